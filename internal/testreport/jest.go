@@ -1,0 +1,119 @@
+package testreport
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+)
+
+type jestFile struct {
+	Name    string `json:"name"`
+	Status  string `json:"status"`
+	Message string `json:"message"`
+	Tests   []struct {
+		Ancestors []string `json:"ancestorTitles"`
+		Title     string   `json:"title"`
+		Status    string   `json:"status"`
+		Failures  []string `json:"failureMessages"`
+	} `json:"assertionResults"`
+}
+
+// readJestJSON holds the results of one test file in memory at a time.
+func readJestJSON(r io.Reader, out *collector) error {
+	in := json.NewDecoder(asUTF8(r))
+	if err := expect(in, '{'); errors.Is(err, io.EOF) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := readJestMembers(in, out); errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	} else if err != nil {
+		return err
+	}
+	if _, err := in.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("text after the JSON object")
+	}
+	return nil
+}
+
+func readJestMembers(in *json.Decoder, out *collector) error {
+	found := false
+	for in.More() {
+		key, err := in.Token()
+		if err != nil {
+			return err
+		}
+		if key == "testResults" {
+			found, err = true, readJestFiles(in, out)
+		} else {
+			err = skipValue(in)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := expect(in, '}'); err != nil || found {
+		return err
+	}
+	return errors.New(`no "testResults"`)
+}
+
+func readJestFiles(in *json.Decoder, out *collector) error {
+	if err := expect(in, '['); err != nil {
+		return err
+	}
+	for in.More() {
+		var file jestFile
+		if err := in.Decode(&file); err != nil {
+			return err
+		}
+		file.report(out)
+	}
+	return expect(in, ']')
+}
+
+func (f *jestFile) report(out *collector) {
+	explained := false
+	for _, test := range f.Tests {
+		outcome := Skipped // pending, todo, disabled
+		switch test.Status {
+		case "passed":
+			outcome = Passed
+		case "failed":
+			outcome, explained = Failed, true
+		}
+		out.add(Case{
+			Group: strings.Join(append([]string{f.Name}, test.Ancestors...), " > "),
+			Name:  test.Title, Outcome: outcome, File: f.Name, Detail: strings.Join(test.Failures, "\n"),
+		})
+	}
+	if f.Status == "failed" && !explained {
+		out.add(Case{Name: f.Name, Outcome: Failed, File: f.Name, Detail: f.Message, Whole: true})
+	}
+}
+
+func expect(in *json.Decoder, delimiter json.Delim) error {
+	token, err := in.Token()
+	if err == nil && token != delimiter {
+		return errors.New("expected " + delimiter.String())
+	}
+	return err
+}
+
+// skipValue goes token by token, because a coverage map can be far larger than the results.
+func skipValue(in *json.Decoder) error {
+	for depth := 0; ; {
+		token, err := in.Token()
+		switch token {
+		case json.Delim('{'), json.Delim('['):
+			depth++
+		case json.Delim('}'), json.Delim(']'):
+			depth--
+		}
+		if err != nil || depth == 0 {
+			return err
+		}
+	}
+}

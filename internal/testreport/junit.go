@@ -1,0 +1,187 @@
+package testreport
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+func readJUnit(r io.Reader, out *collector) error {
+	return scanXML(r, &junitReader{out: out})
+}
+
+type junitReader struct {
+	out    *collector
+	depth  int
+	suites []junitSuite
+	// test is the open testcase, or an error that a suite reports outside any testcase.
+	test      *junitCase
+	inFailure bool
+	// failures counts the failed cases and the suites around them.
+	failures int
+}
+
+type junitSuite struct {
+	name, file     string
+	failuresBefore int
+}
+
+type junitCase struct {
+	class, name, file     string
+	depth                 int
+	failed, skipped, todo bool
+	message               string
+	detail                excerpt
+}
+
+func (j *junitReader) open(element string, attributes map[string]string) error {
+	j.depth++
+	if j.depth == 1 && element != "testsuites" && element != "testsuite" {
+		return fmt.Errorf("the root element is <%s>, not <testsuites> or <testsuite>", element)
+	}
+	switch element {
+	case "testsuite":
+		j.suites = append(j.suites, junitSuite{attributes["name"], attributes["file"], j.failures})
+	case "testcase":
+		j.test = &junitCase{
+			class: attributes["classname"], name: attributes["name"], file: attributes["file"], depth: j.depth,
+			skipped: slices.Contains([]string{"notrun", "disabled", "skipped"}, attributes["status"]),
+		}
+	case "failure", "error": // not flakyFailure, which Surefire writes for a test that passed on a rerun
+		if j.test == nil {
+			j.test = &junitCase{depth: j.depth}
+		}
+		j.test.failed, j.inFailure = true, true
+		j.test.message = cmp.Or(j.test.message, attributes["message"])
+	case "skipped":
+		if j.test != nil {
+			j.test.skipped = true
+			j.test.todo = attributes["type"] == "todo"
+			j.test.message = cmp.Or(j.test.message, attributes["message"])
+		}
+	}
+	return nil
+}
+
+func (j *junitReader) text(text string) {
+	if j.inFailure && j.test != nil {
+		j.test.detail.add(text)
+	}
+}
+
+func (j *junitReader) close(element string) {
+	switch element {
+	case "failure", "error":
+		j.inFailure = false
+	case "testsuite":
+		last := len(j.suites) - 1
+		if j.failures > j.suites[last].failuresBefore {
+			j.failures++
+		}
+		j.suites = j.suites[:last]
+	}
+	if j.test != nil && j.test.depth == j.depth {
+		c := j.identify(j.test)
+		c.Outcome, c.Detail = j.test.outcome(), j.test.explanation()
+		if c.Outcome == Failed {
+			j.failures++
+		}
+		j.out.add(c)
+		j.test = nil
+	}
+	j.depth--
+}
+
+// comment reads Node's closing totals. Node writes a test that has subtests as a suite and leaves
+// out its own failure, of which the total is then the only trace.
+func (j *junitReader) comment(text string) {
+	total, found := strings.CutPrefix(strings.TrimSpace(text), "fail ")
+	if n, err := strconv.Atoi(total); found && err == nil && j.depth == 1 && n > j.failures {
+		j.out.add(Case{
+			Name: "a test with subtests", Outcome: Failed, Whole: true,
+			Detail: "A test failed although its subtests passed. Node's report does not say which.",
+		})
+	}
+}
+
+func (t *junitCase) outcome() Outcome {
+	switch {
+	case t.failed && !t.todo:
+		return Failed
+	case t.skipped:
+		return Skipped
+	}
+	return Passed
+}
+
+func (t *junitCase) explanation() string {
+	detail := t.detail.String()
+	if headline, _, _ := strings.Cut(t.message, "\n"); strings.Contains(detail, headline) && detail != "" {
+		return detail
+	}
+	var both excerpt
+	both.add(t.message + "\n" + detail)
+	return both.String()
+}
+
+// identify names a case. Every runner puts something else in classname.
+func (j *junitReader) identify(t *junitCase) Case {
+	c := Case{Group: t.class, Name: t.name, File: t.file}
+	var names []string
+	for _, suite := range j.suites {
+		names = append(names, suite.name)
+		c.File = cmp.Or(t.file, suite.file, c.File)
+	}
+	suites := strings.Join(names, " > ")
+
+	switch {
+	case t.class == "test": // Node, which escapes quotes twice
+		c.Group = strings.ReplaceAll(suites, "&quot;", `"`)
+		c.Name = strings.ReplaceAll(t.name, "&quot;", `"`)
+		if len(j.suites) == 0 && j.isNodeFile(t) {
+			c.File, c.Whole = c.Name, true
+		}
+	case t.class == "" && strings.HasPrefix(t.message, "collection "): // pytest
+		c.Whole = true
+	case t.name == "", t.failed && slices.Contains(classFailures, t.name):
+		c.Group, c.Name, c.Whole = "", cmp.Or(t.class, suites, "test suite"), true
+	case t.class == suites && scriptFile().MatchString(t.class): // Vitest
+		c.File = t.class
+		if t.name == t.class {
+			c.Group, c.Whole = "", true
+		}
+	case t.failed && t.class == t.name && t.class == suites: // Surefire, for a class that could not run
+		c.Group, c.Whole = "", true
+	case t.class == t.name:
+		// jest-junit. It names a suite after whichever test comes first, so that is no use either.
+		c.Group = c.File
+		c.Whole = strings.Contains(t.name, "Test execution failure:")
+	case t.class == "":
+		c.Group = suites
+	}
+	return c
+}
+
+// classFailures are the names under which JUnit and Gradle report a class that could not run.
+var classFailures = []string{"initializationError", "classMethod", "executionError"}
+
+var scriptFile = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+})
+
+// likelyTestPath matches a relative path with no spaces, or a name by Node's convention.
+var likelyTestPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[^\s/]+/\S+$|^tests?[/\\]|^test[.-]|^\S*[._-](test|spec)\.\w+$|^[^\s/]*/.*[._-](test|spec)\.\w+$`)
+})
+
+// isNodeFile tells the entry for a whole file from a test whose title ends in a file name.
+func (j *junitReader) isNodeFile(t *junitCase) bool {
+	return scriptFile().MatchString(t.name) &&
+		(t.message == "test failed" || likelyTestPath().MatchString(t.name) ||
+			slices.ContainsFunc(j.out.roots, func(root string) bool { return strings.HasPrefix(t.name, root) }))
+}
