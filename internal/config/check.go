@@ -1,0 +1,178 @@
+package config
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"sluice/internal/finding"
+	"sluice/internal/proc"
+	"sluice/internal/testreport"
+)
+
+// checker gathers the faults of settings that parse.
+type checker struct {
+	*Settings
+	faults finding.List
+}
+
+func (c *checker) fail(key, message, fix string) {
+	c.faults = append(c.faults, c.Fault(key, "bad_setting", key+" "+message, fix))
+}
+
+func (s *Settings) check() finding.List {
+	c := &checker{Settings: s}
+	c.agent("agent", s.Agent)
+	for _, suite := range s.AllSuites() {
+		c.suite(suite)
+	}
+	for _, check := range s.AllChecks(true) {
+		if strings.TrimSpace(check.Command) == "" {
+			c.fail(check.Key, "is empty", "give it a command, or remove it")
+		}
+		c.command(check.Key, check.Command, taskPlaceholders...)
+	}
+	c.command("workspace.setup", s.Workspace.Setup)
+	c.inside("workspace.copy", s.Workspace.Copy...)
+	c.inside("workspace.keep", s.Workspace.Keep...)
+	if s.PromptPrefixFile != "" {
+		c.inside("prompt_prefix_file", s.PromptPrefixFile)
+	}
+	c.globs("protect.paths", s.Protect.Paths)
+	if len(s.Protect.Hidden) > 0 {
+		c.fail("protect.hidden", "is not supported by this version, so agents would see those tests", "move the paths to protect.paths")
+	}
+	for _, zone := range s.Zones {
+		c.oneOf("zone.color", zone.Color, "green", "yellow", "red")
+		c.globs("zone.paths", zone.Paths)
+		if len(zone.Paths) == 0 {
+			c.fail("zone.paths", "is missing", `add paths = ["src/payments/**"]`)
+		}
+	}
+	if s.Limits.Jobs < 0 || s.Limits.Attempts < 0 || s.Limits.Timeout < 0 {
+		c.fail("limits", "holds a negative number", "use 1 or more")
+	}
+	return c.faults
+}
+
+func (c *checker) agent(key string, agent Agent) {
+	if agent.Use != "" {
+		c.oneOf(key+".use", agent.Use, NativeAgents...)
+	}
+	if agent.Use != "" && agent.Command != "" {
+		c.fail(key+".command", "and "+key+".use are both set", "keep one of them")
+	}
+	c.command(key+".command", agent.Command, "prompt_file")
+}
+
+func (c *checker) suite(suite Suite) {
+	key := suite.Key()
+	if strings.TrimSpace(suite.Run) == "" {
+		c.fail(key+".run", "is missing", "give the command that runs the tests")
+		return
+	}
+	c.command(key+".run", suite.Run, append([]string{"report"}, taskPlaceholders...)...)
+	c.command(key+".focus", suite.Focus, append([]string{"report", "files"}, taskPlaceholders...)...)
+	c.globs(key+".paths", suite.Paths)
+	c.globs(key+".report_files", suite.ReportFiles)
+	c.inside(key+".report_files", suite.ReportFiles...)
+	if suite.Focus != "" && !strings.Contains(suite.Focus, "{files}") {
+		c.fail(key+".focus", "has no {files}", "put {files} where the runner takes test files")
+	}
+	if suite.Report == "" {
+		return
+	}
+	var formats []string
+	for _, format := range testreport.Formats {
+		formats = append(formats, string(format))
+	}
+	if !c.oneOf(key+".report", string(suite.Report), formats...) || suite.Report.InOutput() || len(suite.ReportFiles) > 0 {
+		return
+	}
+	for name, command := range map[string]string{".run": suite.Run, ".focus": suite.Focus} {
+		if command != "" && !strings.Contains(command, "{report}") {
+			c.fail(key+name, "does not say where its report goes", "put {report} where the runner takes the report's path, or set report_files")
+		}
+	}
+}
+
+func (c *checker) oneOf(key, value string, allowed ...string) bool {
+	if slices.Contains(allowed, value) {
+		return true
+	}
+	fix := "use one of " + strings.Join(allowed, ", ")
+	if closest := finding.Closest(value, allowed); closest != "" {
+		fix = fmt.Sprintf("did you mean %q?", closest)
+	}
+	c.fail(key, fmt.Sprintf("cannot be %q", value), fix)
+	return false
+}
+
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^$])\{([a-z_-]{3,})\}`) })
+
+// command checks shell syntax and placeholders. Braces that resemble no placeholder are the
+// command's own, as in awk '{print}'.
+func (c *checker) command(key, command string, placeholders ...string) {
+	if command == "" {
+		return
+	}
+	if _, err := proc.Calls(command); err != nil {
+		c.fail(key, "is not a valid shell command: "+err.Error(), "correct its quotes and brackets")
+		return
+	}
+	if !strings.Contains(command, "{") {
+		return
+	}
+	all := append([]string{"report", "files", "prompt_file"}, taskPlaceholders...)
+	for _, match := range placeholder().FindAllStringSubmatch(command, -1) {
+		if slices.Contains(placeholders, match[1]) || finding.Closest(match[1], all) == "" {
+			continue
+		}
+		fix := "it takes no placeholders"
+		if len(placeholders) > 0 {
+			fix = "it takes {" + strings.Join(placeholders, "}, {") + "}"
+		}
+		c.fail(key, "has no placeholder {"+match[1]+"}", fix)
+	}
+}
+
+func (c *checker) globs(key string, patterns []string) {
+	for _, pattern := range patterns {
+		if pattern == "" || !doublestar.ValidatePattern(pattern) {
+			c.fail(key, fmt.Sprintf("holds the broken pattern %q", pattern), `write patterns like "src/**" or "**/*.sql"`)
+		}
+	}
+}
+
+func (c *checker) inside(key string, names ...string) {
+	for _, name := range names {
+		if !filepath.IsLocal(name) || path.Clean(name) == "." {
+			c.fail(key, fmt.Sprintf("names %q, which is not inside the project", name), "use a path relative to the project's folder")
+		}
+	}
+}
+
+// Runnable reports what keeps these settings from proving anything, and with needAgent, from
+// building anything.
+func (s *Settings) Runnable(needAgent bool) error {
+	faults := s.check()
+	missing := func(key, code, message, fix string) {
+		if len(s.lines) == 0 {
+			fix = "run `sluice init`, or " + fix
+		}
+		fault := s.Fault(key, code, message, fix)
+		faults = append(faults, fault.At(FileName, fault.Line))
+	}
+	if needAgent && s.Agent.Use == "" && s.Agent.Command == "" {
+		missing("agent", "no_agent", "no agent is set", `under [agent], set use = "claude" or command = "my-agent {prompt_file}"; or pass --agent`)
+	} else if len(s.AllSuites()) == 0 {
+		missing("test", "no_test_command", "no test command is set, so nothing could be proved", "under [test], set run; or pass --test-cmd")
+	}
+	return faults.Err()
+}

@@ -1,0 +1,161 @@
+// Package config reads and checks sluice.toml.
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"sluice/internal/testreport"
+)
+
+// FileName is the settings file in a project's root.
+const FileName = "sluice.toml"
+
+// Version is the settings format that this build reads.
+const Version = 1
+
+// Settings is the content of sluice.toml.
+type Settings struct {
+	Version          int               `toml:"version"`
+	PromptPrefix     string            `toml:"prompt_prefix"`
+	PromptPrefixFile string            `toml:"prompt_prefix_file"`
+	Agent            Agent             `toml:"agent"`
+	Test             Suite             `toml:"test"`
+	Suites           map[string]Suite  `toml:"suites"`
+	Checks           map[string]string `toml:"checks"`
+	MergeChecks      map[string]string `toml:"merge_checks"`
+	Workspace        Workspace         `toml:"workspace"`
+	Protect          Protect           `toml:"protect"`
+	Sandbox          Sandbox           `toml:"sandbox"`
+	Limits           Limits            `toml:"limits"`
+	Zones            []Zone            `toml:"zone"`
+
+	lines map[string]int
+}
+
+// Agent is a natively driven agent, or any command.
+type Agent struct {
+	Use     string `toml:"use" json:"use,omitempty"`
+	Command string `toml:"command" json:"command,omitempty"`
+	Model   string `toml:"model" json:"model,omitempty"`
+}
+
+// NativeAgents are the values of Agent.Use, which are also the programs' names.
+var NativeAgents = []string{"claude"}
+
+// Suite is one test command.
+type Suite struct {
+	Name        string            `toml:"-"` // empty for [test]
+	Run         string            `toml:"run"`
+	Report      testreport.Format `toml:"report"`
+	ReportFiles []string          `toml:"report_files"`
+	Paths       []string          `toml:"paths"`
+	Focus       string            `toml:"focus"`
+	Alone       bool              `toml:"alone"`
+}
+
+// Key returns the suite's table in the settings.
+func (s Suite) Key() string {
+	if s.Name == "" {
+		return "test"
+	}
+	return "suites." + s.Name
+}
+
+// Workspace says what a fresh checkout needs before anything can run in it.
+type Workspace struct {
+	Setup string   `toml:"setup" json:"setup,omitempty"`
+	Copy  []string `toml:"copy" json:"copy,omitempty"`
+	Keep  []string `toml:"keep" json:"keep,omitempty"`
+}
+
+// Protect names further files that no agent may change.
+type Protect struct {
+	Paths  []string `toml:"paths"`
+	Hidden []string `toml:"hidden"`
+}
+
+// Sandbox names further folders that agents and tests may write to.
+type Sandbox struct {
+	Writable []string `toml:"writable" json:"writable,omitempty"`
+}
+
+// Limits bounds a run. Zero values stand for the defaults.
+type Limits struct {
+	Jobs     int      `toml:"jobs"`
+	Attempts int      `toml:"attempts"`
+	Timeout  Duration `toml:"timeout"`
+}
+
+// Zone gives some paths a color.
+type Zone struct {
+	Color  string   `toml:"color"`
+	Paths  []string `toml:"paths"`
+	Reason string   `toml:"reason"`
+}
+
+// Check is a named command that must pass.
+type Check struct{ Key, Name, Command string }
+
+// Jobs returns how many agents may work at once.
+func (s *Settings) Jobs() int { return cmp.Or(s.Limits.Jobs, 6) }
+
+// Attempts returns how many tries a task gets.
+func (s *Settings) Attempts() int { return cmp.Or(s.Limits.Attempts, 3) }
+
+// Timeout returns the limit on one agent call or command.
+func (s *Settings) Timeout() time.Duration {
+	return cmp.Or(time.Duration(s.Limits.Timeout), 30*time.Minute)
+}
+
+// AllSuites returns [test] and then the further suites by name.
+func (s *Settings) AllSuites() []Suite {
+	var suites []Suite
+	if s.Test.Run != "" {
+		suites = append(suites, s.Test)
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Suites)) {
+		suite := s.Suites[name]
+		suite.Name = name
+		suites = append(suites, suite)
+	}
+	return suites
+}
+
+// AllChecks returns the checks of a gate by name; the merge gate has more.
+func (s *Settings) AllChecks(merge bool) []Check {
+	var checks []Check
+	add := func(table string, commands map[string]string) {
+		for _, name := range slices.Sorted(maps.Keys(commands)) {
+			checks = append(checks, Check{table + "." + name, name, commands[name]})
+		}
+	}
+	add("checks", s.Checks)
+	if merge {
+		add("merge_checks", s.MergeChecks)
+	}
+	return checks
+}
+
+// GateCommands returns every command that a gate may run, by its key in the settings.
+func (s *Settings) GateCommands() map[string]string {
+	commands := map[string]string{"workspace.setup": s.Workspace.Setup}
+	for _, suite := range s.AllSuites() {
+		commands[suite.Key()+".run"], commands[suite.Key()+".focus"] = suite.Run, suite.Focus
+	}
+	for _, check := range s.AllChecks(true) {
+		commands[check.Key] = check.Command
+	}
+	maps.DeleteFunc(commands, func(_, command string) bool { return command == "" })
+	return commands
+}
+
+// PerTask reports whether a command has a placeholder that makes it a task's own.
+func PerTask(command string) bool {
+	return slices.ContainsFunc(taskPlaceholders, func(name string) bool { return strings.Contains(command, "{"+name+"}") })
+}
+
+var taskPlaceholders = []string{"req", "scenario", "feature_file"}

@@ -1,0 +1,106 @@
+package document
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/extension"
+	tableast "github.com/yuin/goldmark/v2/extension/ast"
+	"github.com/yuin/goldmark/v2/parser"
+)
+
+// Outline is the block structure of a Markdown document. Code and comments are not part of it.
+type Outline struct {
+	Headings []Heading
+	Tables   []Table
+	Blocks   []Block
+}
+
+// Heading is a heading with all that it stands over.
+type Heading struct {
+	Level int
+	Title string
+	Line  int
+	Start int // the offset of its line
+	Body  Span // up to the next heading of the same or a higher level
+}
+
+// Block is a paragraph, or a list item with all that is nested in it.
+type Block struct {
+	Span
+	Line int
+}
+
+func parse(text string) ast.Node {
+	return parser.New(parser.WithExtensions(extension.NewTableParser())).ParseStringSource(text)
+}
+
+// Outline parses the document as GitHub-flavoured Markdown.
+func (d *Document) Outline() Outline {
+	var o Outline
+	var open []int // headings whose body has not ended
+	_ = ast.Walk(parse(d.Text), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		switch node := node.(type) {
+		case *ast.Heading:
+			title, ok := textSpan(node)
+			if !ok {
+				break
+			}
+			for len(open) > 0 && o.Headings[open[len(open)-1]].Level >= node.Level {
+				o.Headings[open[len(open)-1]].Body.End = d.lineStart(title.Start)
+				open = open[:len(open)-1]
+			}
+			body := d.nextLine(title.End - 1)
+			if node.HeadingKind != ast.HeadingKindATX {
+				body = d.nextLine(body) // the underline
+			}
+			open = append(open, len(o.Headings))
+			o.Headings = append(o.Headings, Heading{node.Level, d.Slice(title), d.LineAt(title.Start), d.lineStart(title.Start), Span{body, len(d.Text)}})
+		case *tableast.Table:
+			o.Tables = append(o.Tables, d.table(node))
+		case *ast.Paragraph:
+			span, ok := textSpan(node)
+			if !ok || len(o.Tables) > 0 && d.continueTable(&o.Tables[len(o.Tables)-1], span) {
+				break
+			}
+			if item, ok := node.Parent().(*ast.ListItem); ok && item.FirstChild() == node {
+				span.End = d.startOfNext(item)
+			}
+			o.Blocks = append(o.Blocks, Block{span, d.LineAt(span.Start)})
+		default:
+			return ast.WalkContinue, nil
+		}
+		return ast.WalkSkipChildren, nil
+	})
+	return o
+}
+
+func textSpan(node ast.BlockNode) (Span, bool) {
+	lines := node.Source()
+	if len(lines) == 0 {
+		return Span{}, false
+	}
+	return Span{lines[0].Start, lines[len(lines)-1].Stop}, true
+}
+
+// startOfNext returns the start of the line on which the block after node begins.
+func (d *Document) startOfNext(node ast.Node) int {
+	for ; node != nil; node = node.Parent() {
+		if next := node.NextSibling(); next != nil && next.Pos() >= 0 {
+			return d.lineStart(next.Pos())
+		}
+	}
+	return len(d.Text)
+}
+
+func (d *Document) lineStart(offset int) int { return strings.LastIndexByte(d.Text[:offset], '\n') + 1 }
+
+func (d *Document) nextLine(offset int) int {
+	if end := strings.IndexByte(d.Text[offset:], '\n'); end >= 0 {
+		return offset + end + 1
+	}
+	return len(d.Text)
+}

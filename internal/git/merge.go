@@ -1,0 +1,62 @@
+package git
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"sluice/internal/proc"
+)
+
+// Merged is the outcome of a merge made without a checkout.
+type Merged struct {
+	Tree      ID       // with conflict markers where there are conflicts
+	Conflicts []string // paths from the repository's root
+}
+
+// Merge merges two commits.
+func (r *Repo) Merge(ctx context.Context, ours, theirs ID) (Merged, error) {
+	out, err := r.Run(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(ours), string(theirs))
+	fields := splitNUL(out)
+	switch code := proc.ExitCode(err); {
+	case code == 129:
+		return Merged{}, errOldGit
+	case code != 0 && code != 1, len(fields) == 0:
+		return Merged{}, err
+	case code == 1 && len(fields) == 1:
+		fields = append(fields, ".") // some folder renames conflict without naming a file
+	}
+	return Merged{ID(fields[0]), slices.Compact(fields[1:])}, nil
+}
+
+// Transplant applies what changed from base to head on top of onto, whatever their histories.
+func (r *Repo) Transplant(ctx context.Context, base, head, onto ID) (Merged, error) {
+	// Stand-ins with the wanted ancestry, since merge-tree has no --merge-base before git 2.40.
+	standIn := func(commit ID, parents ...ID) (ID, error) {
+		tree, err := r.TreeOf(commit)
+		if err != nil {
+			return "", err
+		}
+		return r.Scratch(tree, parents...)
+	}
+	root, err := standIn(base)
+	if err != nil {
+		return Merged{}, err
+	}
+	ours, err := standIn(onto, root)
+	if err != nil {
+		return Merged{}, err
+	}
+	theirs, err := standIn(head, root)
+	if err != nil {
+		return Merged{}, err
+	}
+	return r.Merge(ctx, ours, theirs)
+}
+
+// Patch returns the diff between two commits as text, for all paths or the given ones, with
+// some lines around each difference.
+func (r *Repo) Patch(ctx context.Context, from, to ID, around int, paths ...string) (string, error) {
+	args := []string{"diff-tree", "-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "-U" + strconv.Itoa(around), string(from), string(to), "--"}
+	return r.Run(ctx, append(args, paths...)...)
+}

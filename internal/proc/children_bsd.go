@@ -1,0 +1,5 @@
+//go:build unix && !linux
+
+package proc
+
+func children() []int { return nil }

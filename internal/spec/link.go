@@ -1,0 +1,138 @@
+package spec
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"sluice/internal/finding"
+)
+
+// linkScenarios gives each requirement its scenarios. One that names requirements or scenario ids,
+// in a tag or its title, belongs to those; any other belongs to all whose rows name its file.
+func (s *Spec) linkScenarios() {
+	byFile, byScenarioID := map[string][]*Requirement{}, map[string][]*Requirement{}
+	for _, r := range s.Requirements {
+		for _, file := range r.FeatureFiles() {
+			byFile[file] = append(byFile[file], r)
+		}
+		for _, id := range r.ScenarioIDs() {
+			byScenarioID[id] = append(byScenarioID[id], r)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.features)) {
+		f := s.features[name]
+		s.Faults = append(s.Faults, f.fault...)
+		for _, scenario := range f.scenarios {
+			var owners []*Requirement
+			for _, t := range scenario.tags {
+				if r := s.Get(t.name); r != nil {
+					owners = append(owners, r)
+				}
+			}
+			// A title may mention any requirement, so it only chooses among those of the file.
+			for _, label := range scenario.labels() {
+				for _, r := range append([]*Requirement{s.byID[label]}, byScenarioID[label]...) {
+					if slices.Contains(byFile[name], r) {
+						owners = append(owners, r)
+					}
+				}
+			}
+			if len(owners) == 0 {
+				owners = byFile[name]
+			}
+			for _, r := range owners {
+				if !slices.Contains(r.Scenarios, scenario) {
+					r.Scenarios = append(r.Scenarios, scenario)
+				}
+			}
+		}
+		for _, r := range byFile[name] {
+			if !slices.ContainsFunc(r.Scenarios, func(sc *Scenario) bool { return sc.feature == f }) {
+				r.Scenarios = append(r.Scenarios, f.scenarios...)
+			}
+		}
+	}
+}
+
+// labels returns the words of a scenario's title and tags that could be ids.
+func (sc *Scenario) labels() []string {
+	labels := slices.DeleteFunc(strings.FieldsFunc(sc.Name, func(r rune) bool { return !isIDChar(r) }),
+		func(word string) bool { return !strings.Contains(word, "-") })
+	for _, t := range sc.tags {
+		labels = append(labels, t.name)
+	}
+	return labels
+}
+
+// readTags applies @after:, @type: and @breaking.
+func (s *Spec) readTags(r *Requirement) {
+	seen := map[string]bool{}
+	for _, scenario := range r.Scenarios {
+		for _, t := range scenario.tags {
+			if seen[t.name] {
+				continue
+			}
+			seen[t.name] = true
+			key, value, _ := strings.Cut(t.name, ":")
+			switch file := scenario.feature.name; strings.ToLower(key) {
+			case "after":
+				for id := range strings.SplitSeq(value, ",") {
+					s.addDependency(r, id, file, t.line)
+				}
+			case "type":
+				var err error
+				if r.Type, err = ParseType(value); err != nil {
+					s.Faults = append(s.Faults, finding.From(err)[0].At(file, t.line))
+				}
+			case "breaking":
+				r.Breaking = true
+			}
+		}
+	}
+}
+
+func (s *Spec) addDependency(r *Requirement, id, file string, line int) {
+	parent := s.Get(id)
+	switch {
+	case parent == nil:
+		fix := "name a requirement that exists, as in @after:" + s.Requirements[0].ID
+		s.fault("unknown_dependency", fmt.Sprintf("%s comes after %q, and there is no such requirement", r.ID, id), fix, file, line)
+	case parent == r && s.sharesFile(r, file):
+		// A feature's tag that is meant for the file's other requirements.
+	case !slices.Contains(r.After, parent.ID):
+		r.After = append(r.After, parent.ID)
+		r.afterPlaces = append(r.afterPlaces, finding.Finding{File: file, Line: line})
+	}
+}
+
+func (s *Spec) sharesFile(r *Requirement, file string) bool {
+	return slices.ContainsFunc(s.Requirements, func(other *Requirement) bool {
+		return other != r && slices.Contains(other.FeatureFiles(), file)
+	})
+}
+
+// checkOrder reports each dependency cycle once.
+func (s *Spec) checkOrder() {
+	done := map[*Requirement]bool{}
+	var path []string
+	var visit func(r *Requirement)
+	visit = func(r *Requirement) {
+		path = append(path, r.ID)
+		for i, id := range r.After {
+			if start := slices.Index(path, id); start >= 0 {
+				s.fault("dependency_cycle", "these requirements wait for each other: "+strings.Join(append(slices.Clone(path[start:]), id), " → "),
+					"remove one of their @after tags", r.afterPlaces[i].File, r.afterPlaces[i].Line)
+			} else if !done[s.byID[id]] {
+				visit(s.byID[id])
+			}
+		}
+		path, done[r] = path[:len(path)-1], true
+	}
+	for _, r := range s.Requirements {
+		if !done[r] {
+			visit(r)
+		}
+	}
+}

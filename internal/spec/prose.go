@@ -1,0 +1,142 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+
+	"sluice/internal/document"
+	"sluice/internal/finding"
+)
+
+// prose is what spec.md says about each requirement.
+type prose struct {
+	defined   map[string]definition
+	order     []string
+	mentioned []mention
+}
+
+type definition struct {
+	title, text string
+	line        int
+}
+
+type mention struct {
+	id   string
+	line int
+}
+
+// readProse finds each requirement's own text: the section under a heading that names it, or else
+// the table row, list item or paragraph that starts with its id.
+func readProse(source document.Source) (prose, error) {
+	p := prose{defined: map[string]definition{}}
+	doc, err := document.Read(source, TextFile)
+	if err != nil {
+		return p, err
+	}
+	outline := doc.Outline()
+	p.readSections(doc, outline.Headings)
+	for _, table := range outline.Tables {
+		p.readTable(table)
+	}
+	for _, block := range outline.Blocks {
+		text := doc.Slice(block.Span)
+		if id, rest, ok := cutID(text); ok {
+			p.define(id, definition{titleOf(rest), rest, block.Line})
+		}
+		p.mention(text, block.Line)
+	}
+	slices.SortStableFunc(p.order, func(a, b string) int { return p.defined[a].line - p.defined[b].line })
+	return p, nil
+}
+
+func (p *prose) readSections(doc *document.Document, headings []document.Heading) {
+	for i, heading := range headings {
+		p.mention(heading.Title, heading.Line)
+		id, title, ok := headingID(heading.Title)
+		if !ok {
+			continue
+		}
+		// A requirement nested under this one is not part of its text.
+		for _, inner := range headings[i+1:] {
+			if inner.Level <= heading.Level {
+				break
+			}
+			if other, _, ok := headingID(inner.Title); ok && other != id {
+				heading.Body.End = inner.Start
+				break
+			}
+		}
+		text := strings.TrimSpace(strings.TrimSuffix(doc.Slice(heading.Body), "\n\n---"))
+		if earlier, twice := p.defined[id]; twice {
+			if !strings.Contains(earlier.text, text) {
+				earlier.text += "\n\n" + text
+			}
+			p.defined[id] = earlier
+			continue
+		}
+		p.define(id, definition{strings.Trim(title, "*_ "), text, heading.Line})
+	}
+}
+
+// headingID reads "REQ-001 — Title", "3.1 REQ-001: Title" and "Title (REQ-001)".
+func headingID(heading string) (id, title string, ok bool) {
+	if id, title, ok = cutID(strings.TrimLeft(heading, "0123456789.) ")); ok {
+		return id, title, true
+	}
+	ids := idsIn(heading)
+	if len(ids) != 1 {
+		return "", "", false
+	}
+	before, after, _ := strings.Cut(heading, ids[0])
+	return ids[0], strings.Trim(strings.TrimRight(before, "([*` ")+strings.TrimLeft(after, ")]*`"), " :—–-"), true
+}
+
+func (p *prose) readTable(table document.Table) {
+	for _, row := range table.Rows {
+		for _, cell := range row.Cells {
+			p.mention(cell.Text, row.Line)
+		}
+		id, rest, ok := cutID(row.Text(0))
+		if !ok {
+			continue
+		}
+		parts := []string{rest}
+		for column := 1; column < len(row.Cells); column++ {
+			// Bookkeeping columns do not change what is asked for.
+			if !slices.Contains([]string{"status", "priority", "owner"}, fold(table.Header.Text(column))) {
+				parts = append(parts, row.Text(column))
+			}
+		}
+		text := strings.TrimSpace(strings.Join(parts, "\n"))
+		first, _, _ := strings.Cut(text, "\n")
+		p.define(id, definition{titleOf(first), text, row.Line})
+	}
+}
+
+func titleOf(text string) string {
+	first, _, _ := strings.Cut(text, "\n\n")
+	return finding.Line(strings.ReplaceAll(first, "**", ""), 72)
+}
+
+func (p *prose) define(id string, d definition) {
+	if _, known := p.defined[id]; !known {
+		p.defined[id] = d
+		p.order = append(p.order, id)
+	}
+}
+
+func (p *prose) mention(text string, line int) {
+	for _, id := range idsIn(text) {
+		p.mentioned = append(p.mentioned, mention{id, line})
+	}
+}
+
+// fold makes a header or a status comparable: lower case, letters and digits only.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '-' || !isIDChar(r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(text))
+}

@@ -1,0 +1,118 @@
+package spec
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sluice/internal/finding"
+)
+
+// Requirement is one thing that must be true of the product.
+type Requirement struct {
+	ID        string
+	Title     string
+	Text      string // its own text in spec.md
+	Rows      []*Row
+	Scenarios []*Scenario
+	After     []string
+	Type      Type
+	Breaking  bool
+	// File and Line are where it is first listed.
+	File string
+	Line int
+
+	statement   string
+	afterPlaces []finding.Finding
+}
+
+// Hash identifies what the requirement asks for. Comments, tags, layout and the matrix do not count.
+func (r *Requirement) Hash() string {
+	meanings := make([]string, len(r.Scenarios))
+	for i, scenario := range r.Scenarios {
+		meanings[i] = scenario.meaning
+	}
+	slices.Sort(meanings)
+	return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(words(r.statement)+strings.Join(meanings, "\x00"))))
+}
+
+func (r *Requirement) firstScenarioName() string {
+	if len(r.Scenarios) == 0 {
+		return ""
+	}
+	return r.Scenarios[0].Name
+}
+
+func (r *Requirement) gather(of func(*Row) []string) []string {
+	var all []string
+	for _, row := range r.Rows {
+		for _, value := range of(row) {
+			if !slices.Contains(all, value) {
+				all = append(all, value)
+			}
+		}
+	}
+	return all
+}
+
+// FeatureFiles returns the files that its rows name or that hold its scenarios.
+func (r *Requirement) FeatureFiles() []string {
+	files := r.gather((*Row).FeatureFiles)
+	for _, scenario := range r.Scenarios {
+		if !slices.Contains(files, scenario.feature.name) {
+			files = append(files, scenario.feature.name)
+		}
+	}
+	return files
+}
+
+// CodeFiles returns the source files that its rows name.
+func (r *Requirement) CodeFiles() []string { return r.gather((*Row).CodeFiles) }
+
+// TestFiles returns the test files that its rows name.
+func (r *Requirement) TestFiles() []string { return r.gather((*Row).TestFiles) }
+
+// ScenarioIDs returns the scenario ids in its rows.
+func (r *Requirement) ScenarioIDs() []string {
+	return r.gather(func(row *Row) []string {
+		if !declared(row.ScenarioID) {
+			return nil
+		}
+		return []string{strings.Trim(row.ScenarioID, "`")}
+	})
+}
+
+// TestNames returns what a test may be named after to count as this requirement's.
+func (r *Requirement) TestNames() []string {
+	names := append([]string{r.ID}, r.ScenarioIDs()...)
+	for _, scenario := range r.Scenarios {
+		names = append(names, scenario.Name)
+	}
+	return names
+}
+
+// Facts returns what its rows say, for a prompt.
+func (r *Requirement) Facts() []Fact {
+	var facts []Fact
+	for _, row := range r.Rows {
+		all := append([]Fact{{"Scenario ID", row.ScenarioID}, {"Feature file", row.Feature}}, row.Model...)
+		for _, fact := range append(all, Fact{"Technical artifact", row.Code}, Fact{"Test artifact", row.Test}, Fact{"Status", row.Status}) {
+			if declared(fact.Value) && !slices.Contains(facts, fact) {
+				facts = append(facts, fact)
+			}
+		}
+	}
+	return facts
+}
+
+// Gherkin returns each of its feature files by name, without other requirements' scenarios.
+func (r *Requirement) Gherkin() []Fact {
+	var files []Fact
+	for _, scenario := range r.Scenarios {
+		if f := scenario.feature; !slices.ContainsFunc(files, func(file Fact) bool { return file.Name == f.name }) {
+			files = append(files, Fact{f.name, f.excerpt(r.Scenarios)})
+		}
+	}
+	return files
+}

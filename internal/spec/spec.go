@@ -1,0 +1,114 @@
+// Package spec reads a project's requirements: their text in spec.md, their Gherkin scenarios
+// and their rows in the traceability matrix.
+package spec
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"sluice/internal/document"
+	"sluice/internal/finding"
+)
+
+// Where requirements live, relative to the project.
+const (
+	TextFile    = "spec.md"
+	RulesFile   = "AI_RULES.md"
+	MatrixFile  = "docs/specs/traceability.md"
+	FeaturesDir = "features"
+)
+
+// Spec is all of a project's requirements.
+type Spec struct {
+	Requirements []*Requirement // in the order of the matrix, or of spec.md where there is none
+	Matrix       *Matrix        // nil if the project has none
+	// Faults is what keeps the requirements from being read right.
+	Faults finding.List
+
+	source   document.Source
+	byID     map[string]*Requirement
+	text     prose
+	features map[string]*feature
+}
+
+// Get returns a requirement by its id in any letter case, or nil.
+func (s *Spec) Get(id string) *Requirement { return s.byID[strings.ToUpper(id)] }
+
+// IDs returns the ids of all requirements.
+func (s *Spec) IDs() []string {
+	ids := make([]string, len(s.Requirements))
+	for i, r := range s.Requirements {
+		ids[i] = r.ID
+	}
+	return ids
+}
+
+// Load reads the requirements. A project need not have any.
+func Load(source document.Source) *Spec {
+	s := &Spec{source: source, byID: map[string]*Requirement{}}
+	var textErr, matrixErr, featuresErr error
+	var parsing sync.WaitGroup
+	parsing.Go(func() { s.text, textErr = readProse(source) })
+	parsing.Go(func() { s.Matrix, matrixErr = readMatrix(source) })
+	names, featuresErr := source.List(FeaturesDir)
+	s.features = readFeatures(source, slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ".feature") }))
+	parsing.Wait()
+	for _, err := range []error{textErr, matrixErr, featuresErr} {
+		if !errors.Is(err, fs.ErrNotExist) {
+			s.Faults = append(s.Faults, finding.From(err)...)
+		}
+	}
+
+	if s.Matrix != nil {
+		s.addRows()
+	} else if errors.Is(matrixErr, fs.ErrNotExist) {
+		for _, id := range s.text.order {
+			s.requirement(id, TextFile, s.text.defined[id].line)
+		}
+	}
+	s.linkScenarios()
+	for _, r := range s.Requirements {
+		defined := s.text.defined[r.ID]
+		r.Text, r.statement = defined.text, defined.title+"\n"+defined.text
+		r.Title = cmp.Or(defined.title, r.firstScenarioName(), r.ID)
+		s.readTags(r)
+	}
+	s.checkOrder()
+	return s
+}
+
+// requirement returns the requirement with this id, which is added if it is new.
+func (s *Spec) requirement(id, file string, line int) *Requirement {
+	if s.byID[id] == nil {
+		s.byID[id] = &Requirement{ID: id, File: file, Line: line}
+		s.Requirements = append(s.Requirements, s.byID[id])
+	}
+	return s.byID[id]
+}
+
+func (s *Spec) addRows() {
+	s.Faults = append(s.Faults, s.Matrix.faults...)
+	var elsewhere []string
+	for _, row := range s.Matrix.Rows {
+		for _, id := range row.Requirements {
+			r := s.requirement(id, MatrixFile, row.Line)
+			r.Rows = append(r.Rows, row)
+		}
+		for _, file := range row.FeatureFiles() {
+			if s.features[file] == nil && strings.HasSuffix(file, ".feature") {
+				elsewhere = append(elsewhere, file)
+			}
+		}
+	}
+	for name, feature := range readFeatures(s.source, elsewhere) {
+		s.features[name] = feature
+	}
+}
+
+func (s *Spec) fault(code, message, fix, file string, line int) {
+	s.Faults = append(s.Faults, finding.New(code, message, fix).At(file, line))
+}
