@@ -11,6 +11,10 @@ import (
 	"sluice/internal/finding"
 )
 
+// CargoBuild names the whole case for a failed build. It is not named after a crate, because which
+// one fails first depends on scheduling.
+const CargoBuild = "cargo build"
+
 type cargoPatterns struct {
 	target, announce, test, summary, docLine *regexp.Regexp
 }
@@ -65,8 +69,7 @@ func readCargo(r io.Reader, out *collector) error {
 		return err
 	}
 	if detail := c.errors.String(); detail != "" && c.target == nil {
-		// Not named after a crate: which one fails first depends on scheduling.
-		out.add(Case{Name: "cargo build", Outcome: Failed, Detail: detail, Whole: true})
+		out.add(Case{Name: CargoBuild, Outcome: Failed, Detail: detail, Whole: true})
 	}
 	c.endTarget()
 	return nil
