@@ -1,0 +1,165 @@
+package project
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"sync"
+
+	"sluice/internal/config"
+	"sluice/internal/document"
+	"sluice/internal/finding"
+	"sluice/internal/git"
+	"sluice/internal/proof"
+	"sluice/internal/record"
+	"sluice/internal/risk"
+	"sluice/internal/spec"
+)
+
+// View is the project's files at one moment. Each part is read once, when first asked for.
+type View struct {
+	Files    document.Source
+	Settings func() (*config.Settings, error)
+	Spec     func() *spec.Spec
+
+	proved    func() ([]string, error)
+	mu        sync.Mutex
+	testFiles map[string][]string
+}
+
+func newView(files document.Source) *View {
+	return &View{
+		Files:     files,
+		testFiles: map[string][]string{},
+		Settings:  sync.OnceValues(func() (*config.Settings, error) { return config.Load(files) }),
+		Spec:      sync.OnceValue(func() *spec.Spec { return spec.Load(files) }),
+		proved: sync.OnceValues(func() ([]string, error) {
+			names, err := files.List(proof.Dir)
+			slices.Sort(names)
+			return names, err
+		}),
+	}
+}
+
+// OnDisk returns the project as its files are, committed or not.
+func (p *Project) OnDisk() *View { return newView(document.Folder(p.Root)) }
+
+// At returns the project in a commit.
+func (p *Project) At(commit git.ID) (*View, error) {
+	const mostViews = 16
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if view := p.views[commit]; view != nil {
+		return view, nil
+	}
+	files, err := p.Repo.Files(commit, p.Dir)
+	if err != nil {
+		return nil, err
+	}
+	if len(p.views) >= mostViews {
+		clear(p.views)
+	}
+	p.views[commit] = newView(files)
+	return p.views[commit], nil
+}
+
+// Standing is where a requirement stands.
+type Standing struct {
+	*spec.Requirement
+	Category spec.Category
+	Has      spec.Presence
+	Proved   bool // it has a proof of its current wording
+}
+
+// Standing weighs a requirement's proof, rows and files. A proof overrules the others.
+func (v *View) Standing(r *spec.Requirement) (Standing, error) {
+	s := Standing{Requirement: r}
+	s.Category, s.Has = v.Spec().Survey(r)
+	proved, err := v.proved()
+	if _, found := slices.BinarySearch(proved, proof.Path(r.ID)); err != nil || !found || r.Deprecated() {
+		return s, err
+	}
+	p, err := proof.Read(v.Files, r.ID)
+	switch {
+	case err != nil:
+		return s, err
+	case p.Hash == r.Hash():
+		s.Category, s.Proved = spec.Done, true
+	case s.Category != spec.NeedsFeature:
+		s.Category = spec.Stale
+	}
+	return s, nil
+}
+
+// Standings returns the standing of every requirement, and what is wrong with their proofs.
+func (v *View) Standings() ([]Standing, finding.List) {
+	var faults finding.List
+	standings := make([]Standing, len(v.Spec().Requirements))
+	for i, r := range v.Spec().Requirements {
+		var err error
+		standings[i], err = v.Standing(r)
+		faults = append(faults, finding.From(err)...)
+	}
+	return standings, faults
+}
+
+// Text returns a text file's content, or "" if there is no such file.
+func (v *View) Text(name string) (string, error) {
+	doc, err := document.Read(v.Files, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return doc.Whole(), nil
+}
+
+// Prefix returns the text that starts every builder's prompt. The file takes precedence.
+func (v *View) Prefix(settings *config.Settings) (string, error) {
+	file := settings.PromptPrefixFile
+	if file == "" {
+		return strings.TrimSpace(settings.PromptPrefix), nil
+	}
+	if !v.Files.Exists(file) {
+		return "", settings.Fault("prompt_prefix_file", "missing_prefix_file", "prompt_prefix_file names "+file+", which does not exist",
+			"create and commit the file, or remove the setting")
+	}
+	return v.Text(file)
+}
+
+// TestFiles returns a suite's tests and fixtures.
+func (v *View) TestFiles(suite config.Suite) []string {
+	key := strings.Join(suite.Paths, "\x00")
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if _, known := v.testFiles[key]; !known {
+		all, _ := v.Files.List(".") // an unreadable tree fails whatever reads it next
+		v.testFiles[key] = slices.Clone(slices.DeleteFunc(all, func(file string) bool { return !risk.InSuite(suite, file) }))
+	}
+	return v.testFiles[key]
+}
+
+// Merged reports whether the files hold the proof of a ready change, as they do after a plain
+// `git merge` or a pull request.
+func (v *View) Merged(c *record.Change) bool {
+	if c.State != record.Ready {
+		return false
+	}
+	p, err := proof.Read(v.Files, c.ID)
+	return err == nil && p.Commit == c.Head
+}
+
+// ProofFaults returns what is wrong with the proof files.
+func (v *View) ProofFaults() finding.List {
+	names, err := v.proved()
+	faults := finding.From(err)
+	for _, name := range names {
+		if id, isProof := strings.CutSuffix(strings.TrimPrefix(name, proof.Dir+"/"), ".json"); isProof {
+			_, err := proof.Read(v.Files, id)
+			faults = append(faults, finding.From(err)...)
+		}
+	}
+	return faults
+}

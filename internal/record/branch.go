@@ -1,0 +1,102 @@
+package record
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+
+	"sluice/internal/git"
+	"sluice/internal/proof"
+)
+
+// publish moves the branch to the recorded tip, unless a person has moved it elsewhere.
+func (s *Store) publish(c *Change) error {
+	actual, err := s.repo.Tip(c.Branch())
+	if err != nil || actual == c.Tip || actual != "" && actual != c.PreviousTip {
+		return err
+	}
+	if err := s.repo.MoveBranch(context.Background(), c.Branch(), actual, c.Tip); err != nil {
+		return fmt.Errorf("move %s: %w", c.Branch(), err)
+	}
+	return nil
+}
+
+// Edited returns the branch's tip if a person has moved it, and "" otherwise. A branch that a
+// crash left behind its record, or that was deleted, is put right.
+func (s *Store) Edited(c *Change) (git.ID, error) {
+	if c.Tip != "" {
+		if err := s.publish(c); err != nil {
+			return "", err
+		}
+	}
+	actual, err := s.repo.Tip(c.Branch())
+	if actual == c.Tip {
+		return "", err
+	}
+	return actual, err
+}
+
+// Seal is the transition to ready: it commits the proof on top of the judged commit.
+func (s *Store) Seal(ctx context.Context, c *Change) error {
+	if !slices.Contains(c.Next(), Step{Seal, c.ID}) {
+		return ErrNoTransition
+	}
+	content, err := c.Proof().Encode()
+	if err != nil {
+		return err
+	}
+	tree, err := s.repo.TreeOf(c.Head)
+	if err != nil {
+		return err
+	}
+	if tree, err = s.repo.Put(tree, path.Join(s.project, proof.Path(c.ID)), content); err != nil {
+		return err
+	}
+	if c.Tip, err = s.repo.Commit(ctx, tree, "Prove "+c.ID, c.Head); err != nil {
+		return err
+	}
+	c.State, c.Reason = Ready, ""
+	return nil
+}
+
+// Proof gathers the evidence on a change that has passed the merge gate.
+func (c *Change) Proof() *proof.Proof {
+	p := &proof.Proof{
+		Version: proof.Version, ID: c.ID, Title: c.Title, Type: c.Type.String(), Color: c.Color, Hash: c.Hash,
+		Base: c.Base, Commit: c.Head, Rules: c.Gate.Passed, Gained: c.Gate.Gained, BuildOnly: c.Gate.BuildOnly,
+		Code: c.Gate.Code, Tests: c.Gate.Tests, Commands: c.Gate.Commands, Flaky: c.Gate.Flaky, Sensitive: c.Gate.Sensitive,
+		Verdicts: append([]proof.Verdict{}, c.Verdicts...), Waivers: c.Waivers(), Approvals: []proof.Approval{},
+	}
+	if len(p.Sensitive) > 0 {
+		p.Allowed = c.Options.Allow
+	}
+	if c.Approval != nil {
+		p.Approvals = append(p.Approvals, *c.Approval)
+	}
+	return p
+}
+
+// VoidDescendants takes the proof from every open change that was built on a change.
+func (s *Store) VoidDescendants(id, why string) error {
+	changes, err := s.List()
+	if err != nil {
+		return err
+	}
+	for voided := []string{id}; len(voided) > 0; voided = voided[1:] {
+		for _, c := range changes {
+			if c.Parents[voided[0]] == "" || !c.Open() {
+				continue
+			}
+			c.Parents = nil // visited
+			voided = append(voided, c.ID)
+			if _, err := s.Update(c.ID, func(c *Change) error {
+				c.Void(fmt.Sprintf("it builds on %s, which %s", id, why))
+				return nil
+			}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,207 @@
+// Package record keeps what Sluice knows about each change, and says what the change needs next.
+package record
+
+import (
+	"slices"
+	"time"
+
+	"sluice/internal/config"
+	"sluice/internal/git"
+	"sluice/internal/proof"
+	"sluice/internal/risk"
+	"sluice/internal/spec"
+)
+
+// Version is the format of change.json and log.jsonl.
+const Version = 1
+
+// State is where a change stands.
+type State string
+
+// States.
+const (
+	Draft    State = "draft"
+	Building State = "building"
+	Waiting  State = "waiting" // needs a person
+	Parked   State = "parked"  // a limit was reached
+	Ready    State = "ready"
+	Landed   State = "landed"
+	Rejected State = "rejected"
+)
+
+// Origin is what a change was made from.
+type Origin string
+
+// Origins.
+const (
+	FromRequirement Origin = "requirement"
+	FromAsk         Origin = "ask"
+)
+
+// BranchPrefix starts the name of every change's branch.
+const BranchPrefix = "harness/"
+
+// Change is the unit of risk, approval, branch, record and merge.
+type Change struct {
+	Version int       `json:"version"`
+	ID      string    `json:"id"`
+	Project string    `json:"project"` // its folder in the repository
+	Origin  Origin    `json:"origin"`
+	State   State     `json:"state"`
+	Reason  string    `json:"reason"`
+	Created time.Time `json:"created"`
+	Updated time.Time `json:"updated"`
+
+	Order
+	Options Options    `json:"options"`
+	Color   risk.Color `json:"color"`
+
+	// Target is the branch that it was started from, and Main that branch's commit in Base.
+	Target string `json:"target"`
+	Main   git.ID `json:"main,omitempty"`
+	// Parents holds the proved head of each change that Base includes ahead of its landing.
+	Parents map[string]git.ID `json:"parents,omitempty"`
+	// Resync asks for a new Base before anything else is done.
+	Resync bool `json:"resync,omitempty"`
+	Work
+	// Tip is what Sluice last put on the branch, and PreviousTip what was there before.
+	Tip         git.ID `json:"tip,omitempty"`
+	PreviousTip git.ID `json:"previousTip,omitempty"`
+	// Merge is the commit that landed it.
+	Merge git.ID `json:"merge,omitempty"`
+
+	// Tasks ends with the closing task, which has the change's id and works on the change as a whole.
+	Tasks    []*Task         `json:"tasks"`
+	Asked    []proof.Waiver  `json:"asked,omitempty"`
+	Verdicts []proof.Verdict `json:"verdicts,omitempty"`
+	Approval *proof.Approval `json:"approval,omitempty"`
+	Inbox    []Note          `json:"inbox"`
+	Usage    Usage           `json:"usage"`
+	// Calls counts agent calls by task and role, for good: the counts make job ids.
+	Calls map[string]int `json:"calls"`
+	// Restarted is when a person last got it going again. Older red results are not reused.
+	Restarted time.Time `json:"restarted,omitzero"`
+}
+
+// Order is what a change is to deliver.
+type Order struct {
+	Title    string     `json:"title"`
+	Type     spec.Type  `json:"type"`
+	Breaking bool       `json:"breaking,omitempty"`
+	Hash     string     `json:"hash,omitempty"`   // of the requirement
+	Redone   bool       `json:"redone,omitempty"` // an earlier wording of it was delivered
+	Ask      string     `json:"ask,omitempty"`
+	After    []string   `json:"after,omitempty"`
+	MinColor risk.Color `json:"minColor"`
+}
+
+// Options are the flags of the run that last took the change up.
+type Options struct {
+	config.Overrides
+	NoReview bool     `json:"noReview,omitempty"`
+	Allow    []string `json:"allow,omitempty"`
+	// MaxAttempts is the limit in force, from the flag or the settings.
+	MaxAttempts int `json:"maxAttempts"`
+}
+
+// Work is a line of commits with the verdicts on its head.
+type Work struct {
+	Base git.ID `json:"base,omitempty"`
+	// Floor is the parent of the builder's commit, which each attempt replaces: Base, or the
+	// last commit that a person added.
+	Floor git.ID `json:"floor,omitempty"`
+	Head  git.ID `json:"head,omitempty"`
+	// Conflicts names the files that a merge left to be resolved.
+	Conflicts []string      `json:"conflicts,omitempty"`
+	Gate      *proof.Report `json:"gate,omitempty"`
+	Review    *Review       `json:"review,omitempty"`
+}
+
+// Review is a reviewer's verdict on a Work's head.
+type Review struct {
+	OK      bool     `json:"ok"`
+	Text    string   `json:"text"`
+	Granted []string `json:"granted,omitempty"`
+}
+
+// Task is what one agent does in one fresh context.
+type Task struct {
+	ID     string   `json:"id"`
+	Title  string   `json:"title"`
+	Brief  string   `json:"brief,omitempty"`
+	After  []string `json:"after,omitempty"`
+	Verify []string `json:"verify,omitempty"`
+
+	// Work is the task's own line until it is Integrated. The closing task has none.
+	Work       *Work `json:"work,omitempty"`
+	Integrated bool  `json:"integrated,omitempty"`
+	// Built says that the head is the builder's last word and waits for verdicts.
+	Built    bool `json:"built"`
+	Attempts int  `json:"attempts"`
+	// Forgiven is how many of the attempts were before a person got the task going again.
+	Forgiven      int      `json:"forgiven,omitempty"`
+	ToldUnchanged bool     `json:"toldUnchanged,omitempty"`
+	Report        string   `json:"report,omitempty"`  // the builder's last message
+	Failure       string   `json:"failure,omitempty"` // for the next attempt's prompt
+	Answers       []Answer `json:"answers,omitempty"`
+	Hold          *Hold    `json:"hold,omitempty"`
+}
+
+// Answer is what a person told a task.
+type Answer struct {
+	Question string `json:"question,omitempty"`
+	Text     string `json:"text"`
+}
+
+// Note is an entry in a change's inbox about something that was decided or noticed on the way.
+type Note struct {
+	Text string    `json:"text"`
+	At   time.Time `json:"ts"`
+}
+
+// Branch returns the change's branch.
+func (c *Change) Branch() string { return BranchPrefix + c.ID }
+
+// Closing returns the task that works on the change as a whole.
+func (c *Change) Closing() *Task { return c.Tasks[len(c.Tasks)-1] }
+
+// Task returns a task by its id, or nil.
+func (c *Change) Task(id string) *Task {
+	if i := slices.IndexFunc(c.Tasks, func(t *Task) bool { return t.ID == id }); i >= 0 {
+		return c.Tasks[i]
+	}
+	return nil
+}
+
+// WorkOf returns the line of commits that a task works on; nil before a task of the graph starts.
+func (c *Change) WorkOf(t *Task) *Work {
+	if t == c.Closing() {
+		return &c.Work
+	}
+	return t.Work
+}
+
+// Attempts returns the attempts of all tasks together.
+func (c *Change) Attempts() int {
+	total := 0
+	for _, t := range c.Tasks {
+		total += t.Attempts
+	}
+	return total
+}
+
+// Open reports whether the change has neither landed nor been rejected.
+func (c *Change) Open() bool { return c.State != Landed && c.State != Rejected }
+
+// Active reports whether the change can go on without a person.
+func (c *Change) Active() bool { return c.State == Draft || c.State == Building }
+
+// AddNote puts a note in the inbox, unless it is there already.
+func (c *Change) AddNote(text string) {
+	if !slices.ContainsFunc(c.Inbox, func(n Note) bool { return n.Text == text }) {
+		c.Inbox = append(c.Inbox, Note{text, Now()})
+	}
+}
+
+// Now returns the time as records keep it.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Second) }

@@ -1,0 +1,91 @@
+package record
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"sluice/internal/document"
+	"sluice/internal/proof"
+)
+
+// Phases of the log.
+const (
+	PhaseBuild     = "2-build"
+	PhaseIntegrate = "3-integrate"
+)
+
+// Event is a line of log.jsonl: an agent call, a gate, a decision or a change of state.
+type Event struct {
+	Version     int       `json:"v"`
+	At          time.Time `json:"ts"`
+	Change      string    `json:"change"`
+	Task        string    `json:"task,omitempty"`
+	Phase       string    `json:"phase"`
+	Gate        string    `json:"gate"`
+	Role        string    `json:"role"`
+	Agent       string    `json:"agent"`
+	Model       string    `json:"model"`
+	TokensIn    int64     `json:"tokens_in"`
+	TokensCache int64     `json:"tokens_cache"`
+	TokensOut   int64     `json:"tokens_out"`
+	// CostUSD is null where the cost is unknown.
+	CostUSD  *float64 `json:"cost_usd"`
+	Duration float64  `json:"duration_s"`
+	Result   string   `json:"result"`
+	Retry    int      `json:"retry"`
+	Note     string   `json:"note"`
+
+	// Usage fills in the tokens, the cost and the duration.
+	Usage Usage `json:"-"`
+}
+
+// Log appends an event.
+func (s *Store) Log(e Event) error {
+	e.Version, e.At = Version, Now()
+	e.Phase, e.Gate, e.Model = cmp.Or(e.Phase, PhaseBuild), cmp.Or(e.Gate, "-"), cmp.Or(e.Model, "-")
+	e.TokensIn, e.TokensCache, e.TokensOut = e.Usage.TokensIn, e.Usage.TokensCache, e.Usage.TokensOut
+	e.Duration = float64(int64(e.Usage.Seconds*1000)) / 1000
+	if e.Usage.Unpriced == 0 {
+		e.CostUSD = &e.Usage.CostUSD
+	}
+	line, err := json.Marshal(e)
+	if err != nil {
+		return err
+	}
+	// One write in append mode keeps the lines of several processes apart.
+	file, err := os.OpenFile(filepath.Join(s.Dir, "log.jsonl"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(append(line, '\n'))
+	return errors.Join(err, file.Close())
+}
+
+// SaveReport keeps the last report of a gate beside the change, and logs it.
+func (s *Store) SaveReport(id, task string, report *proof.Report, took time.Duration) error {
+	name, event := report.Gate+"-gate.json", Event{
+		Change: id, Task: task, Gate: report.Gate, Role: "machine", Agent: "gate", Result: "ko", Note: report.Summary(),
+		Usage: Usage{Seconds: took.Seconds()},
+	}
+	if task != id {
+		name = task + "." + name
+	}
+	if report.OK {
+		event.Result = "ok"
+	}
+	if report.Gate == "land" {
+		event.Phase = PhaseIntegrate
+	}
+	data, err := document.JSON(report)
+	if err != nil {
+		return err
+	}
+	if err := document.WriteAtomic(filepath.Join(s.ChangeDir(id), name), data, false); err != nil {
+		return err
+	}
+	return s.Log(event)
+}
