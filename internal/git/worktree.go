@@ -1,0 +1,151 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Worktree is a folder of files that the repository fills and reads through an index of
+// Sluice's own. No git directory inside the folder is ever consulted.
+type Worktree struct {
+	Repo *Repo
+	Dir  string
+	// Index and Excludes are files outside Dir.
+	Index, Excludes string
+}
+
+// worktreeSettings undo what a user may have set for their own checkout and would be wrong here.
+var worktreeSettings = []string{
+	"core.bare=false", "core.sparseCheckout=false", "index.sparse=false", "core.splitIndex=false", "core.fsmonitor=false",
+	"core.untrackedCache=false", "core.ignoreStat=false", "core.trustctime=true", "core.checkStat=default",
+	"core.safecrlf=false", "submodule.recurse=false", "core.hooksPath=" + os.DevNull,
+}
+
+func (w Worktree) run(ctx context.Context, args ...string) (string, error) {
+	options := []string{"-c", "core.excludesFile=" + w.Excludes}
+	for _, setting := range worktreeSettings {
+		options = append(options, "-c", setting)
+	}
+	cmd := w.Repo.command(append(options, args...)...)
+	cmd.Dir = w.Dir
+	cmd.Env = append(cmd.Env, "GIT_DIR="+w.Repo.GitDir, "GIT_WORK_TREE="+w.Dir, "GIT_INDEX_FILE="+w.Index)
+	return output(ctx, args[0], cmd)
+}
+
+// Checkout makes the tracked files those of a commit.
+func (w Worktree) Checkout(ctx context.Context, commit ID) error {
+	_, err := w.run(ctx, "read-tree", "--reset", "-u", string(commit))
+	return err
+}
+
+// Clean removes every untracked file, ignored or not, but for those that match the patterns.
+func (w Worktree) Clean(ctx context.Context, keep []string) error {
+	args := []string{"clean", "-ffdxq"}
+	for _, pattern := range keep {
+		args = append(args, "-e", pattern)
+	}
+	_, err := w.run(ctx, args...)
+	return err
+}
+
+// Untracked returns the untracked files, ignored or not, with a wholly untracked folder as one.
+func (w Worktree) Untracked(ctx context.Context) ([]string, error) {
+	out, err := w.run(ctx, "ls-files", "--others", "--directory", "-z")
+	names := splitNUL(out)
+	for i, name := range names {
+		names[i] = strings.TrimSuffix(name, "/")
+	}
+	return names, err
+}
+
+// Embedded returns the untracked folders that hold a repository of their own.
+func (w Worktree) Embedded(ctx context.Context) ([]string, error) {
+	out, err := w.run(ctx, "ls-files", "--others", "--exclude-standard", "-z")
+	var dirs []string
+	for _, name := range splitNUL(out) {
+		if dir, ok := strings.CutSuffix(name, "/"); ok {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs, err
+}
+
+// Snapshot stores the files that are not ignored, and returns their tree.
+func (w Worktree) Snapshot(ctx context.Context) (ID, error) {
+	if _, err := w.run(ctx, "add", "-A"); err != nil {
+		return "", err
+	}
+	tree, err := w.run(ctx, "write-tree")
+	return ID(tree), err
+}
+
+// Literal returns the ignore pattern for exactly one path from the root.
+func Literal(file string) string {
+	return "/" + strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `).Replace(file)
+}
+
+// UserExcludes returns the ignore patterns that the user has set for all their repositories.
+func (r *Repo) UserExcludes() []byte {
+	home, _ := os.UserHomeDir()
+	file := r.Config("core.excludesfile")
+	if rest, inHome := strings.CutPrefix(file, "~/"); inHome {
+		file = filepath.Join(home, rest)
+	} else if config := os.Getenv("XDG_CONFIG_HOME"); file == "" && config != "" {
+		file = filepath.Join(config, "git", "ignore")
+	} else if file == "" {
+		file = filepath.Join(home, ".config", "git", "ignore")
+	}
+	content, _ := os.ReadFile(file) // few people have one
+	return content
+}
+
+// Clone describes the repository that a Worktree's occupant sees.
+type Clone struct {
+	Branch string
+	Head   ID
+	// Target is a second branch, at Base, to compare with; it may be empty.
+	Target string
+	Base   ID
+}
+
+// Lend gives the folder a new git directory that borrows the repository's objects and shares
+// nothing else. It is written directly, since `git clone --shared` costs more than a whole job.
+func (w Worktree) Lend(clone Clone) error {
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
+	config := "[gc]\nauto = 0\n[maintenance]\nauto = false\n[commit]\ngpgsign = false\n"
+	for _, key := range []string{"user.name", "user.email", "core.autocrlf", "core.eol", "core.filemode", "core.symlinks", "core.ignorecase"} {
+		if section, name, _ := strings.Cut(key, "."); w.Repo.Config(key) != "" {
+			config += fmt.Sprintf("[%s]\n%s = \"%s\"\n", section, name, quote(w.Repo.Config(key)))
+		}
+	}
+	config += fmt.Sprintf("[core]\nexcludesFile = \"%s\"\n[sluice]\ntarget = \"%s\"\n", quote(w.Excludes), quote(clone.Target))
+	if w.Repo.Format != "sha1" {
+		config += "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = " + w.Repo.Format + "\n"
+	}
+	refs := fmt.Sprintf("%s %s%s\n", clone.Head, Heads, clone.Branch)
+	if clone.Target != "" {
+		refs += fmt.Sprintf("%s %s%s\n", clone.Base, Heads, clone.Target)
+	}
+	files := map[string]string{
+		"HEAD": "ref: " + Heads + clone.Branch + "\n", "config": config, "packed-refs": refs,
+		"objects/info/alternates": filepath.Join(w.Repo.CommonDir, "objects") + "\n",
+	}
+	if shallow, err := os.ReadFile(filepath.Join(w.Repo.CommonDir, "shallow")); err == nil {
+		files["shallow"] = string(shallow)
+	}
+	gitDir := filepath.Join(w.Dir, ".git")
+	for _, dir := range []string{".", "refs", "objects", "objects/info"} {
+		if err := os.Mkdir(filepath.Join(gitDir, dir), 0o755); err != nil {
+			return err
+		}
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(gitDir, name), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return CopyIndex(w.Index, filepath.Join(gitDir, "index"))
+}

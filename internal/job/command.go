@@ -1,0 +1,101 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"sluice/internal/proc"
+	"sluice/internal/testreport"
+)
+
+// Exit codes by which a shell says that it could not run a program.
+const (
+	exitNotExecutable = 126
+	exitNotFound      = 127
+)
+
+func (l *Local) command(ctx context.Context, job Job, copies copies, started func()) (Result, error) {
+	w, err := l.rooms.Take(ctx, job.Command.Alone)
+	if err != nil {
+		return Result{}, err
+	}
+	defer l.rooms.Release(w)
+	s, command := newSeat(w, job), job.Command
+	if result, err := l.prepare(ctx, s, copies); err != nil || result.Class != "" {
+		return result, err
+	}
+	// A report that was committed is not this run's.
+	for _, file := range s.projectReports() {
+		if err := os.Remove(file); err != nil {
+			return Result{}, err
+		}
+	}
+	report := filepath.Join(w.Temp, "report.xml")
+	if command.Report == testreport.JestJSON {
+		report = filepath.Join(w.Temp, "report.json")
+	}
+	values := proc.Values{"report": {report}}
+	maps.Copy(values, command.Values)
+	started()
+	result, err := s.shell(ctx, command.Line, values)
+	if err != nil || result.Class != "" {
+		return result, err
+	}
+	if command.Report != "" {
+		if result.Tests, err = s.readReports(report); err != nil {
+			result.Message = "its report cannot be read: " + err.Error()
+		}
+	}
+	if len(result.Tests) == 0 && (result.Exit == exitNotFound || result.Exit == exitNotExecutable) {
+		result.Class, result.Message = Broken, "runs a program that cannot be found or started"
+	}
+	return result, nil
+}
+
+// projectReports returns the report files in the project's folder.
+func (s *seat) projectReports() []string {
+	return matching(s.dir, s.job.Command.ReportFiles...)
+}
+
+func matching(dir string, patterns ...string) []string {
+	var files []string
+	for _, pattern := range patterns {
+		_ = doublestar.GlobWalk(os.DirFS(dir), pattern, func(name string, entry fs.DirEntry) error {
+			if entry.Type().IsRegular() {
+				files = append(files, filepath.Join(dir, name))
+			}
+			return nil
+		}, doublestar.WithNoFollow())
+	}
+	return files
+}
+
+// readReports reads the runner's output, or what it wrote: in the project, or at the given path
+// as a file or as a folder of files.
+func (s *seat) readReports(report string) ([]testreport.Case, error) {
+	format := s.job.Command.Report
+	files := []string{s.Private("output.log")}
+	if !format.InOutput() {
+		name := filepath.Base(report)
+		files = append(s.projectReports(), matching(s.Temp, name, name+"/**/*"+filepath.Ext(name))...)
+	}
+	var cases []testreport.Case
+	for _, name := range files {
+		file, err := os.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		found, err := testreport.Parse(format, file, s.dir, s.Root, s.Temp)
+		if err := errors.Join(err, file.Close()); err != nil {
+			return nil, err
+		}
+		cases = append(cases, found...)
+	}
+	return testreport.Merge(cases), nil
+}

@@ -1,0 +1,78 @@
+package job
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"sync"
+
+	"sluice/internal/finding"
+	"sluice/internal/workspace"
+)
+
+const maxCopied = 256 << 20
+
+// copies are the user's ignored files that workspaces need, as they were when first read.
+type copies struct {
+	files  []workspace.File
+	digest string
+}
+
+type copyCache struct {
+	mu     sync.Mutex
+	loaded map[string]copies
+}
+
+func (c *copyCache) load(root string, site Site) (copies, error) {
+	if len(site.Workspace.Copy) == 0 {
+		return copies{}, nil
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := strings.Join(site.Workspace.Copy, "\x00")
+	if found, ok := c.loaded[key]; ok {
+		return found, nil
+	}
+	found, err := readCopies(os.DirFS(root), site)
+	if err != nil {
+		return copies{}, finding.Usage("copy_failed", "workspace.copy: "+err.Error(), "list only small, readable files there; `setup` can install large ones")
+	}
+	if c.loaded == nil {
+		c.loaded = map[string]copies{}
+	}
+	c.loaded[key] = found
+	return found, nil
+}
+
+func readCopies(project fs.FS, site Site) (copies, error) {
+	var found copies
+	var size int64
+	sum := sha256.New()
+	for _, name := range site.Workspace.Copy {
+		err := fs.WalkDir(project, path.Clean(name), func(name string, _ fs.DirEntry, err error) error {
+			if err != nil {
+				return err
+			}
+			info, err := fs.Stat(project, name)
+			if err != nil || !info.Mode().IsRegular() {
+				return nil //nolint:nilerr // a dangling link is nothing to copy
+			}
+			if size += info.Size(); size > maxCopied {
+				return errors.New("the files are larger than 256 MB")
+			}
+			content, err := fs.ReadFile(project, name)
+			fmt.Fprintf(sum, "%s %x\n", name, sha256.Sum256(content))
+			found.files = append(found.files, workspace.File{Path: path.Join(site.Dir, name), Content: content, Mode: info.Mode().Perm()})
+			return err
+		})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return copies{}, err
+		}
+	}
+	found.digest = fmt.Sprintf("-%x", sum.Sum(nil)[:8])
+	return found, nil
+}

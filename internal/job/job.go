@@ -1,0 +1,146 @@
+// Package job is the boundary between the pipeline and the machines that do its work. Every agent
+// call and every command is a Job: commits and text in, a commit and text out, with no local
+// paths and no secrets, so that a Runner may live anywhere.
+package job
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"sluice/internal/config"
+	"sluice/internal/git"
+	"sluice/internal/proc"
+	"sluice/internal/record"
+	"sluice/internal/testreport"
+)
+
+// Runner owns workspaces and concurrency. It is safe for concurrent use.
+type Runner interface {
+	// Submit runs a job, attaches to it if it is running, or returns its stored result. An error
+	// means that there is no result. started, if not nil, is called when the work itself begins.
+	Submit(ctx context.Context, job Job, started func()) (Result, error)
+	// Stored returns the result of an agent call that has ended, without starting anything.
+	Stored(id string) (Result, bool)
+}
+
+// Role is who does a job.
+type Role string
+
+// Roles.
+const (
+	Builder  Role = "builder"
+	Reviewer Role = "reviewer"
+	Machine  Role = "machine"
+)
+
+// FilesDir is where a call finds its named files, relative to the project.
+const FilesDir = ".sluice/job"
+
+// Job is one agent call or one command, on one commit.
+type Job struct {
+	// ID is deterministic: "<change>/<call>" for an agent, and for a command what NewCommand gives.
+	ID     string `json:"id"`
+	Role   Role   `json:"role"`
+	Commit git.ID `json:"commit"`
+	Site
+	// One of Call and Command is set.
+	Call    *Call    `json:"call,omitempty"`
+	Command *Command `json:"command,omitempty"`
+}
+
+// Site is where and under which limits a project's jobs run.
+type Site struct {
+	Dir       string           `json:"dir"` // the project's folder in the repository
+	Workspace config.Workspace `json:"workspace"`
+	Timeout   time.Duration    `json:"timeout"`
+}
+
+// SiteOf returns the site for a project's settings.
+func SiteOf(dir string, settings *config.Settings) Site {
+	return Site{dir, settings.Workspace, settings.Timeout()}
+}
+
+// Call is what an agent is asked.
+type Call struct {
+	Agent  config.Agent      `json:"agent"`
+	Task   string            `json:"task"`
+	Prompt string            `json:"-"`
+	Files  map[string]string `json:"-"` // put in FilesDir
+	// Commands are the project's own, which a builder must be able to run.
+	Commands []string `json:"commands,omitempty"`
+	// Branch, Target and Base shape the repository that the agent sees.
+	Branch string `json:"branch"`
+	Target string `json:"target"`
+	Base   git.ID `json:"base"`
+	// Parent and Message make the commit of a builder's work.
+	Parent  git.ID `json:"parent,omitempty"`
+	Message string `json:"message,omitempty"`
+}
+
+// Command is a test or check command.
+type Command struct {
+	Line        string            `json:"line"`
+	Values      proc.Values       `json:"values,omitempty"`
+	Report      testreport.Format `json:"report,omitempty"`
+	ReportFiles []string          `json:"reportFiles,omitempty"`
+	Alone       bool              `json:"alone,omitempty"`
+	// Rerun tells a second run, to catch a flaky test, from the first.
+	Rerun bool `json:"rerun,omitempty"`
+	// RedSince is the age beyond which a stored failure is not reused. A failure may be the
+	// machine's, and machines get fixed.
+	RedSince time.Time `json:"redSince,omitzero"`
+}
+
+// NewCommand returns a command's job. Its id follows from the tree and not the commit, so that
+// equal files are never tested twice.
+func NewCommand(site Site, commit, tree git.ID, command Command) Job {
+	keyed := command
+	keyed.RedSince = time.Time{}
+	key, _ := json.Marshal(Job{Commit: tree, Site: Site{Dir: site.Dir, Workspace: site.Workspace}, Command: &keyed}) //nolint:errchkjson // plain data
+	return Job{ID: fmt.Sprintf("%x", sha256.Sum256(key))[:32], Role: Machine, Commit: commit, Site: site, Command: &command}
+}
+
+// Class is what went wrong with a job. A command's non-zero exit is a result and has none.
+type Class string
+
+// Classes.
+const (
+	Failed      Class = "failed" // the agent ended in an error
+	TimedOut    Class = "timeout"
+	Interrupted Class = "interrupted" // cut off by Sluice's own end
+	SetupFailed Class = "setup"
+	Broken      Class = "broken" // the environment is at fault
+	BadLogin    Class = "login"
+	UsageLimit  Class = "limit"
+)
+
+// Result is what a job came to.
+type Result struct {
+	Version int       `json:"version"`
+	Class   Class     `json:"class,omitempty"`
+	Message string    `json:"message,omitempty"` // explains the Class
+	Exit    int       `json:"exit"`
+	Ended   time.Time `json:"ended"`
+	// Text is an agent's last message, or the end of a command's output.
+	Text string `json:"text"`
+
+	// From is the job's commit, and Commit a builder's work: From again if it changed nothing.
+	From    git.ID       `json:"from,omitempty"`
+	Commit  git.ID       `json:"commit,omitempty"`
+	Agent   string       `json:"agent,omitempty"`
+	Model   string       `json:"model,omitempty"`
+	Session string       `json:"session,omitempty"`
+	Usage   record.Usage `json:"usage,omitzero"`
+
+	// Tests is a command's report. Message says so if the report could not be read.
+	Tests []testreport.Case `json:"tests,omitempty"`
+}
+
+// Green reports whether a command ran to its end, exited 0 and reported no failed test.
+func (r Result) Green() bool {
+	return r.Class == "" && r.Exit == 0 && !slices.ContainsFunc(r.Tests, func(c testreport.Case) bool { return c.Outcome == testreport.Failed })
+}

@@ -1,0 +1,114 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"sluice/internal/document"
+	"sluice/internal/git"
+	"sluice/internal/proc"
+)
+
+const unfinishedFile = "unfinished.json"
+
+// Workspace is one folder of a pool, with all that belongs to it. One holder uses it at a time.
+type Workspace struct {
+	// Root holds the repository's files. Temp is emptied for each job.
+	Root, Temp string
+
+	pool   *Pool
+	slot   string
+	lock   *flock.Flock
+	weight int64
+	tree   git.Worktree
+	warden *proc.Warden
+	spoilt bool // its warden is gone
+	// checkoutCost is how long the first checkout took.
+	checkoutCost time.Duration
+	installed    installation
+	excludes     string
+}
+
+func newWorkspace(p *Pool, slot string, lock *flock.Flock) (*Workspace, error) {
+	// The folder keeps the project's name, which some tools derive names from.
+	w := &Workspace{Root: filepath.Join(slot, "work", filepath.Base(p.repo.Top)), Temp: filepath.Join(slot, "tmp"), pool: p, slot: slot, lock: lock}
+	w.tree = git.Worktree{Repo: p.repo, Dir: w.Root, Index: w.Private("index"), Excludes: w.Private("excludes")}
+	var err error
+	if w.warden, err = proc.StartWarden(w.Private("warden.lock")); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	_ = os.Remove(w.tree.Index + ".lock") // left by a git that was killed
+	w.loadInstallation()
+	return w, nil
+}
+
+func (w *Workspace) close() {
+	if w != nil {
+		_ = w.warden.Close() // it has nothing left to report
+		_ = w.lock.Close()
+	}
+}
+
+// Private returns the path of one of Sluice's own files about the workspace.
+func (w *Workspace) Private(name string) string { return filepath.Join(w.slot, name) }
+
+// Run runs a program, and returns when all its processes have ended.
+func (w *Workspace) Run(ctx context.Context, order proc.Order) (proc.Ending, error) {
+	const longestPatience = 250 * time.Millisecond
+	slow := time.AfterFunc(min(w.checkoutCost/2, longestPatience), w.pool.widen)
+	defer slow.Stop()
+	order.Receipt = w.Private("receipt.json")
+	ending, err := w.warden.Run(ctx, order)
+	w.spoilt = w.spoilt || err != nil
+	return ending, err
+}
+
+// Begin notes that a job is under way. Until Finish, the workspace is not reset for another.
+func (w *Workspace) Begin(job []byte) error {
+	if err := os.Remove(w.Private("receipt.json")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return document.WriteAtomic(w.Private(unfinishedFile), job, false)
+}
+
+// Finish notes that the job's result is safely stored.
+func (w *Workspace) Finish() error { return os.Remove(w.Private(unfinishedFile)) }
+
+// Unfinished returns what Begin noted, or nil.
+func (w *Workspace) Unfinished() []byte {
+	job, _ := os.ReadFile(w.Private(unfinishedFile))
+	return job
+}
+
+// LastEnding returns how the unfinished job's program ended.
+func (w *Workspace) LastEnding() proc.Ending {
+	if ending, ok := proc.ReadReceipt(w.Private("receipt.json")); ok {
+		return ending
+	}
+	return proc.Ending{Exit: -1, Stopped: true}
+}
+
+// removeAll removes a folder without following links, even where it was made read-only.
+func removeAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
