@@ -1,0 +1,73 @@
+package gate
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"sluice/internal/config"
+	"sluice/internal/git"
+	"sluice/internal/job"
+)
+
+// missingProgramWords are how launchers say that what they were to run is not there.
+var missingProgramWords = []string{
+	"No module named pytest", "Missing script:", "No rule to make target", "no such command", "could not determine executable to run",
+}
+
+// Baseline runs the suites on a base, as every gate will, to find a command that cannot run before
+// an agent is paid. It waits only until each has run for a moment, since such a fault shows at
+// once. The caller must call wait before closing the runner.
+func (j *Judge) Baseline(ctx context.Context, base git.ID, settings *config.Settings) (wait func(), err error) {
+	const moment = 3 * time.Second
+	t := j.newTrial(Request{Base: base, Head: base, Settings: settings})
+	var ended []chan error
+	wait = func() {
+		for _, end := range ended {
+			for range end { //nolint:revive // drained until closed
+			}
+		}
+	}
+	for _, s := range t.suites {
+		if config.PerTask(s.Run) {
+			continue
+		}
+		end, running := make(chan error, 1), make(chan struct{})
+		ended = append(ended, end)
+		go func() {
+			defer close(end)
+			key, command := s.command(nil)
+			result, err := s.submit(ctx, key, onBase, base, command, func() { time.AfterFunc(moment, func() { close(running) }) })
+			if err == nil && saysMissingProgram(result) {
+				err = s.missingProgram(key, command.Line, result)
+			}
+			end <- err
+		}()
+		select {
+		case err := <-end:
+			if err != nil {
+				return wait, err
+			}
+		case <-running:
+		}
+	}
+	return wait, nil
+}
+
+func saysMissingProgram(result job.Result) bool {
+	const shortOutput = 1000
+	return !result.Green() && len(result.Tests) == 0 && len(result.Text) < shortOutput &&
+		slices.ContainsFunc(missingProgramWords, func(words string) bool { return strings.Contains(result.Text, words) })
+}
+
+// Survey runs a suite on a commit and returns its result as it is.
+func (j *Judge) Survey(ctx context.Context, commit git.ID, settings *config.Settings, which config.Suite) (job.Result, error) {
+	s := &suite{trial: j.newTrial(Request{Base: commit, Head: commit, Settings: settings}), Suite: which}
+	s.values = s.valuesFor(which.Run)[0]
+	base, err := s.base(ctx)
+	if err == nil && saysMissingProgram(base.Result) {
+		err = s.missingProgram(which.Key()+".run", which.Run, base.Result)
+	}
+	return base.Result, err
+}

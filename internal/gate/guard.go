@@ -1,0 +1,58 @@
+package gate
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/internal/finding"
+	"sluice/internal/git"
+	"sluice/internal/proof"
+	"sluice/internal/risk"
+)
+
+// guard judges what can be seen without running anything.
+func (t *trial) guard(context.Context) error {
+	if t.Kind == Land {
+		return nil
+	}
+	refuse := func(files []string, message, fix string) {
+		if len(files) > 0 {
+			t.fail(proof.Failure{Rule: proof.Guard, Message: message + ": " + finding.Some(files, 10), Fix: fix})
+		}
+	}
+	refuse(t.changed.namesOf(func(f changedFile) bool { return risk.Protected(t.Settings, f.name) }),
+		"protected files were changed", "leave them as they are; only a person changes them, on the main branch")
+	refuse(t.changed.namesOf(t.leadsOut), "links lead out of the repository, where no other checkout has their targets", "commit the files themselves")
+	refuse(t.changed.namesOf(t.unresolved), "conflict markers are left in", "resolve the conflicts, keeping what both sides meant")
+	base, err := t.project.Repo.Files(t.Base, t.project.Dir)
+	if err != nil {
+		return err
+	}
+	t.report.Sensitive = risk.SensitiveAmong(t.Settings, base, t.changed.names())
+	return nil
+}
+
+func (t *trial) leadsOut(f changedFile) bool {
+	if f.New.Mode != git.ModeLink {
+		return false
+	}
+	content, err := t.project.Repo.Blob(f.New.ID)
+	target := string(content)
+	resolved := path.Join(path.Dir(f.Path), target)
+	// After another link, ".." does not lead where the text says.
+	climbsLate := slices.Contains(strings.Split(strings.TrimLeft(target, "./"), "/"), "..")
+	return err != nil || path.IsAbs(target) || filepath.IsAbs(target) || risk.Outside(resolved) || climbsLate || risk.Match([]string{".git"}, resolved)
+}
+
+func (t *trial) unresolved(f changedFile) bool {
+	if !slices.Contains(t.Conflicts, f.Path) || !f.New.Regular() {
+		return false
+	}
+	content, _ := t.project.Repo.Blob(f.New.ID) // too large to read is too large to have been merged
+	content = append([]byte("\n"), content...)
+	return bytes.Contains(content, []byte("\n<<<<<<< ")) || bytes.Contains(content, []byte("\n>>>>>>> "))
+}

@@ -1,0 +1,55 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+
+	"sluice/internal/finding"
+	"sluice/internal/git"
+	"sluice/internal/job"
+	"sluice/internal/proof"
+)
+
+// What a command ran on, as reports word it.
+const (
+	onBase        = "base"
+	onHead        = "head"
+	onWithoutCode = "base with the head's tests"
+	onOldTests    = "head with the base's tests"
+)
+
+// submit runs a command on a commit and notes it in the report. key is its place in the settings.
+func (t *trial) submit(ctx context.Context, key, on string, commit git.ID, command job.Command, started func()) (job.Result, error) {
+	tree, err := t.project.Repo.TreeOf(commit)
+	if err != nil {
+		return job.Result{}, err
+	}
+	// Tests without their code run right after the head passed, so their failure is not the machine's.
+	if on != onWithoutCode || commit == t.Base {
+		command.RedSince = t.RedSince
+	}
+	result, err := t.runner.Submit(ctx, job.NewCommand(job.SiteOf(t.project.Dir, t.Settings), commit, tree, command), started)
+	switch {
+	case err != nil:
+		return result, err
+	case result.Class == job.Interrupted:
+		return result, context.Canceled
+	case on == onBase && result.Class == job.SetupFailed:
+		return result, t.Settings.Fault("workspace.setup", "setup_failed", result.Message+" on a clean checkout: "+lastWords(result.Text),
+			"make it work in a fresh clone; list the ignored files that it needs under workspace.copy")
+	case on == onBase && result.Class == job.Broken:
+		return result, t.missingProgram(key, command.Line, result)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.report.Commands = append(t.report.Commands, proof.Command{Name: key, Run: command.Line, On: on, Exit: result.Exit})
+	return result, nil
+}
+
+func (t *trial) missingProgram(key, line string, result job.Result) error {
+	return t.Settings.Fault(key, "command_not_found", fmt.Sprintf("%s (`%s`) cannot run in a clean checkout: %s", key, finding.Line(line, 120), lastWords(result.Text)),
+		"correct the command, install the program, or set workspace.setup to what installs it")
+}
+
+// lastWords returns the end of an output as one line.
+func lastWords(output string) string { return finding.Line(finding.Tail(output, 400), 420) }

@@ -1,0 +1,67 @@
+package prompt
+
+import (
+	"slices"
+	"strings"
+
+	"sluice/internal/config"
+	"sluice/internal/finding"
+	"sluice/internal/proc"
+	"sluice/internal/record"
+	"sluice/internal/spec"
+)
+
+// maxFailure is how much of a failure a retry is told.
+const maxFailure = 12_000
+
+type builderData struct {
+	brief
+	Prefix, Failure      string
+	NeedsGain, TestsOnly bool
+	Commands             []string
+	TestPaths, Protected string
+}
+
+// Builder returns the prompt for the task's next attempt.
+func Builder(s Subject) (string, error) {
+	b, err := s.brief()
+	if err != nil {
+		return "", err
+	}
+	data := builderData{
+		brief: b, Failure: finding.Head(s.Task.Failure, maxFailure), NeedsGain: b.Type.AddsBehaviour(), TestsOnly: b.Type == spec.Test,
+		Commands: slices.Clone(s.Task.Verify), Protected: strings.Join(s.Settings.Protect.Paths, ", "),
+	}
+	if data.Prefix, err = s.View.Prefix(s.Settings); err != nil {
+		return "", err
+	}
+	var paths []string
+	for _, suite := range s.Settings.AllSuites() {
+		data.Commands, paths = append(data.Commands, s.readable(suite.Run)), append(paths, suite.Paths...)
+	}
+	for _, check := range s.Settings.AllChecks(s.Task == s.Change.Closing()) {
+		if !config.PerTask(check.Command) || s.Change.Origin == record.FromRequirement {
+			data.Commands = append(data.Commands, s.readable(check.Command))
+		}
+	}
+	data.TestPaths = strings.Join(paths, ", ")
+	return render("builder.md", data)
+}
+
+// readable fills a command's placeholders, so that the builder can run it.
+func (s Subject) readable(command string) string {
+	var id, scenarios, features string
+	if s.Change.Origin == record.FromRequirement {
+		r := s.View.Spec().Get(s.Change.ID)
+		id, scenarios, features = r.ID, quoteAll(r.ScenarioIDs()), quoteAll(r.FeatureFiles())
+	}
+	return strings.NewReplacer("{report}", "$TMPDIR/report", "{req}", id, "{scenario}", scenarios, "{feature_file}", features).Replace(command)
+}
+
+func quoteAll(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = proc.Quote(word)
+	}
+	return strings.Join(quoted, " ")
+}
