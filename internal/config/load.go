@@ -26,10 +26,11 @@ func Load(source document.Source) (*Settings, error) {
 		faults[0].Usage = true
 		return nil, faults
 	}
-	return parse(doc)
+	return Parse(doc)
 }
 
-func parse(doc *document.Document) (*Settings, error) {
+// Parse reads and checks the text of a settings file.
+func Parse(doc *document.Document) (*Settings, error) {
 	s := &Settings{lines: keyLines(doc)}
 	err := toml.NewDecoder(strings.NewReader(doc.Text)).DisallowUnknownFields().Decode(s)
 	if s.Version > Version {

@@ -21,7 +21,7 @@ type Heading struct {
 	Level int
 	Title string
 	Line  int
-	Start int // the offset of its line
+	Start int  // the offset of its line
 	Body  Span // up to the next heading of the same or a higher level
 }
 

@@ -83,15 +83,6 @@ func (r *Requirement) ScenarioIDs() []string {
 	})
 }
 
-// TestNames returns what a test may be named after to count as this requirement's.
-func (r *Requirement) TestNames() []string {
-	names := append([]string{r.ID}, r.ScenarioIDs()...)
-	for _, scenario := range r.Scenarios {
-		names = append(names, scenario.Name)
-	}
-	return names
-}
-
 // Facts returns what its rows say, for a prompt.
 func (r *Requirement) Facts() []Fact {
 	var facts []Fact

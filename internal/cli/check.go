@@ -1,0 +1,71 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"sluice/internal/deliver"
+	"sluice/internal/finding"
+	"sluice/internal/project"
+	"sluice/internal/proof"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var request deliver.CheckRequest
+	command := &cobra.Command{
+		Use: "check [ID]", Short: "Run the proof on the files as they are, committed or not", Args: cobra.MaximumNArgs(1),
+		Long: "Check runs the merge gate on the current files against the main branch, in a clean room. With an id,\n" +
+			"the work is held to that requirement. It changes and records nothing.",
+		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
+			request.ID, request.Task = append(args, "")[0], os.Getenv("SLUICE_TASK")
+			report, err := deliver.Check(ctx, p, request)
+			if err != nil {
+				return reply{}, err
+			}
+			r := reply{text: func(out io.Writer) { writeReport(out, report) }, payload: asJSON(struct {
+				Gate *proof.Report `json:"gate"`
+			}{report})}
+			for _, failure := range report.Failures {
+				r.findings = append(r.findings, finding.New(string(failure.Rule), failure.Message, failure.Fix))
+			}
+			r.told = len(r.findings)
+			return r, nil
+		}),
+	}
+	command.Flags().StringVar(&request.Base, "base", "", "compare with this `revision` (default: the main branch)")
+	addTypeFlag(command.Flags(), &request.Type)
+	addTestFlag(command.Flags(), &request.Overrides)
+	addTimeoutFlag(command.Flags(), &request.Overrides)
+	return command
+}
+
+func writeReport(out io.Writer, report *proof.Report) {
+	line := func(format string, text string) { fmt.Fprintf(out, format, finding.Plain(text)) }
+	if !report.OK {
+		line("%s\n\n", report.Explain())
+	}
+	for _, rule := range report.Passed {
+		line("ok       %s\n", string(rule))
+	}
+	for _, rule := range report.Skipped {
+		line("skipped  %s\n", string(rule))
+	}
+	if len(report.Gained) > 0 {
+		line("Gained: %s\n", finding.Some(report.Gained, 10))
+	}
+	for _, test := range report.Flaky {
+		line("Flaky: %s\n", test)
+	}
+	for _, file := range report.Sensitive {
+		line("Would need a person's approval: %s\n", file.Path+" ("+file.Why+")")
+	}
+	verdict := "fails"
+	if report.OK {
+		verdict = "holds"
+	}
+	fmt.Fprintf(out, "The proof %s against %s, as a %s change.\n", verdict, report.Base.Short(), report.Color)
+}

@@ -1,0 +1,118 @@
+// Package cli is the command line. Each command parses a request, calls one function and renders
+// the answer.
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"sluice/internal/finding"
+	"sluice/internal/proc"
+	"sluice/internal/project"
+)
+
+// Exit codes.
+const (
+	exitOK          = 0
+	exitRefused     = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// Main runs the program and returns its exit code.
+func Main() int {
+	proc.ServeIfWarden()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends Sluice at once, and the wardens clean up
+	return execute(ctx, os.Args[1:], os.Stdout, os.Stderr)
+}
+
+// app is what all commands share.
+type app struct {
+	stdout, stderr io.Writer
+	json           bool
+	format         string
+	exit           int
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a := &app{stdout: stdout, stderr: stderr}
+	root := &cobra.Command{
+		Use:   "sluice",
+		Short: "Have coding agents deliver requirements, and prove their work",
+		Long: "Sluice has coding agents deliver your requirements, unattended and in parallel.\n" +
+			"Work counts as done only when Sluice itself has run the proof.\n\n" +
+			"Start with: sluice init, sluice run, sluice land",
+		Version: version(), SilenceUsage: true, SilenceErrors: true,
+		PersistentPreRunE: func(*cobra.Command, []string) error {
+			if a.format != "text" && a.format != "json" {
+				return errors.New("--format is text or json")
+			}
+			a.json = a.json || a.format == "json"
+			return nil
+		},
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object and nothing else")
+	root.PersistentFlags().StringVar(&a.format, "format", "text", "text or json")
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Start", a.initCommand(), a.validateCommand())
+	group("Deliver", a.planCommand(), a.promptCommand(), a.runCommand(), a.checkCommand(), a.statusCommand(), a.landCommand())
+	group("Decide", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if command, err := root.ExecuteContextC(ctx); err != nil {
+		// Flags after the faulty one were not parsed.
+		a.json = a.json || slices.Contains(args, "--json") || strings.Contains(strings.Join(args, "="), "--format=json")
+		a.show(reply{}, finding.Usage("usage", finding.Line(err.Error(), 300), "see `"+command.CommandPath()+" --help`"))
+	}
+	return a.exit
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// handler is a command's work.
+type handler func(ctx context.Context, p *project.Project, args []string) (reply, error)
+
+// inProject runs a handler on the project around the current folder.
+func (a *app) inProject(handle handler) func(*cobra.Command, []string) {
+	return func(command *cobra.Command, args []string) { a.handle(command.Context(), ".", args, handle) }
+}
+
+func (a *app) handle(ctx context.Context, dir string, args []string, handle handler) {
+	p, err := project.Open(ctx, dir)
+	if err != nil {
+		a.show(reply{}, err)
+		return
+	}
+	defer p.Close()
+	r, err := handle(ctx, p, args)
+	if ctx.Err() != nil && err != nil {
+		a.show(r, finding.New("interrupted", "interrupted; nothing is lost", "run the same command again to go on"))
+		a.exit = exitInterrupted
+		return
+	}
+	a.show(r, err)
+}

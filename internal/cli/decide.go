@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sluice/internal/decide"
+	"sluice/internal/finding"
+	"sluice/internal/project"
+	"sluice/internal/query"
+	"sluice/internal/record"
+)
+
+func (a *app) inboxCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "inbox [ID]", Short: "List what waits for you, or show one change in full", Args: cobra.MaximumNArgs(1),
+		Run: a.inProject(func(_ context.Context, p *project.Project, args []string) (reply, error) {
+			items, err := query.Inbox(p, append(args, "")[0])
+			if err != nil {
+				return reply{}, err
+			}
+			return reply{text: func(out io.Writer) { writeInbox(out, items, len(args) > 0) }, payload: asJSON(struct {
+				Items []query.InboxItem `json:"items"`
+			}{items})}, nil
+		}),
+	}
+}
+
+func writeInbox(out io.Writer, items []query.InboxItem, inFull bool) {
+	if inFull {
+		fmt.Fprint(out, items[0].Text)
+		return
+	}
+	if len(items) == 0 {
+		fmt.Fprintln(out, "Nothing waits for you.")
+		return
+	}
+	var waiting []query.Result
+	for _, item := range items {
+		waiting = append(waiting, item.Result)
+	}
+	writeGroup(out, "Needs you", waiting, true)
+	fmt.Fprintln(out, "\n`sluice inbox ID` shows one in full.")
+}
+
+// decideEach applies a decision to each id. One that is refused does not hold up the others.
+func decideEach(ids []string, decision func(id string) (*record.Change, error)) reply {
+	var r reply
+	var changes []*record.Change
+	for _, id := range ids {
+		c, err := decision(id)
+		if r.findings = append(r.findings, finding.From(err)...); err == nil {
+			changes = append(changes, c)
+		}
+	}
+	r.payload, r.text = asJSON(results{query.Results(changes)}), func(out io.Writer) {
+		for _, c := range changes {
+			if c.State == record.Rejected {
+				fmt.Fprintf(out, "%s is rejected. Its work stays on %s.\n", c.ID, c.Branch())
+			} else {
+				fmt.Fprintf(out, "%s is %s. Next: %s\n", c.ID, c.State, c.Choices()[0].Command)
+			}
+		}
+	}
+	return r
+}
+
+func (a *app) approveCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "approve ID...", Short: "Approve what changes wait for: sensitive files, waivers, a red zone", Args: cobra.MinimumNArgs(1),
+		Run: a.inProject(func(ctx context.Context, p *project.Project, ids []string) (reply, error) {
+			return decideEach(ids, func(id string) (*record.Change, error) { return decide.Approve(ctx, p, id) }), nil
+		}),
+	}
+}
+
+func (a *app) rejectCommand() *cobra.Command {
+	var reason string
+	command := &cobra.Command{
+		Use: "reject ID...", Short: "Drop changes; their branches stay", Args: cobra.MinimumNArgs(1),
+		Run: a.inProject(func(ctx context.Context, p *project.Project, ids []string) (reply, error) {
+			return decideEach(ids, func(id string) (*record.Change, error) { return decide.Reject(ctx, p, id, reason) }), nil
+		}),
+	}
+	command.Flags().StringVar(&reason, "reason", "", "why, for the record")
+	return command
+}
+
+func (a *app) answerCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "answer ID TEXT", Short: "Answer a builder's question, or tell it what to do differently", Args: cobra.MinimumNArgs(2),
+		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
+			return decideEach(args[:1], func(id string) (*record.Change, error) { return decide.Answer(ctx, p, id, strings.Join(args[1:], " ")) }), nil
+		}),
+	}
+}

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"sluice/internal/finding"
+	"sluice/internal/query"
+	"sluice/internal/record"
+)
+
+// writeDigest says what is ready, what needs a person, and the command for each.
+func writeDigest(out io.Writer, results []query.Result) {
+	in := func(states ...record.State) []query.Result {
+		return slices.DeleteFunc(slices.Clone(results), func(r query.Result) bool { return !slices.Contains(states, r.State) })
+	}
+	if landed := in(record.Landed); len(landed) > 0 {
+		var ids []string
+		for _, r := range landed {
+			ids = append(ids, r.ID)
+		}
+		fmt.Fprintf(out, "\nLanded (%d): %s\n", len(landed), finding.Some(ids, 12))
+	}
+	if ready := in(record.Ready); len(ready) > 0 {
+		fmt.Fprintf(out, "\nReady (%d):\n", len(ready))
+		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+		for _, r := range ready {
+			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt"))
+		}
+		_ = table.Flush() // out reports its own errors
+		fmt.Fprintln(out, "    sluice land")
+	}
+	writeGroup(out, "Needs you", in(record.Waiting, record.Parked), true)
+	writeGroup(out, "Unfinished", in(record.Building, record.Draft), false)
+	writeGroup(out, "Rejected", in(record.Rejected), true)
+	var usage record.Usage
+	for _, r := range results {
+		usage.Add(r.Usage)
+	}
+	if usage.Calls > 0 {
+		fmt.Fprintf(out, "\n%s", finding.Count(usage.Calls, "agent call"))
+		if tokens := usage.TokensIn + usage.TokensOut; tokens > 0 {
+			fmt.Fprintf(out, " · %d tokens and %d cached", tokens, usage.TokensCache)
+		}
+		fmt.Fprintf(out, " · cost %s\n", usage.Cost())
+	}
+}
+
+// writeGroup lists changes with their reasons. Without own, one command serves them all.
+func writeGroup(out io.Writer, title string, results []query.Result, own bool) {
+	if len(results) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n%s (%d):\n", title, len(results))
+	for _, r := range results {
+		fmt.Fprintf(out, "  %s  %s  [%s]\n", r.ID, finding.Line(r.Title, 72), r.State)
+		if r.Reason != "" {
+			fmt.Fprintf(out, "    %s\n", finding.Line(r.Reason, 240))
+		}
+		if own {
+			writeChoices(out, r.Next)
+		}
+	}
+	if !own {
+		fmt.Fprintln(out, "    sluice run")
+	}
+}
+
+func writeChoices(out io.Writer, choices []record.Choice) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, choice := range choices {
+		fmt.Fprintf(table, "    %s\t# %s\n", choice.Command, choice.Effect)
+	}
+	_ = table.Flush() // out reports its own errors
+}

@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"sluice/internal/config"
+	"sluice/internal/deliver"
+	"sluice/internal/finding"
+	"sluice/internal/spec"
+)
+
+// count is a flag for a number of one or more.
+type count struct{ value *int }
+
+func (c count) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return errors.New("it must be a whole number, 1 or more")
+	}
+	*c.value = n
+	return nil
+}
+
+func (count) String() string { return "" }
+func (count) Type() string   { return "n" }
+
+func addTypeFlag(flags *pflag.FlagSet, into *spec.Type) {
+	flags.Func("type", "the `kind` of work: feature, fix, refactor, docs, chore or test", func(name string) (err error) {
+		if *into, err = spec.ParseType(name); err != nil {
+			return errors.New(finding.From(err)[0].Fix)
+		}
+		return nil
+	})
+}
+
+func addAgentFlag(flags *pflag.FlagSet, into *config.Overrides) {
+	flags.StringVar(&into.Agent, "agent", "", "the `agent`: "+strings.Join(config.NativeAgents, ", ")+", or a command with {prompt_file}")
+}
+
+func addTestFlag(flags *pflag.FlagSet, into *config.Overrides) {
+	flags.StringVar(&into.TestCommand, "test-cmd", "", "the `command` that runs the tests; {report} in it asks for JUnit XML")
+}
+
+func addTimeoutFlag(flags *pflag.FlagSet, into *config.Overrides) {
+	flags.Var(&into.Timeout, "timeout", "the limit on each agent call and command, as seconds or like 45m (default 30m)")
+}
+
+// runFlags are the arguments of run, which plan and prompt take too.
+type runFlags struct {
+	request deliver.Request
+	land    bool
+	flags   *pflag.FlagSet
+}
+
+func addRunFlags(command *cobra.Command) *runFlags {
+	f := &runFlags{flags: command.Flags()}
+	flags, options := f.flags, &f.request.Options
+	flags.SortFlags = false
+	flags.StringSliceVar(&f.request.IDs, "req", nil, "a requirement's `id`, as an argument would name it")
+	flags.StringVar(&f.request.Ask, "ask", "", "deliver this `text` and no requirement")
+	addTypeFlag(flags, &f.request.Type)
+	flags.BoolVar(&f.request.Breaking, "breaking", false, "mark the work as a breaking change")
+	flags.BoolVar(&f.request.Retry, "retry", false, "get the changes going again if they are parked, waiting or rejected")
+	flags.BoolVar(&f.land, "land", false, "land what is ready at the end")
+	flags.BoolVar(&options.NoReview, "no-review", false, "skip the reviewer")
+	flags.StringArrayVar(&options.Allow, "allow", nil, "sensitive files that match this `glob` need no approval")
+	flags.Var(count{&options.Jobs}, "jobs", "how many agents work at once (default 6)")
+	flags.Var(count{&options.Attempts}, "max-attempts", "how many attempts a task gets (default 3)")
+	addTimeoutFlag(flags, &options.Overrides)
+	addAgentFlag(flags, &options.Overrides)
+	addTestFlag(flags, &options.Overrides)
+	flags.StringVar(&f.request.Branch, "base-branch", "", "the `branch` to build on (default: the one checked out)")
+	return f
+}
+
+// with returns the request once the positional ids are added.
+func (f *runFlags) with(ids []string) (deliver.Request, error) {
+	request := f.request
+	request.IDs = append(request.IDs, ids...)
+	switch asked := f.flags.Changed("ask"); {
+	case asked && strings.TrimSpace(request.Ask) == "":
+		return request, finding.Usage("usage", "--ask is empty", `say what to do: --ask "Fix the typo in the README"`)
+	case asked && len(request.IDs) > 0:
+		return request, finding.Usage("usage", "--ask and requirement ids cannot go together", "put the whole text in quotes, or run them one after the other")
+	}
+	return request, nil
+}

@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"sluice/internal/deliver"
+	"sluice/internal/finding"
+	"sluice/internal/land"
+	"sluice/internal/live"
+	"sluice/internal/project"
+	"sluice/internal/query"
+	"sluice/internal/record"
+)
+
+// results is the payload of the commands that move changes.
+type results struct {
+	Results []query.Result `json:"results"`
+}
+
+// watcher shows a run, and keeps its notices for the reply.
+type watcher struct {
+	*live.View
+	mu      sync.Mutex
+	notices finding.List
+}
+
+func (w *watcher) Notice(f finding.Finding) {
+	w.View.Notice(f)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.notices = append(w.notices, f)
+}
+
+func (a *app) runCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use: "run [ID...]", Short: "Build and prove every pending requirement, or those named",
+		Long: "Run has agents build every pending requirement, or those named with all that they come after, and proves\n" +
+			"the work. Each change stops at ready, on the branch harness/ID. Running it again resumes.",
+		Example: "  sluice run\n  sluice run REQ-004 --land\n  sluice run --ask \"Fix the typo in the README\"\n  sluice run --retry REQ-004",
+	}
+	flags := addRunFlags(command)
+	command.Run = a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
+		request, err := flags.with(args)
+		if err != nil {
+			return reply{}, err
+		}
+		w := &watcher{View: live.New(a.stderr, wordFinding)}
+		outcome, err := deliver.Run(ctx, p, request, w)
+		w.Close()
+		r := reply{findings: w.notices, told: len(w.notices), incomplete: !outcome.Complete}
+		if flags.land && ctx.Err() == nil {
+			r.findings = append(r.findings, landReady(ctx, p, request.Branch, outcome.Changes)...)
+		}
+		summary := query.Results(outcome.Changes)
+		r.payload, r.text = asJSON(results{summary}), func(out io.Writer) {
+			if err == nil && len(summary) == 0 {
+				fmt.Fprintln(out, "Nothing is pending.")
+			}
+			// A run that could not start has only its error to tell.
+			if err == nil || slices.ContainsFunc(summary, func(r query.Result) bool { return r.State != record.Draft }) {
+				writeDigest(out, summary)
+			}
+		}
+		return r, err
+	})
+	return command
+}
+
+// landReady lands the ready ones among changes, and puts their new records in their places.
+func landReady(ctx context.Context, p *project.Project, branch string, changes []*record.Change) finding.List {
+	request := land.Request{Branch: branch}
+	for _, c := range changes {
+		if c.State == record.Ready {
+			request.IDs = append(request.IDs, c.ID)
+		}
+	}
+	if len(request.IDs) == 0 {
+		return nil
+	}
+	outcome, err := land.Land(ctx, p, request)
+	for _, c := range outcome.Changes {
+		changes[slices.IndexFunc(changes, func(old *record.Change) bool { return old.ID == c.ID })] = c
+	}
+	return append(outcome.Findings, finding.From(err)...)
+}
+
+func (a *app) landCommand() *cobra.Command {
+	var request land.Request
+	command := &cobra.Command{
+		Use: "land [ID...]", Short: "Merge all that is ready, or the changes named, if the result passes",
+		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
+			request.IDs = args
+			outcome, err := land.Land(ctx, p, request)
+			return reply{payload: asJSON(results{query.Results(outcome.Changes)}), findings: outcome.Findings, text: func(out io.Writer) {
+				for _, c := range outcome.Changes {
+					if c.State == record.Landed {
+						fmt.Fprintf(out, "Landed on %s: %s  %s\n", outcome.Branch, c.ID, finding.Line(c.Title, 72))
+					}
+				}
+				if err == nil && len(outcome.Changes) == 0 {
+					fmt.Fprintln(out, "Nothing is ready to land.")
+				}
+			}}, err
+		}),
+	}
+	command.Flags().StringVar(&request.Branch, "base-branch", "", "the `branch` to land on (default: the one checked out)")
+	return command
+}

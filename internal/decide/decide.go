@@ -1,0 +1,156 @@
+// Package decide records a person's decisions about changes.
+package decide
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"sluice/internal/finding"
+	"sluice/internal/project"
+	"sluice/internal/proof"
+	"sluice/internal/record"
+)
+
+// decision is a transition made by a named person.
+type decision func(c *record.Change, person string) error
+
+func apply(ctx context.Context, p *project.Project, id, kind, note string, decide decision) (*record.Change, error) {
+	if os.Getenv("SLUICE_ROLE") != "" {
+		return nil, finding.New("not_a_person", "only a person may "+kind+", and this runs inside a job of Sluice", "ask in your last message instead")
+	}
+	if err := p.NeedRepo(); err != nil {
+		return nil, err
+	}
+	found, err := p.Store.Find(id)
+	if err != nil {
+		return nil, err
+	}
+	person, err := p.Repo.User(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := p.Store.Update(found.ID, func(c *record.Change) error {
+		if !c.Open() {
+			return refusal(c, kind, "it is "+string(c.State))
+		}
+		return decide(c, person)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, p.Store.Log(record.Event{Change: c.ID, Role: "human", Agent: person, Gate: kind, Result: string(c.State), Note: finding.Line(note, 200)})
+}
+
+func refusal(c *record.Change, kind, why string) error {
+	var fix string
+	if choices := c.Choices(); len(choices) > 0 {
+		fix = choices[0].Command
+	}
+	return finding.New("cannot_"+kind, fmt.Sprintf("cannot %s %s: %s", kind, c.ID, why), fix)
+}
+
+// Answer gives a change's builder a person's words, and fresh attempts. On a change that is
+// proved, it asks for another pass.
+func Answer(ctx context.Context, p *project.Project, id, text string) (*record.Change, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return nil, finding.Usage("empty_answer", "the answer is empty", `sluice answer `+id+` "what the builder should know"`)
+	}
+	wasProved := false
+	c, err := apply(ctx, p, id, "answer", text, func(c *record.Change, _ string) error {
+		wasProved = c.Proved()
+		holds := c.Holds()
+		if len(holds) == 0 {
+			holds = []record.Hold{{Task: c.ID}}
+		}
+		c.Restart()
+		for _, hold := range holds {
+			task, answer := c.Task(hold.Task), record.Answer{Text: text}
+			if hold.Kind == record.Question {
+				answer.Question = finding.Tail(hold.Detail, 2000)
+			}
+			task.Answers, task.Built = append(task.Answers, answer), false
+			if wasProved {
+				task.Failure = ""
+				c.SetHead(task, c.Head)
+			}
+		}
+		return nil
+	})
+	if err == nil && wasProved {
+		err = p.Store.VoidDescendants(c.ID, "is being changed")
+	}
+	return c, err
+}
+
+// Approve gives a person's yes to what a change waits for. It stands for this head only.
+func Approve(ctx context.Context, p *project.Project, id string) (*record.Change, error) {
+	return apply(ctx, p, id, "approve", "", func(c *record.Change, person string) error {
+		holds := c.Holds()
+		if c.State == record.Ready {
+			return record.ErrNoTransition
+		}
+		if len(holds) == 0 {
+			return refusal(c, "approve", "it is "+string(c.State)+" and waits for nobody")
+		}
+		if edited, err := p.Store.Edited(c); edited != "" || err != nil {
+			return cmp.Or(err, error(finding.New("branch_edited", c.Branch()+" has changed since it was judged", "`sluice run "+c.ID+"` proves it as it is now")))
+		}
+		for _, hold := range holds {
+			if err := grant(c, hold, person); err != nil {
+				return err
+			}
+		}
+		if err := p.Store.Seal(ctx, c); err != nil && !errors.Is(err, record.ErrNoTransition) {
+			return err
+		}
+		return nil
+	})
+}
+
+func grant(c *record.Change, hold record.Hold, person string) error {
+	task := c.Task(hold.Task)
+	work := c.WorkOf(task)
+	waive := func(reason string, names ...string) {
+		for _, name := range names {
+			c.PutWaiver(proof.Waiver{Name: name, Reason: reason, GrantedBy: person})
+		}
+		work.Gate = nil
+	}
+	approve := func(items ...string) {
+		c.Approval = &proof.Approval{By: person, At: record.Now(), Commit: c.Head, For: append(items, c.ToApprove()...)}
+	}
+	switch {
+	case hold.Kind == record.NeedsApproval:
+		approve()
+	case hold.Kind == record.Unchanged, hold.Kind == record.Question && work.Head == work.Base && task.ToldUnchanged:
+		waive("nothing needed to change", proof.GainedWaiver)
+		work.Review = &record.Review{} // there is no diff to read
+	case hold.Kind != record.Limit || c.Overrulable(task) == "":
+		return refusal(c, "approve", "it has not passed the proof: "+hold.Reason)
+	case !work.Gate.OK:
+		waive("waived after the last attempt", work.Gate.Waivable()...)
+	default:
+		work.Review = cmp.Or(work.Review, &record.Review{})
+		if task == c.Closing() {
+			approve("it goes without the reviewer's OK")
+		}
+	}
+	task.Hold, task.Built = nil, true
+	return nil
+}
+
+// Reject drops a change. Its branch stays, and what was built on it must be proved again.
+func Reject(ctx context.Context, p *project.Project, id, reason string) (*record.Change, error) {
+	c, err := apply(ctx, p, id, "reject", reason, func(c *record.Change, person string) error {
+		c.State, c.Reason = record.Rejected, strings.TrimSuffix("rejected by "+person+": "+finding.Line(reason, 160), ": ")
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return c, p.Store.VoidDescendants(c.ID, "was rejected")
+}

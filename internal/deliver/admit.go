@@ -1,0 +1,187 @@
+package deliver
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sluice/internal/config"
+	"sluice/internal/finding"
+	"sluice/internal/git"
+	"sluice/internal/project"
+	"sluice/internal/record"
+	"sluice/internal/risk"
+	"sluice/internal/spec"
+)
+
+// selection is a request resolved against its branch's current commit.
+type selection struct {
+	Request
+	main     git.ID
+	view     *project.View
+	settings *config.Settings
+	items    []project.Item
+	recorded map[string]*record.Change
+}
+
+// mayNeedWork reports whether an item could come to a job. For the others, no agent or test
+// command need be in working order.
+func (s *selection) mayNeedWork(item project.Item) bool {
+	if unbuildable(item) != nil || item.Standing != nil && item.Standing.Category == spec.Done {
+		return false
+	}
+	c := s.recorded[item.ID]
+	return c == nil || c.Active() || s.Retry || c.Hash != item.Order.Hash || c.State == record.Landed && item.Standing != nil
+}
+
+func selectWork(p *project.Project, request Request) (*selection, error) {
+	s := &selection{Request: request, recorded: map[string]*record.Change{}}
+	var err error
+	if s.main, err = p.Repo.Tip(request.Branch); err != nil {
+		return nil, err
+	}
+	if s.view, err = p.At(s.main); err != nil {
+		return nil, err
+	}
+	settings, err := s.view.Settings()
+	if err != nil {
+		return nil, err
+	}
+	s.settings = settings.With(request.Options.Overrides)
+	s.Options.MaxAttempts = s.settings.Attempts()
+	changes, err := p.Changes()
+	if err != nil {
+		return nil, err
+	}
+	for _, change := range changes {
+		s.recorded[change.ID] = change
+	}
+	s.items, err = s.view.Select(request.Selection, s.settings, changes)
+	return s, err
+}
+
+// unbuildable returns why no agent can deliver a requirement, or nil.
+func unbuildable(item project.Item) error {
+	r := item.Standing
+	if r == nil || r.Category != spec.NeedsFeature {
+		return nil
+	}
+	message, fix := r.ID+" has neither text nor scenarios", "describe it in "+spec.TextFile+" or in a feature file, and commit that"
+	if files := r.FeatureFiles(); len(files) > 0 {
+		message, fix = r.ID+" lacks its feature file "+finding.Some(files, 3), "write and commit the file, or correct the path"
+	}
+	return finding.New("needs_feature", message, fix).At(r.File, r.Line)
+}
+
+// admit brings the record of a selected item up to date, and reports whether it has steps to take.
+func (c *conductor) admit(ctx context.Context, s *selection, item project.Item) (bool, error) {
+	if err := unbuildable(item); err != nil {
+		return false, err
+	}
+	if item.Standing != nil && item.Standing.Category == spec.Done {
+		return false, nil
+	}
+	change, err := c.project.Store.Get(item.ID)
+	if err != nil {
+		return false, err
+	}
+	// What an agent finished before a crash belongs to the record as it was then.
+	if change != nil && change.State == record.Building {
+		if err := c.collect(change); err != nil {
+			return false, err
+		}
+	}
+	change, err = c.project.Store.Update(item.ID, func(change *record.Change) error { return c.refresh(ctx, s, item, change) })
+	if err != nil {
+		return false, err
+	}
+	if change.Open() && change.Head != "" {
+		if change, err = c.adoptEdits(ctx, change); err != nil {
+			return false, err
+		}
+	}
+	c.observer.Progress(progressOf(change))
+	return change.Active(), nil
+}
+
+// refresh is the transition that holds a change up against what is asked of it now.
+func (c *conductor) refresh(ctx context.Context, s *selection, item project.Item, change *record.Change) error {
+	retry := s.Retry && (item.Named || len(s.IDs) == 0 && change.Open())
+	reworded := change.Hash != item.Order.Hash
+	switch {
+	case change.State == "", !change.Open() && (retry || reworded), change.State == record.Landed && item.Standing != nil:
+		change.Begin(item.Origin, item.Order)
+	case !change.Open():
+		return record.ErrNoTransition
+	case s.view.Merged(change) && !reworded:
+		change.State, change.Reason = record.Landed, "merged by hand"
+		return nil
+	default:
+		if err := c.refreshOpen(ctx, s, item, change, retry); err != nil {
+			return err
+		}
+	}
+	if change.Active() {
+		change.Options, change.Target = s.Options, s.Branch
+	} else if len(change.Holds()) > 0 {
+		change.Options.Allow = append(change.Options.Allow, slices.DeleteFunc(slices.Clone(s.Options.Allow), func(glob string) bool {
+			return slices.Contains(change.Options.Allow, glob)
+		})...)
+	}
+	return nil
+}
+
+func (c *conductor) refreshOpen(ctx context.Context, s *selection, item project.Item, change *record.Change, retry bool) error {
+	order, closing := item.Order, change.Closing()
+	if s.Type == "" && order.Type == "" {
+		order.Type = change.Type // it came from an earlier run's flag
+	}
+	order.Breaking, order.MinColor = order.Breaking || change.Breaking, risk.Highest(order.MinColor, change.MinColor)
+	before := change.Order
+	change.Order, change.Color, closing.Title = order, risk.Highest(change.Color, order.MinColor), order.Title
+	if change.Head == "" {
+		return nil
+	}
+	switch {
+	case order.Hash != before.Hash:
+		change.Restart()
+		change.Void("its requirement changed")
+		closing.Built, closing.Failure = false, "The requirement was changed after that attempt. Bring the work in line with it as it stands above."
+	case order.Type != before.Type:
+		change.Restart()
+		change.Void("its type changed")
+		closing.Built = change.Head != change.Base
+	case retry && change.State != record.Ready:
+		change.Restart()
+	}
+	for _, id := range slices.Sorted(maps.Keys(change.Parents)) {
+		parent, err := c.project.Store.Get(id)
+		if err != nil {
+			return err
+		}
+		if parent == nil || parent.Head != change.Parents[id] || parent.State != record.Landed && !parent.Proved() {
+			change.Void(fmt.Sprintf("it builds on %s, which changed", id))
+		}
+	}
+	if change.Active() && !change.Resync {
+		moved, err := c.groundMoved(ctx, s, change)
+		change.Resync = moved
+		return err
+	}
+	return nil
+}
+
+// groundMoved reports whether a change that is under way should take a new base: its settings
+// changed, or its branch no longer holds the commit it started from.
+func (c *conductor) groundMoved(ctx context.Context, s *selection, change *record.Change) (bool, error) {
+	if change.Main == s.main {
+		return false, nil
+	}
+	deltas, err := c.project.Repo.DiffCommits(change.Main, s.main)
+	if err != nil || slices.ContainsFunc(deltas, func(d git.Delta) bool { return d.Path == c.project.InRepo(config.FileName) }) {
+		return true, err
+	}
+	held, err := c.project.Repo.IsAncestor(ctx, change.Main, s.main)
+	return !held, err
+}

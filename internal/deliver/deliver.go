@@ -1,0 +1,107 @@
+// Package deliver drives changes through the pipeline until each is ready or needs a person.
+//
+// It keeps nothing that is not in the record, so starting and resuming are the same code.
+package deliver
+
+import (
+	"context"
+	"fmt"
+
+	"sluice/internal/finding"
+	"sluice/internal/project"
+	"sluice/internal/record"
+	"sluice/internal/spec"
+)
+
+// Request is what a person asks of a run.
+type Request struct {
+	project.Selection
+	Options record.Options `json:"options"`
+	// Retry gets the selected changes going again if they are parked, waiting or rejected.
+	Retry bool `json:"retry,omitempty"`
+	// Branch is the branch to build on; empty for the one that is checked out.
+	Branch string `json:"branch,omitempty"`
+}
+
+// Progress is where a change stands at one moment of a run.
+type Progress struct {
+	ID, Title string
+	State     record.State
+	// Action is the step under way, if any. Queued says that it waits for a workspace.
+	Action  record.Action
+	Queued  bool
+	Attempt int
+	Reason  string
+	Usage   record.Usage
+}
+
+// Observer follows a run. Its methods may be called from several goroutines at once.
+type Observer interface {
+	Progress(Progress)
+	Notice(finding.Finding)
+}
+
+// Outcome is what a run came to.
+type Outcome struct {
+	Changes []*record.Change
+	// Complete says that nothing was refused, parked or left waiting.
+	Complete bool
+}
+
+// Run delivers what the request selects. The Outcome holds whatever was reached, also with an error.
+func Run(ctx context.Context, p *project.Project, request Request, observer Observer) (Outcome, error) {
+	target, err := p.Target(ctx, request.Branch)
+	if err != nil {
+		return Outcome{}, err
+	}
+	request.Branch = target.Branch
+	for _, notice := range unseen(ctx, p) {
+		observer.Notice(notice)
+	}
+	// Faults of the request show here, before it can be handed to another run.
+	selected, err := selectWork(p, request)
+	if err != nil {
+		return Outcome{}, err
+	}
+	for _, notice := range selected.view.Spec().Unlisted(false) {
+		observer.Notice(notice)
+	}
+	if len(selected.items) == 0 && len(selected.view.Spec().Requirements) == 0 {
+		return Outcome{}, finding.Usage("no_requirements", "there are no committed requirements to build",
+			fmt.Sprintf(`describe one under a heading such as "## REQ-001 — Title" in %s and commit it, or: sluice run --ask "what to do"`, spec.TextFile))
+	}
+	err = conductOrFollow(ctx, p, request, selected, observer)
+	outcome, readErr := outcomeOf(p, selected.items)
+	if err == nil {
+		err = readErr
+	}
+	return outcome, err
+}
+
+func outcomeOf(p *project.Project, items []project.Item) (Outcome, error) {
+	outcome := Outcome{Complete: true}
+	for _, item := range items {
+		c, err := p.Store.Get(item.ID)
+		if err != nil {
+			return outcome, err
+		}
+		done := item.Standing != nil && item.Standing.Category == spec.Done
+		if c == nil || done && c.State != record.Landed || unbuildable(item) != nil {
+			c = &record.Change{ID: item.ID}
+			c.Begin(item.Origin, item.Order)
+			if done {
+				c.State, c.Reason = record.Landed, "it is done already"
+			} else if fault := unbuildable(item); fault != nil {
+				c.Reason = fault.Error()
+			}
+		}
+		outcome.Changes = append(outcome.Changes, c)
+		settled := c.State == record.Ready || c.State == record.Landed || c.State == record.Rejected && !item.Named
+		outcome.Complete = outcome.Complete && settled
+	}
+	return outcome, nil
+}
+
+func progressOf(c *record.Change) Progress {
+	return Progress{ID: c.ID, Title: c.Title, State: c.State, Attempt: c.Attempts(), Reason: c.Reason, Usage: c.Usage}
+}

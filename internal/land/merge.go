@@ -1,0 +1,104 @@
+package land
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sluice/internal/finding"
+	"sluice/internal/git"
+	"sluice/internal/record"
+	"sluice/internal/spec"
+)
+
+// chain is a batch merged one after another, not yet tested.
+type chain struct {
+	tip          git.ID
+	merged       []*record.Change
+	requirements map[string][]*spec.Requirement
+	fates        map[string]fate
+}
+
+func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, error) {
+	repo := q.project.Repo
+	ch := &chain{tip: q.tip, fates: map[string]fate{}, requirements: map[string][]*spec.Requirement{}}
+	for _, c := range batch {
+		blocked, err := q.blockedByParent(c, ch)
+		if err != nil {
+			return nil, err
+		}
+		if blocked != nil {
+			ch.fates[c.ID] = *blocked
+			continue
+		}
+		merged, err := repo.Merge(ctx, ch.tip, c.Tip)
+		if err != nil {
+			return nil, err
+		}
+		if len(merged.Conflicts) > 0 {
+			ch.fates[c.ID] = returned("conflict", fmt.Sprintf("it conflicts with %s in %s", q.branch, finding.Some(merged.Conflicts, 5)))
+			continue
+		}
+		ch.merged = append(ch.merged, c)
+		if c.Origin == record.FromRequirement {
+			ch.requirements[c.ID] = []*spec.Requirement{q.view.Spec().Get(c.ID)}
+			if merged.Tree, err = q.markRows(merged.Tree, ch); err != nil {
+				return nil, err
+			}
+		}
+		if ch.tip, err = repo.Commit(ctx, merged.Tree, mergeMessage(c), ch.tip, c.Tip); err != nil {
+			return nil, err
+		}
+		ch.fates[c.ID] = fate{landed: true, merge: ch.tip}
+	}
+	return ch, nil
+}
+
+// blockedByParent holds a change to landing with or after the very heads that it was built on.
+func (q *queue) blockedByParent(c *record.Change, ch *chain) (*fate, error) {
+	for _, id := range slices.Sorted(maps.Keys(c.Parents)) {
+		parent, err := q.project.Store.Get(id)
+		switch {
+		case err != nil:
+			return nil, err
+		case parent == nil || parent.Head != c.Parents[id] || parent.State == record.Rejected:
+			return new(returned("parent_changed", fmt.Sprintf("it builds on %s, which changed", id))), nil
+		case parent.State != record.Landed && !q.fates[id].landed && !ch.fates[id].landed && !q.view.Merged(parent):
+			return new(refused("parent_first", fmt.Sprintf("it builds on %s, which has not landed", id), "land "+id+" with it or before it")), nil
+		}
+	}
+	return nil, nil
+}
+
+// markRows writes the matrix with the rows of all that has been merged so far. No change may
+// touch the matrix, so main's is the one to start from.
+func (q *queue) markRows(tree git.ID, ch *chain) (git.ID, error) {
+	matrix := q.view.Spec().Matrix
+	if matrix == nil {
+		return tree, nil
+	}
+	var deliveries []spec.Delivery
+	for _, c := range q.candidates {
+		if c.Origin == record.FromRequirement && (q.fates[c.ID].landed || ch.requirements[c.ID] != nil) {
+			deliveries = append(deliveries, spec.Delivery{Requirement: q.view.Spec().Get(c.ID), Code: c.Gate.Code, Tests: c.Gate.Tests})
+		}
+	}
+	content, err := matrix.Mark(deliveries)
+	if err != nil {
+		return "", err
+	}
+	repo := q.project.Repo
+	files, err := repo.Files(q.main, q.project.Dir)
+	if err != nil {
+		return "", err
+	}
+	file, entry, err := files.Resolve(spec.MatrixFile)
+	if err == nil {
+		entry.ID, err = repo.WriteBlob(content)
+	}
+	if err != nil {
+		return "", err
+	}
+	return repo.Edit(tree, map[string]git.Entry{file: entry})
+}

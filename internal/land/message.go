@@ -1,0 +1,80 @@
+package land
+
+import (
+	"fmt"
+	"strings"
+
+	"sluice/internal/finding"
+	"sluice/internal/proof"
+	"sluice/internal/record"
+	"sluice/internal/risk"
+	"sluice/internal/spec"
+)
+
+// mergeMessage carries a change's record into git. Each foreign text is one line, so that none
+// can add a trailer.
+func mergeMessage(c *record.Change) string {
+	var out strings.Builder
+	line := func(label, text string) { fmt.Fprintf(&out, "%s: %s\n", label, finding.Line(text, 300)) }
+	list := func(label string, items []string) {
+		const most = 8
+		if len(items) > 0 {
+			fmt.Fprintf(&out, "%s:\n", label)
+		}
+		for _, item := range items[:min(len(items), most)] {
+			fmt.Fprintf(&out, "  - %s\n", finding.Line(item, 200))
+		}
+		if len(items) > most {
+			fmt.Fprintf(&out, "  - and %d more\n", len(items)-most)
+		}
+	}
+	title := finding.Line(c.Title, 120)
+	fmt.Fprintf(&out, "sluice(%s): %s\n\n", c.ID, title)
+	line("Color", fmt.Sprintf("%s · type %s · %s", c.Color, c.Type, finding.Count(c.Attempts(), "attempt")))
+	line("Proof", fmt.Sprintf("%s, of commit %s", proof.Path(c.ID), c.Head.Short()))
+	list("Tests gained", c.Gate.Gained)
+	line("Reviewer", verdicts(c))
+	var waivers []string
+	for _, w := range c.Waivers() {
+		waivers = append(waivers, fmt.Sprintf("%s, granted by %s: %s", w.Name, w.GrantedBy, w.Reason))
+	}
+	list("Waivers", waivers)
+	if a := c.Approval; a != nil {
+		list(fmt.Sprintf("Approved by %s on %s", a.By, a.At.Format("2006-01-02")), a.For)
+	}
+	list("Decided without a person", c.Decided())
+	line("Usage", fmt.Sprintf("%s · %d tokens in, %d cached, %d out · cost %s",
+		finding.Count(c.Usage.Calls, "agent call"), c.Usage.TokensIn, c.Usage.TokensCache, c.Usage.TokensOut, c.Usage.Cost()))
+	out.WriteString("\n")
+	if section := changelogSection(c); section != "" {
+		line("Changelog", section+" · "+title)
+	} else {
+		line("Changelog", "none")
+	}
+	line("Breaking", map[bool]string{true: "yes", false: "no"}[c.Breaking])
+	return out.String()
+}
+
+func verdicts(c *record.Change) string {
+	if len(c.Verdicts) == 0 {
+		return "none"
+	}
+	var words []string
+	for _, v := range c.Verdicts {
+		words = append(words, v.Verdict)
+	}
+	return strings.Join(words, ", ")
+}
+
+// changelogSection returns the Keep a Changelog section, or "" for what users do not notice.
+func changelogSection(c *record.Change) string {
+	switch {
+	case c.Type == spec.Fix:
+		return "Fixed"
+	case c.Breaking || c.Type.AddsBehaviour() && c.Redone:
+		return "Changed"
+	case c.Type.AddsBehaviour() && c.Color != risk.Green:
+		return "Added"
+	}
+	return ""
+}

@@ -1,0 +1,73 @@
+package land
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"sluice/internal/finding"
+	"sluice/internal/proof"
+	"sluice/internal/record"
+	"sluice/internal/risk"
+	"sluice/internal/spec"
+)
+
+// screen returns the fate of a change that need not or must not be merged, and nil for a candidate.
+func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
+	switch {
+	case c.State == record.Landed || q.view.Merged(c):
+		return &fate{landed: true, merge: c.Merge}, nil
+	case c.State != record.Ready:
+		return new(refused("not_ready", fmt.Sprintf("it is %s, not ready", c.State), c.Choices()[0].Command)), nil
+	}
+	if edited, err := q.project.Store.Edited(c); edited != "" || err != nil {
+		return new(refused("branch_edited", c.Branch()+" has changed since it was proved", "`sluice run "+c.ID+"` proves it as it is now")), err
+	}
+	if held, err := q.project.Repo.IsAncestor(ctx, c.Main, q.main); err != nil {
+		return nil, err
+	} else if !held && c.Target != q.branch {
+		return new(refused("other_branch", fmt.Sprintf("it was built on %s, which has commits that %s lacks", c.Target, q.branch),
+			"sluice land --base-branch "+c.Target)), nil
+	} else if !held {
+		return new(returned("main_rewritten", q.branch+" no longer holds the commit that it was built on")), nil
+	}
+	if c.Origin == record.FromRequirement {
+		if err := q.view.Spec().Faults.Err(); err != nil {
+			return nil, err
+		}
+		switch r := q.view.Spec().Get(c.ID); {
+		case r == nil || r.Deprecated():
+			return new(refused("requirement_gone", "its requirement was removed or deprecated", "sluice reject "+c.ID)), nil
+		case r.Hash() != c.Hash:
+			return new(returned("requirement_changed", "its requirement changed after it was proved")), nil
+		}
+	}
+	return q.screenPaths(c)
+}
+
+func (q *queue) screenPaths(c *record.Change) (*fate, error) {
+	deltas, err := q.project.Repo.DiffCommits(c.Base, c.Tip)
+	if err != nil {
+		return nil, err
+	}
+	var touched, judged []string
+	for _, delta := range deltas {
+		touched = append(touched, delta.Path)
+		if name := q.project.FromRepo(delta.Path); name != proof.Path(c.ID) {
+			judged = append(judged, name)
+		}
+	}
+	if color := risk.ColorOf(q.settings, judged); color.Above(c.Color) {
+		return new(returned("zone_raised", fmt.Sprintf("it was proved as %s, and the zones now make it %s", c.Color, color))), nil
+	}
+	if slices.ContainsFunc(judged, func(file string) bool { return risk.Protected(q.settings, file) }) {
+		return new(returned("now_protected", "it changes files that are protected now")), nil
+	}
+	if c.Origin == record.FromRequirement && q.view.Spec().Matrix != nil {
+		touched = append(touched, q.project.InRepo(spec.MatrixFile))
+	}
+	if mine := q.checkout.inTheWay(touched); len(mine) > 0 {
+		return new(refused("uncommitted_work", "it would overwrite your uncommitted "+finding.Some(mine, 5), "commit, stash or move that, then land again")), nil
+	}
+	return nil, nil
+}

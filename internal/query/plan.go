@@ -1,0 +1,126 @@
+package query
+
+import (
+	"sluice/internal/config"
+	"sluice/internal/finding"
+	"sluice/internal/project"
+	"sluice/internal/record"
+	"sluice/internal/risk"
+	"sluice/internal/spec"
+)
+
+// schemaVersion is the version of the JSON that plan and status print.
+const schemaVersion = 1
+
+// Plan is what a run with the same arguments would do.
+type Plan struct {
+	SchemaVersion  int                   `json:"schemaVersion"`
+	ProjectDir     string                `json:"projectDir"`
+	Total          int                   `json:"total"`
+	Pending        int                   `json:"pending"`
+	Summary        map[spec.Category]int `json:"summary"`
+	NextSteps      []NextStep            `json:"nextSteps"`
+	Requirements   []Requirement         `json:"requirements"`
+	Changes        []Planned             `json:"changes"`
+	OrphanFeatures []string              `json:"orphanFeatures"`
+}
+
+// NextStep is advice on a pending requirement.
+type NextStep struct {
+	Requirement string        `json:"requirement"`
+	Category    spec.Category `json:"category"`
+	Hint        string        `json:"hint"`
+}
+
+// Requirement is where a requirement stands. Its cells are those of its first row.
+type Requirement struct {
+	Requirement       string        `json:"requirement"`
+	Title             string        `json:"title"`
+	Status            string        `json:"status"`
+	Category          spec.Category `json:"category"`
+	Proved            bool          `json:"proved"`
+	ScenarioID        string        `json:"scenarioId"`
+	FeatureFile       string        `json:"featureFile"`
+	TechnicalArtifact string        `json:"technicalArtifact"`
+	TestArtifact      string        `json:"testArtifact"`
+	FeatureExists     bool          `json:"featureExists"`
+	TechnicalExists   bool          `json:"technicalExists"`
+	TestExists        bool          `json:"testExists"`
+}
+
+// Planned is a change that the run would take up, parents first.
+type Planned struct {
+	ID       string        `json:"id"`
+	Title    string        `json:"title"`
+	Category spec.Category `json:"category,omitempty"`
+	Type     string        `json:"type"`
+	// Color is the least that it will have.
+	Color risk.Color `json:"color"`
+	After []string   `json:"after"`
+	// State is empty for a change that has not been started.
+	State record.State `json:"state,omitempty"`
+}
+
+// ShowPlan returns the plan for a selection.
+func ShowPlan(p *project.Project, selection project.Selection, overrides config.Overrides) (*Plan, finding.List, error) {
+	r, err := read(p, overrides)
+	if err != nil {
+		return nil, nil, err
+	}
+	items, err := r.view.Select(selection, r.settings, r.changes)
+	if err != nil {
+		return nil, nil, err
+	}
+	plan := &Plan{
+		SchemaVersion: schemaVersion, ProjectDir: p.Root, Summary: map[spec.Category]int{},
+		NextSteps: []NextStep{}, Requirements: []Requirement{}, Changes: []Planned{}, OrphanFeatures: r.view.Spec().OrphanFeatures(),
+	}
+	for _, item := range items {
+		if item.Standing != nil && len(selection.IDs) > 0 {
+			plan.add(*item.Standing)
+		}
+		if item.Standing == nil || item.Standing.Category != spec.Done {
+			plan.Changes = append(plan.Changes, planned(item, r.byID[item.ID]))
+		}
+	}
+	if len(selection.IDs) == 0 && selection.Ask == "" {
+		standings, _ := r.view.Standings() // Select has reported their faults
+		for _, standing := range standings {
+			plan.add(standing)
+		}
+	}
+	return plan, r.view.Spec().Unlisted(false), nil
+}
+
+func planned(item project.Item, c *record.Change) Planned {
+	planned := Planned{ID: item.ID, Title: item.Order.Title, Type: item.Order.Type.String(), Color: item.Order.MinColor, After: append([]string{}, item.Order.After...)}
+	if item.Standing != nil {
+		planned.Category = item.Standing.Category
+	}
+	if c != nil && c.Hash == item.Order.Hash && (c.State != record.Landed || item.Standing == nil) {
+		planned.State, planned.Color = c.State, c.Color
+	}
+	return planned
+}
+
+func (p *Plan) add(s project.Standing) {
+	const mostSteps = 5
+	r := Requirement{
+		Requirement: s.ID, Title: s.Title, Category: s.Category, Proved: s.Proved,
+		FeatureExists: s.Has.Feature, TechnicalExists: s.Has.Code, TestExists: s.Has.Test,
+	}
+	if len(s.Rows) > 0 {
+		row := s.Rows[0]
+		r.Status, r.ScenarioID, r.FeatureFile, r.TechnicalArtifact, r.TestArtifact = row.Status, row.ScenarioID, row.Feature, row.Code, row.Test
+	}
+	p.Requirements = append(p.Requirements, r)
+	p.Total++
+	p.Summary[s.Category]++
+	if s.Category == spec.Done {
+		return
+	}
+	p.Pending++
+	if len(p.NextSteps) < mostSteps {
+		p.NextSteps = append(p.NextSteps, NextStep{s.ID, s.Category, s.Category.Hint()})
+	}
+}

@@ -1,0 +1,70 @@
+// Package query answers the commands that only read. They work on the files as they are,
+// committed or not, and run no project command.
+package query
+
+import (
+	"sluice/internal/config"
+	"sluice/internal/project"
+	"sluice/internal/record"
+	"sluice/internal/risk"
+)
+
+// reading is the project on disk, with its record.
+type reading struct {
+	view     *project.View
+	settings *config.Settings
+	changes  []*record.Change
+	byID     map[string]*record.Change
+}
+
+func read(p *project.Project, overrides config.Overrides) (*reading, error) {
+	r := &reading{view: p.OnDisk(), byID: map[string]*record.Change{}}
+	settings, err := r.view.Settings()
+	if err != nil {
+		return nil, err
+	}
+	r.settings = settings.With(overrides)
+	if r.changes, err = p.Changes(); err != nil {
+		return nil, err
+	}
+	for _, c := range r.changes {
+		r.byID[c.ID] = c
+		// The record catches up at the next run or land. On the change's own branch the proof is no news.
+		if r.view.Merged(c) && mergedInto(p, c) {
+			c.State, c.Reason = record.Landed, "merged by hand"
+		}
+	}
+	return r, nil
+}
+
+func mergedInto(p *project.Project, c *record.Change) bool {
+	tip, err := p.Repo.Tip(c.Target)
+	if tip == "" || err != nil {
+		return true
+	}
+	view, err := p.At(tip)
+	return err == nil && view.Merged(c)
+}
+
+// Result is a change in brief.
+type Result struct {
+	ID       string       `json:"id"`
+	Title    string       `json:"title"`
+	State    record.State `json:"state"`
+	Branch   string       `json:"branch"`
+	Attempts int          `json:"attempts"`
+	Reason   string       `json:"reason"`
+	Color    risk.Color   `json:"color"`
+	Usage    record.Usage `json:"usage"`
+	// Next holds the commands that move it on.
+	Next []record.Choice `json:"next"`
+}
+
+// Results sums changes up.
+func Results(changes []*record.Change) []Result {
+	results := make([]Result, len(changes))
+	for i, c := range changes {
+		results[i] = Result{c.ID, c.Title, c.State, c.Branch(), c.Attempts(), c.Reason, c.Color, c.Usage, c.Choices()}
+	}
+	return results
+}

@@ -1,0 +1,59 @@
+package query
+
+import (
+	"slices"
+
+	"sluice/internal/config"
+	"sluice/internal/finding"
+	"sluice/internal/project"
+	"sluice/internal/record"
+	"sluice/internal/spec"
+)
+
+// Status is where the project and its changes stand.
+type Status struct {
+	SchemaVersion  int                   `json:"schemaVersion"`
+	ProjectDir     string                `json:"projectDir"`
+	Total          int                   `json:"total"`
+	Pending        int                   `json:"pending"`
+	Counts         map[spec.Category]int `json:"counts"`
+	OrphanFeatures []string              `json:"orphanFeatures"`
+	NextCommand    string                `json:"nextCommand"`
+	Results        []Result              `json:"results"`
+}
+
+// ShowStatus returns the status, and what keeps the requirements from being read.
+func ShowStatus(p *project.Project) (*Status, finding.List, error) {
+	r, err := read(p, config.Overrides{})
+	if err != nil {
+		return nil, nil, err
+	}
+	standings, faults := r.view.Standings()
+	status := &Status{
+		SchemaVersion: schemaVersion, ProjectDir: p.Root, Total: len(standings), Counts: map[spec.Category]int{},
+		OrphanFeatures: r.view.Spec().OrphanFeatures(), Results: Results(r.changes),
+	}
+	toStart := false
+	for _, standing := range standings {
+		status.Counts[standing.Category]++
+		if standing.Category != spec.Done {
+			status.Pending++
+			c := r.byID[standing.ID]
+			toStart = toStart || c == nil || c.State == record.Landed || c.Hash != standing.Hash()
+		}
+	}
+	some := func(states ...record.State) bool {
+		return slices.ContainsFunc(r.changes, func(c *record.Change) bool { return slices.Contains(states, c.State) })
+	}
+	switch {
+	case !r.view.Files.Exists(config.FileName) && len(r.changes) == 0:
+		status.NextCommand = "sluice init"
+	case some(record.Ready):
+		status.NextCommand = "sluice land"
+	case some(record.Waiting, record.Parked):
+		status.NextCommand = "sluice inbox"
+	case toStart || some(record.Draft, record.Building):
+		status.NextCommand = "sluice run"
+	}
+	return status, append(slices.Clone(r.view.Spec().Faults), faults...), nil
+}

@@ -1,0 +1,158 @@
+// Package setup gets an existing repository ready for Sluice.
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/internal/config"
+	"sluice/internal/document"
+	"sluice/internal/finding"
+	"sluice/internal/proc"
+	"sluice/internal/project"
+	"sluice/internal/stack"
+)
+
+// Outcome is what init did.
+type Outcome struct {
+	ProjectDir string   `json:"projectDir"`
+	Written    []string `json:"written"`
+	Agent      string   `json:"agent"`
+	Stacks     []string `json:"stacks"`
+	// Trials says how each test command did on the last commit.
+	Trials      []string     `json:"trials"`
+	NextCommand string       `json:"nextCommand"`
+	Findings    finding.List `json:"-"`
+}
+
+// Init writes and commits settings for the project, or for the folder dir if that holds a stack of
+// its own. It overwrites nothing.
+func Init(ctx context.Context, p *project.Project, dir string, overrides config.Overrides) (Outcome, error) {
+	target, err := p.Target(ctx, "")
+	if err != nil {
+		return Outcome{}, err
+	}
+	files, stacks, err := chooseRoot(ctx, p, dir)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome := Outcome{ProjectDir: p.Root, Written: []string{}, Stacks: []string{}, Trials: []string{}, NextCommand: nextCommand(p)}
+	if p.OnDisk().Files.Exists(config.FileName) {
+		return outcome, outcome.leaveAlone(p)
+	}
+	d, err := outcome.decide(stacks, overrides)
+	if err != nil {
+		return outcome, err
+	}
+	text, err := d.render()
+	if err != nil {
+		return outcome, err
+	}
+	settings, err := config.Parse(&document.Document{Name: config.FileName, Text: text})
+	if err != nil {
+		return outcome, err
+	}
+	if _, err := p.Repo.User(ctx); err != nil {
+		return outcome, err
+	}
+	// A detected command that cannot run is still written, as the place for the person to correct it.
+	trialErr := outcome.try(ctx, p, target.Commit, settings, files)
+	if trialErr != nil && (overrides.TestCommand != "" || ctx.Err() != nil) {
+		if fault, ok := errors.AsType[finding.Finding](trialErr); ok {
+			return outcome, fault.At("", 0)
+		}
+		return outcome, trialErr
+	}
+	if err := write(ctx, p, text); err != nil {
+		return outcome, err
+	}
+	outcome.Written = []string{config.FileName}
+	return outcome, trialErr
+}
+
+// chooseRoot prefers the current folder where it holds a stack and no spec says otherwise, as in a monorepo.
+func chooseRoot(ctx context.Context, p *project.Project, dir string) (files []string, stacks []stack.Stack, err error) {
+	detect := func(root string) {
+		files, err = p.Repo.Tracked(ctx, root)
+		stacks = stack.Detect(os.DirFS(root), files, func(program string) bool { return proc.Find(program) != "" })
+	}
+	claimed := p.OnDisk().Files.Exists(config.FileName) || len(p.OnDisk().Spec().Requirements) > 0
+	if dir, err = filepath.EvalSymlinks(dir); err == nil && dir != p.Root && !claimed {
+		if detect(dir); len(stacks) > 0 {
+			return files, stacks, errors.Join(err, p.SetRoot(dir))
+		}
+	}
+	detect(p.Root)
+	return files, stacks, err
+}
+
+func (o *Outcome) leaveAlone(p *project.Project) error {
+	if info, err := os.Lstat(filepath.Join(p.Root, config.FileName)); err == nil && !info.Mode().IsRegular() {
+		return finding.New("in_the_way", "this is a link or a folder, and init writes through neither", "remove it, then run `sluice init` again").At(config.FileName, 0)
+	}
+	o.Findings = append(o.Findings, finding.Note("already_set_up", "the settings exist and were left as they are", "").At(config.FileName, 0))
+	_, err := p.OnDisk().Settings()
+	return err
+}
+
+func (o *Outcome) decide(stacks []stack.Stack, overrides config.Overrides) (draft, error) {
+	var detected config.Settings
+	if i := slices.IndexFunc(config.NativeAgents, func(name string) bool { return proc.Find(name) != "" }); i >= 0 {
+		detected.Agent.Use = config.NativeAgents[i]
+	}
+	var setups []string
+	detected.Suites = map[string]config.Suite{}
+	for i, s := range stacks {
+		suite := config.Suite{Run: s.Run, Report: s.Report, ReportFiles: s.ReportFiles, Paths: s.Paths}
+		if i == 0 {
+			detected.Test = suite
+		} else if overrides.TestCommand == "" {
+			detected.Suites[s.Name] = suite
+		}
+		if s.Setup != "" {
+			setups = append(setups, s.Setup)
+		}
+		o.Stacks = append(o.Stacks, s.Name)
+	}
+	settings := detected.With(overrides)
+	d := draft{config.Version, settings.Agent, settings.AllSuites(), strings.Join(setups, " && ")}
+	o.Agent = d.Agent.Use + d.Agent.Command
+	switch {
+	case o.Agent == "":
+		return d, finding.Usage("no_agent", "no coding agent is on PATH (looked for "+strings.Join(config.NativeAgents, ", ")+")",
+			`install one, or name any command: sluice init --agent "my-agent {prompt_file}"`)
+	case len(d.Suites) == 0:
+		return d, finding.Usage("no_test_command", "no committed file here shows a known stack (Go, Node, Python, Rust, Maven, Gradle or make)",
+			`name the command that runs the tests: sluice init --test-cmd "./run-tests"`)
+	}
+	return d, nil
+}
+
+func write(ctx context.Context, p *project.Project, text string) error {
+	// O_EXCL refuses whatever has appeared there meanwhile, a link too.
+	file, err := os.OpenFile(filepath.Join(p.Root, config.FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	if err := p.Repo.CommitOnly(ctx, "Set up Sluice\n", p.InRepo(config.FileName)); err != nil {
+		return finding.New("not_committed", fmt.Sprintf("the settings were written but not committed: %s", finding.Line(err.Error(), 400)),
+			"commit the file yourself").At(config.FileName, 0)
+	}
+	return nil
+}
+
+func nextCommand(p *project.Project) string {
+	if len(p.OnDisk().Spec().Requirements) > 0 {
+		return "sluice run"
+	}
+	return `sluice run --ask "what to do"`
+}
