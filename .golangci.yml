@@ -1,0 +1,63 @@
+version: "2"
+
+linters:
+  default: standard
+  enable: [depguard, errname, errorlint, gocritic, modernize, nolintlint, revive, usetesting]
+  exclusions:
+    presets: [std-error-handling]
+  settings:
+    nolintlint: {require-explanation: true, require-specific: true}
+    depguard:
+      rules:
+        processes:
+          deny: [{pkg: os/exec, desc: only internal/proc starts processes}]
+          files: [&tests "!$test", &helpers "!**/internal/*test/*", "!**/internal/proc/*"]
+
+        # The import rule: a package imports only those on later lines. Each line bars one package
+        # from all files but those listed: tests, the layers above it, and earlier packages of its layer.
+        # A new package may import none of these until it is placed: give it a line, and add its
+        # name to the later lines of its layer and to its layer's anchor.
+
+        # doors
+        cli:        {deny: [pkg: sluice/internal/cli], files: [*tests, *helpers, "!**/cmd/sluice/*"]}
+        live:       {deny: [pkg: sluice/internal/live], files: [*tests, *helpers, "!**/internal/cli/*"]}
+        # work
+        setup:      {deny: [pkg: sluice/internal/setup], files: [*tests, *helpers, &doors "!**/internal/{cli,live}/*"]}
+        deliver:    {deny: [pkg: sluice/internal/deliver], files: [*tests, *helpers, *doors, "!**/internal/setup/*"]}
+        land:       {deny: [pkg: sluice/internal/land], files: [*tests, *helpers, *doors, "!**/internal/{setup,deliver}/*"]}
+        decide:     {deny: [pkg: sluice/internal/decide], files: [*tests, *helpers, *doors, "!**/internal/{setup,deliver,land}/*"]}
+        query:      {deny: [pkg: sluice/internal/query], files: [*tests, *helpers, *doors, "!**/internal/{setup,deliver,land,decide}/*"]}
+        # judge
+        review:     {deny: [pkg: sluice/internal/review], files: [*tests, *helpers, *doors, &work "!**/internal/{setup,deliver,land,decide,query}/*"]}
+        gate:       {deny: [pkg: sluice/internal/gate], files: [*tests, *helpers, *doors, *work, "!**/internal/review/*"]}
+        # do
+        job:        {deny: [pkg: sluice/internal/job], files: [*tests, *helpers, *doors, *work, &judge "!**/internal/{review,gate}/*"]}
+        agent:      {deny: [pkg: sluice/internal/agent], files: [*tests, *helpers, *doors, *work, *judge, "!**/internal/job/*"]}
+        prompt:     {deny: [pkg: sluice/internal/prompt], files: [*tests, *helpers, *doors, *work, *judge, "!**/internal/{job,agent}/*"]}
+        workspace:  {deny: [pkg: sluice/internal/workspace], files: [*tests, *helpers, *doors, *work, *judge, "!**/internal/{job,agent,prompt}/*"]}
+        # know
+        project:    {deny: [pkg: sluice/internal/project], files: [*tests, *helpers, *doors, *work, *judge, &do "!**/internal/{job,agent,prompt,workspace}/*"]}
+        record:     {deny: [pkg: sluice/internal/record], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/project/*"]}
+        proof:      {deny: [pkg: sluice/internal/proof], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record}/*"]}
+        plan:       {deny: [pkg: sluice/internal/plan], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof}/*"]}
+        spec:       {deny: [pkg: sluice/internal/spec], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,plan}/*"]}
+        risk:       {deny: [pkg: sluice/internal/risk], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,plan,spec}/*"]}
+        stack:      {deny: [pkg: sluice/internal/stack], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,plan,spec,risk}/*"]}
+        inline:     {deny: [pkg: sluice/internal/inline], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,plan,spec,risk,stack}/*"]}
+        # ground
+        config:     {deny: [pkg: sluice/internal/config], files: [*tests, *helpers, *doors, *work, *judge, *do, &know "!**/internal/{project,record,proof,plan,spec,risk,stack,inline}/*"]}
+        git:        {deny: [pkg: sluice/internal/git], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/config/*"]}
+        proc:       {deny: [pkg: sluice/internal/proc], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git}/*"]}
+        sandbox:    {deny: [pkg: sluice/internal/sandbox], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc}/*"]}
+        document:   {deny: [pkg: sluice/internal/document], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
+        testreport: {deny: [pkg: sluice/internal/testreport], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document}/*"]}
+        finding:    {deny: [pkg: sluice/internal/finding], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document,testreport}/*"]}
+
+formatters:
+  enable: [gofumpt]
+  settings:
+    gofumpt: {module-path: sluice}
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
