@@ -41,36 +41,37 @@ func (w Worktree) Checkout(ctx context.Context, commit ID) error {
 	return err
 }
 
-// Clean removes every untracked file, ignored or not, but for those that match the patterns.
-func (w Worktree) Clean(ctx context.Context, keep []string) error {
-	args := []string{"clean", "-ffdxq"}
-	for _, pattern := range keep {
-		args = append(args, "-e", pattern)
+// Strays returns what the folder holds that a commit does not, ignored or not, with a wholly
+// stray folder as one. It reads only folders, and so takes a fraction of git's time.
+func (w Worktree) Strays(commit ID) ([]string, error) {
+	tree, err := w.Repo.TreeOf(commit)
+	if err != nil {
+		return nil, err
 	}
-	_, err := w.run(ctx, args...)
-	return err
+	return w.strays(nil, "", tree)
 }
 
-// Untracked returns the untracked files, ignored or not, with a wholly untracked folder as one.
-func (w Worktree) Untracked(ctx context.Context) ([]string, error) {
-	out, err := w.run(ctx, "ls-files", "--others", "--directory", "-z")
-	names := splitNUL(out)
-	for i, name := range names {
-		names[i] = strings.TrimSuffix(name, "/")
+func (w Worktree) strays(found []string, dir string, tree ID) ([]string, error) {
+	tracked, err := w.Repo.entries(tree)
+	if err != nil {
+		return nil, err
 	}
-	return names, err
-}
-
-// Embedded returns the untracked folders that hold a repository of their own.
-func (w Worktree) Embedded(ctx context.Context) ([]string, error) {
-	out, err := w.run(ctx, "ls-files", "--others", "--exclude-standard", "-z")
-	var dirs []string
-	for _, name := range splitNUL(out) {
-		if dir, ok := strings.CutSuffix(name, "/"); ok {
-			dirs = append(dirs, dir)
+	present, err := os.ReadDir(filepath.Join(w.Dir, dir))
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range present {
+		switch entry := tracked[file.Name()]; {
+		case entry.Mode == ModeSubmodule && file.IsDir():
+		case !entry.Exists(), file.IsDir() != (entry.Mode == modeTree):
+			found = append(found, dir+file.Name())
+		case file.IsDir():
+			if found, err = w.strays(found, dir+file.Name()+"/", entry.ID); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return dirs, err
+	return found, nil
 }
 
 // Snapshot stores the files that are not ignored, and returns their tree.

@@ -136,7 +136,7 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 
 func (l *Local) commitWork(ctx context.Context, s *seat) (git.ID, error) {
 	repo := l.project.Repo
-	tree, err := s.Snapshot(ctx, s.added)
+	tree, err := s.Snapshot(ctx, s.job.Commit, s.added)
 	if err != nil {
 		return "", err
 	}

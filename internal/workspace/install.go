@@ -61,7 +61,7 @@ func (w *Workspace) Uninstall() error {
 // Install takes what is untracked now, less the given paths, as the setup command's work, and
 // undoes that command's edits of tracked files.
 func (w *Workspace) Install(ctx context.Context, command string, layout Layout, without []string) error {
-	files, err := w.tree.Untracked(ctx)
+	files, err := w.tree.Strays(layout.Head)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func (w *Workspace) Install(ctx context.Context, command string, layout Layout, 
 		return err
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		return slices.Contains(without, file) || slices.Contains(caches, git.Literal(file)) || volatile(path.Base(file))
+		return file == ".git" || slices.Contains(without, file) || slices.Contains(caches.paths, file) || volatile(path.Base(file))
 	})
 	w.installed = installation{command, layout.Dir, layout.Head, files, w.fingerprint(files)}
 	if err := w.saveInstallation(); err != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +22,7 @@ type Layout struct {
 }
 
 // junk is what tools drop beside sources and nobody means to commit.
-var junk = []string{"__pycache__/", ".pytest_cache/", ".DS_Store", "node_modules/", ".venv/", "**/.sluice/job/"}
+var junk = []string{"__pycache__/", ".pytest_cache/", ".DS_Store", "node_modules/", ".venv/", ".gradle/", "**/.sluice/job/"}
 
 // Reset leaves the files of a commit, what the setup command installed and the build caches, and
 // nothing else: no job can leave anything for the next to find.
@@ -33,7 +32,7 @@ func (w *Workspace) Reset(ctx context.Context, layout Layout) error {
 	if err != nil {
 		return err
 	}
-	if !isFolder(filepath.Dir(w.Root)) || !isFolder(w.Root) || w.fill(ctx, layout, caches) != nil {
+	if !w.intact() || w.fill(ctx, layout, caches) != nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -52,90 +51,62 @@ func (w *Workspace) Reset(ctx context.Context, layout Layout) error {
 
 func (w *Workspace) wipe() error {
 	w.installed = installation{}
-	return errors.Join(w.saveInstallation(), removeAll(w.tree.Index), removeAll(filepath.Dir(w.Root)), os.MkdirAll(w.Root, 0o755))
+	return errors.Join(w.saveInstallation(), removeAll(w.tree.Index), removeAll(w.Private("work")), os.MkdirAll(w.Root, 0o755))
 }
 
-func (w *Workspace) fill(ctx context.Context, layout Layout, caches []string) error {
-	kept := slices.Clone(caches)
-	for _, file := range w.installed.Files {
-		kept = append(kept, git.Literal(file))
-	}
+func (w *Workspace) fill(ctx context.Context, layout Layout, caches keepList) error {
+	kept := keepList{append(slices.Clone(caches.paths), w.installed.Files...), caches.names}
 	if err := w.setExcludes(kept); err != nil {
 		return err
 	}
-	if err := errors.Join(removeAll(filepath.Join(w.Root, ".git")), removeAll(w.Temp), os.Mkdir(w.Temp, 0o700)); err != nil {
+	strays, err := w.tree.Strays(layout.Head)
+	if err != nil {
+		return err
+	}
+	for _, stray := range strays {
+		if err := kept.removeRest(w.Root, stray); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(removeAll(w.Temp), os.Mkdir(w.Temp, 0o700)); err != nil {
 		return err
 	}
 	if err := w.tree.Checkout(ctx, layout.Head); err != nil {
 		return err
 	}
-	if err := w.tree.Clean(ctx, kept); err != nil {
-		return err
-	}
 	return w.tree.Lend(layout.Clone)
 }
 
-// caches returns ignore patterns for the folders that build tools check against the sources
-// themselves. Others, such as Python's bytecode or Maven's classes, can outlive a checkout wrongly.
-func (w *Workspace) caches(layout Layout) ([]string, error) {
+// caches returns the folders that build tools check against the sources themselves. Others, such
+// as Python's bytecode or Maven's classes, can outlive a checkout wrongly.
+func (w *Workspace) caches(layout Layout) (keepList, error) {
 	files, err := w.pool.repo.Files(layout.Head, layout.Dir)
 	if err != nil {
-		return nil, err
+		return keepList{}, err
 	}
-	patterns := []string{".gradle/"}
+	caches := keepList{names: []string{".gradle"}}
 	if w.pool.kind == ForAgents && w.installed.Command == "" {
-		patterns = append(patterns, "node_modules/", ".venv/") // the agent installed them itself
+		caches.names = append(caches.names, "node_modules", ".venv") // the agent installed them itself
 	}
-	names := slices.Clone(layout.Keep)
+	for _, name := range layout.Keep {
+		caches.paths = append(caches.paths, path.Join(layout.Dir, name))
+	}
 	if files.Exists("Cargo.toml") {
-		names = append(names, "target")
+		caches.paths = append(caches.paths, path.Join(layout.Dir, "target"))
 	}
-	for _, name := range names {
-		patterns = append(patterns, git.Literal(path.Join(layout.Dir, name)))
-	}
-	return patterns, nil
+	return caches, nil
 }
 
 // setExcludes keeps junk and what stays between jobs out of snapshots.
-func (w *Workspace) setExcludes(kept []string) error {
-	excludes := strings.Join(append(slices.Clone(junk), kept...), "\n") + "\n"
+func (w *Workspace) setExcludes(kept keepList) error {
+	patterns := slices.Clone(junk)
+	for _, file := range kept.paths {
+		patterns = append(patterns, git.Literal(file))
+	}
+	excludes := strings.Join(patterns, "\n") + "\n"
 	if excludes == w.excludes {
 		return nil
 	}
 	w.excludes = excludes
 	return os.WriteFile(w.tree.Excludes, append([]byte(excludes), w.pool.repo.UserExcludes()...), 0o600)
 }
-
-// Snapshot returns the tree of the workspace's files, less the given paths. Call it only when no
-// process of the job is left.
-func (w *Workspace) Snapshot(ctx context.Context, without []string) (git.ID, error) {
-	if !isFolder(filepath.Dir(w.Root)) || !isFolder(w.Root) {
-		return "", ErrDestroyed
-	}
-	root, err := os.OpenRoot(w.Root)
-	if err != nil {
-		return "", err
-	}
-	defer root.Close()
-	for _, file := range without {
-		_ = root.RemoveAll(file) // fails where a link leads out, and git does not follow those
-	}
-	// Git would record a bare pointer for a repository that a scaffolding tool made, and lose its files.
-	for {
-		embedded, err := w.tree.Embedded(ctx)
-		if err != nil {
-			return "", err
-		}
-		if len(embedded) == 0 {
-			return w.tree.Snapshot(ctx)
-		}
-		for _, dir := range embedded {
-			if err := root.RemoveAll(path.Join(dir, ".git")); err != nil {
-				return "", err
-			}
-		}
-	}
-}
-
-// ErrDestroyed says that a job removed or replaced its own workspace.
-var ErrDestroyed = errors.New("the workspace folder was removed or replaced")

@@ -94,21 +94,5 @@ func (w *Workspace) LastEnding() proc.Ending {
 	return proc.Ending{Exit: -1, Stopped: true}
 }
 
-// removeAll removes a folder without following links, even where it was made read-only.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Lstat(path)
-	return err == nil && info.IsDir()
-}
+// intact reports whether the workspace's folder is still a folder, and not a link to elsewhere.
+func (w *Workspace) intact() bool { return isFolder(filepath.Dir(w.Root)) && isFolder(w.Root) }

@@ -1,0 +1,50 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// keepList names what survives a reset: paths from the root, and folder names at any depth.
+type keepList struct{ paths, names []string }
+
+// removeRest removes a stray file or folder, but for what the list keeps of it.
+func (k keepList) removeRest(root, stray string) error {
+	full := filepath.Join(root, stray)
+	switch {
+	case slices.Contains(k.paths, stray), slices.Contains(k.names, path.Base(stray)) && isFolder(full):
+		return nil
+	case !isFolder(full) || !slices.ContainsFunc(k.paths, func(kept string) bool { return strings.HasPrefix(kept, stray+"/") }):
+		return removeAll(full)
+	}
+	entries, err := os.ReadDir(full)
+	for _, entry := range entries {
+		if err := k.removeRest(root, stray+"/"+entry.Name()); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// removeAll removes a folder without following links, even where it was made read-only.
+func removeAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
