@@ -1,0 +1,92 @@
+package spec_test
+
+import (
+	"strings"
+	"testing"
+
+	"sluice/internal/spec"
+)
+
+func TestTextIsFoundInEveryConvention(t *testing.T) {
+	for name, text := range map[string]string{
+		"heading":           "## REQ-001 — Total\n\nSums the cart.\n\n## REQ-002 — Tax\n\nAdds tax.\n",
+		"nested":            "# REQ-001: Total\nSums the cart.\n## REQ-002: Tax\nAdds tax.\n",
+		"numbered, id last": "### 1.1 Total (REQ-001)\nSums the cart.\n### 1.2 Tax (REQ-002)\nAdds tax.\n",
+		"underlined":        "REQ-001 Total\n---\nSums the cart.\n\nREQ-002 Tax\n---\nAdds tax.\n",
+		"table":             "| ID | Requirement | Status |\n|---|---|---|\n| REQ-001 | Sums the cart. | Draft |\n| REQ-002 | Adds tax. | Draft |\n",
+		"list":              "- **REQ-001**: Sums the cart.\n  - in cents\n- **REQ-002**: Adds tax.\n",
+		"with code":         "## REQ-001 Total\nSums the cart.\n```\n## REQ-009 Example\n```\n## REQ-002 Tax\nAdds tax.\n",
+	} {
+		t.Run(name, func(t *testing.T) {
+			loaded := spec.Load(files{spec.TextFile: text})
+			if ids := strings.Join(loaded.IDs(), " "); ids != "REQ-001 REQ-002" {
+				t.Fatalf("found %s", ids)
+			}
+			if got := loaded.Get("req-001").Text; !strings.HasPrefix(got, "Sums the cart.") || strings.Contains(got, "tax") || strings.Contains(got, "Draft") {
+				t.Errorf("its text is %q", got)
+			}
+		})
+	}
+}
+
+const (
+	sharedText    = "## REQ-001 — Total\n\nSums the cart.\n\n## REQ-002 — Tax\n"
+	sharedFeature = `Feature: Cart
+  Background:
+    Given a shop
+
+  @REQ-001
+  Scenario Outline: Total
+    Then the total is <sum>
+    Examples:
+      | sum |
+      | 6   |
+
+  @REQ-002
+  Scenario: Tax
+    Then the tax is 1
+`
+)
+
+func TestHashFollowsMeaningOnly(t *testing.T) {
+	hash := func(old, replacement string) string {
+		edit := strings.NewReplacer(old, replacement).Replace
+		loaded := spec.Load(files{spec.TextFile: edit(sharedText), "features/cart.feature": edit(sharedFeature)})
+		if len(loaded.Faults) > 0 {
+			t.Fatal(loaded.Faults)
+		}
+		return loaded.Get("REQ-001").Hash()
+	}
+	// Proofs that users have stored hold hashes made this way.
+	const stored = "sha256:fee5897e0afa81a3a1d86abaa050102c0ea09af4b01b97f3ab40cf0575f42960"
+	if got := hash("Cart", "Cart"); got != stored {
+		t.Fatalf("the hash is now %s", got)
+	}
+	for _, edit := range []struct {
+		old, replacement string
+		changes          bool
+	}{
+		{"\n", "\r\n", false},
+		{"  Background", "  # a comment\n  Background", false},
+		{"@REQ-001", "@REQ-001 @slow", false},
+		{"| 6   |", "|6|", false},
+		{"Sums the cart.", "Sums\nthe  cart.", false},
+		{"tax is 1", "tax is 2", false},
+		{"| 6   |", "| 7   |", true},
+		{"a shop", "a market", true},
+		{"Sums the cart.", "Counts the cart.", true},
+		{"— Total", "— Sum", true},
+	} {
+		if changed := hash(edit.old, edit.replacement) != stored; changed != edit.changes {
+			t.Errorf("%q to %q: changed is %v", edit.old, edit.replacement, changed)
+		}
+	}
+}
+
+func TestGherkinLeavesOutOthersScenarios(t *testing.T) {
+	loaded := spec.Load(files{spec.TextFile: sharedText, "features/cart.feature": sharedFeature})
+	want := "Feature: Cart\n  Background:\n    Given a shop\n\n  @REQ-002\n  Scenario: Tax\n    Then the tax is 1"
+	if got := loaded.Get("REQ-002").Gherkin(); len(got) != 1 || got[0].Value != want {
+		t.Errorf("got %q", got)
+	}
+}
