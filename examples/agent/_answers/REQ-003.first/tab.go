@@ -1,0 +1,23 @@
+// Package tab totals a restaurant bill.
+package tab
+
+// Cents is an amount of money.
+type Cents int64
+
+// Item is a line of a bill.
+type Item struct {
+	Name  string
+	Price Cents
+}
+
+// Voucher returns an item that takes its value off the bill.
+func Voucher(value Cents) Item { return Item{Name: "voucher", Price: -value} }
+
+// Total returns what the items come to.
+func Total(items ...Item) (Cents, error) {
+	var total Cents
+	for _, item := range items {
+		total += item.Price
+	}
+	return max(total, 0), nil
+}

@@ -1,0 +1,3 @@
+module tab
+
+go 1.22
