@@ -81,7 +81,7 @@ func example(key string, kind reflect.Type) string {
 	case kind.Kind() == reflect.Struct, kind.Kind() == reflect.Map:
 		return "[" + key + "] with its keys on the lines below"
 	}
-	return name + " = 3"
+	return name + " = 1"
 }
 
 // keyLines maps each dotted key to the line on which it first stands.

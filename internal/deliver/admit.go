@@ -68,7 +68,7 @@ func unbuildable(item project.Item) error {
 		return nil
 	}
 	message, fix := r.ID+" has neither text nor scenarios", "describe it in "+spec.TextFile+" or in a feature file, and commit that"
-	if files := r.FeatureFiles(); len(files) > 0 {
+	if files := r.FeatureFiles(); len(files) > 0 && !r.Has.Feature {
 		message, fix = r.ID+" lacks its feature file "+finding.Some(files, 3), "write and commit the file, or correct the path"
 	}
 	return finding.New("needs_feature", message, fix).At(r.File, r.Line)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sluice/internal/finding"
@@ -128,7 +129,7 @@ func (c *conductor) carry(ctx context.Context, change *record.Change, base git.I
 	if err != nil {
 		return work, err
 	}
-	work.Conflicts = append(merged.Conflicts, change.Conflicts...)
+	work.Conflicts = slices.Concat(merged.Conflicts, change.Conflicts)
 	// A merge would also bring back a base that was taken away, such as a rejected parent.
 	keepsBase, err := repo.IsAncestor(ctx, change.Base, base)
 	if err != nil {

@@ -18,11 +18,12 @@ import (
 	"sluice/internal/finding"
 )
 
-// Document is a text file, decoded. Offsets refer to Text, which keeps the file's line ends.
+// Document is a text file, decoded. Offsets refer to Text, whose lines end in LF or CRLF.
 type Document struct {
 	Name string
 	Text string
 
+	original   string // as long as Text, but with any lone CR still in it
 	saved      encoding.Encoding
 	lineStarts []int
 }
@@ -43,7 +44,10 @@ func Read(source Source, name string) (*Document, error) {
 // Decode reads UTF-8, or UTF-16 with a byte-order mark.
 func Decode(name string, raw []byte) (*Document, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	doc := &Document{Name: name, Text: string(text), saved: encodingOf(raw)}
+	doc := &Document{Name: name, original: string(text), saved: encodingOf(raw)}
+	if doc.Text = doc.original; strings.Contains(doc.Text, "\r") {
+		doc.Text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(doc.Text)
+	}
 	if err == nil && utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
 		return doc, nil
 	}
@@ -100,8 +104,8 @@ func (d *Document) Apply(edits []Edit) ([]byte, error) {
 	var out []byte
 	done := 0
 	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return a.Start - b.Start }) {
-		out = append(append(out, d.Text[done:edit.Start]...), edit.Text...)
+		out = append(append(out, d.original[done:edit.Start]...), edit.Text...)
 		done = edit.End
 	}
-	return d.saved.NewEncoder().Bytes(append(out, d.Text[done:]...))
+	return d.saved.NewEncoder().Bytes(append(out, d.original[done:]...))
 }

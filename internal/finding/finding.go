@@ -19,7 +19,7 @@ const (
 )
 
 // Finding is something wrong or worth knowing, with where it is and what to do about it.
-type Finding struct {
+type Finding struct { //nolint:errname // most findings are not errors
 	Severity Severity `json:"severity"`
 	Code     string   `json:"code"`
 	Message  string   `json:"message"`
@@ -75,7 +75,7 @@ func (f Finding) Error() string {
 }
 
 // List is several findings. It is an error so that one pass can report them all.
-type List []Finding
+type List []Finding //nolint:errname // most findings are not errors
 
 func (l List) Error() string {
 	lines := make([]string, len(l))

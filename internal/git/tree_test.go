@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"sluice/internal/git"
-	"sluice/internal/git/gittest"
+	"sluice/internal/gittest"
 )
 
 // randomFiles returns paths whose names sort differently as files and as folders, none inside another.

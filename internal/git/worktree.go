@@ -1,10 +1,11 @@
 package git
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 )
 
@@ -25,7 +26,7 @@ var worktreeSettings = []string{
 }
 
 func (w Worktree) run(ctx context.Context, args ...string) (string, error) {
-	options := []string{"-c", "core.excludesFile=" + w.Excludes}
+	options := []string{"-c", "core.excludesFile=" + w.Excludes, "-c", "core.autocrlf=" + w.Repo.lineEnds()}
 	for _, setting := range worktreeSettings {
 		options = append(options, "-c", setting)
 	}
@@ -103,50 +104,11 @@ func (r *Repo) UserExcludes() []byte {
 	return content
 }
 
-// Clone describes the repository that a Worktree's occupant sees.
-type Clone struct {
-	Branch string
-	Head   ID
-	// Target is a second branch, at Base, to compare with; it may be empty.
-	Target string
-	Base   ID
-}
-
-// Lend gives the folder a new git directory that borrows the repository's objects and shares
-// nothing else. It is written directly, since `git clone --shared` costs more than a whole job.
-func (w Worktree) Lend(clone Clone) error {
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	config := "[gc]\nauto = 0\n[maintenance]\nauto = false\n[commit]\ngpgsign = false\n"
-	for _, key := range []string{"user.name", "user.email", "core.autocrlf", "core.eol", "core.filemode", "core.symlinks", "core.ignorecase"} {
-		if section, name, _ := strings.Cut(key, "."); w.Repo.Config(key) != "" {
-			config += fmt.Sprintf("[%s]\n%s = \"%s\"\n", section, name, quote(w.Repo.Config(key)))
-		}
+// lineEnds returns core.autocrlf for workspaces. Only Windows gets CRLF on checkout, since
+// elsewhere no script would run with it.
+func (r *Repo) lineEnds() string {
+	if r.Enabled("core.autocrlf") && runtime.GOOS != "windows" {
+		return "input"
 	}
-	config += fmt.Sprintf("[core]\nexcludesFile = \"%s\"\n[sluice]\ntarget = \"%s\"\n", quote(w.Excludes), quote(clone.Target))
-	if w.Repo.Format != "sha1" {
-		config += "[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = " + w.Repo.Format + "\n"
-	}
-	refs := fmt.Sprintf("%s %s%s\n", clone.Head, Heads, clone.Branch)
-	if clone.Target != "" {
-		refs += fmt.Sprintf("%s %s%s\n", clone.Base, Heads, clone.Target)
-	}
-	files := map[string]string{
-		"HEAD": "ref: " + Heads + clone.Branch + "\n", "config": config, "packed-refs": refs,
-		"objects/info/alternates": filepath.Join(w.Repo.CommonDir, "objects") + "\n",
-	}
-	if shallow, err := os.ReadFile(filepath.Join(w.Repo.CommonDir, "shallow")); err == nil {
-		files["shallow"] = string(shallow)
-	}
-	gitDir := filepath.Join(w.Dir, ".git")
-	for _, dir := range []string{".", "refs", "objects", "objects/info"} {
-		if err := os.Mkdir(filepath.Join(gitDir, dir), 0o755); err != nil {
-			return err
-		}
-	}
-	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(gitDir, name), []byte(content), 0o600); err != nil {
-			return err
-		}
-	}
-	return CopyIndex(w.Index, filepath.Join(gitDir, "index"))
+	return cmp.Or(r.Config("core.autocrlf"), "false")
 }

@@ -71,7 +71,7 @@ func (l *Local) brief(s *seat, call *agent.Call) (proc.Order, error) {
 		return proc.Order{}, err
 	}
 	invocation, err := call.Invoke(agent.Request{Agent: job.Call.Agent, PromptFile: promptFile, ReadOnly: job.Role == Reviewer, Commands: job.Call.Commands})
-	env := append(invocation.Env, "SLUICE_TASK="+job.Call.Task)
+	env := append([]string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env...)
 	if self, err := os.Executable(); err == nil && proc.Find("sluice") == "" {
 		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self)) // for `sluice check`
 	}

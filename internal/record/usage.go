@@ -31,10 +31,10 @@ func (u Usage) Cost() string {
 	if u.CostUSD > 0 && u.CostUSD < 0.01 {
 		amount = fmt.Sprintf("$%.4f", u.CostUSD)
 	}
-	switch {
-	case u.Unpriced == 0:
+	switch u.Unpriced {
+	case 0:
 		return amount
-	case u.Unpriced == u.Calls:
+	case u.Calls:
 		return "unknown"
 	}
 	return amount + " + unknown"

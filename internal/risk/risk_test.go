@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"sluice/internal/config"
-	"sluice/internal/git/gittest"
+	"sluice/internal/gittest"
 	"sluice/internal/risk"
 )
 

@@ -44,7 +44,7 @@ func (s *Spec) Survey(r *Requirement) (Category, Presence) {
 	switch {
 	case r.Deprecated(), r.allRows("implemented", "verified", "released", "deprecated") && !noCode && !noTest && (has.Feature || len(features) == 0):
 		return Done, has
-	case !has.Feature && (len(features) > 0 || !r.stated()):
+	case len(features) > 0 && !has.Feature, len(r.Scenarios) == 0 && !r.stated():
 		return NeedsFeature, has
 	case !has.Code && !has.Test && noCode == noTest:
 		return NeedsEverything, has

@@ -98,6 +98,10 @@ func parseFeature(doc *document.Document) *feature {
 	if parsed.Feature == nil {
 		return fail("gherkin_syntax", 1, "this file has no Feature", `write "Feature:" and its scenarios, or remove the file`)
 	}
+	if line := swallowedStep(f.text, parsed.Feature); line > 0 {
+		return fail("gherkin_syntax", line, "this looks like a step, but Gherkin reads it as a description",
+			`check the spelling of its first word and of the "Scenario:" line above it`)
+	}
 	f.collect(parsed.Feature, lines)
 	return f
 }

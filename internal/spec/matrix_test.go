@@ -40,7 +40,7 @@ func (f files) List(dir string) ([]string, error) {
 
 func TestMarkChangesOnlyItsCells(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		newline := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
+		newline := rapid.SampledFrom([]string{"\n", "\r\n", "\r"}).Draw(t, "newline")
 		space := rapid.SampledFrom([]string{"", " "}).Draw(t, "space")
 		saved := rapid.SampledFrom([]encoding.Encoding{
 			encoding.Nop, unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -104,9 +105,7 @@ func (s *Spec) addRows() {
 			}
 		}
 	}
-	for name, feature := range readFeatures(s.source, elsewhere) {
-		s.features[name] = feature
-	}
+	maps.Copy(s.features, readFeatures(s.source, elsewhere))
 }
 
 func (s *Spec) fault(code, message, fix, file string, line int) {

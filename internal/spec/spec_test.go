@@ -90,3 +90,19 @@ func TestGherkinLeavesOutOthersScenarios(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestATypoCannotHideSteps(t *testing.T) {
+	for text, line := range map[string]int{
+		"Feature: Cart\n  Scenaro: Total\n    Given a cart\n    Then it is 6\n":            3,
+		"Feature: Cart\n  Scenario: Total\n    given a cart\n    then it is 6\n":           3,
+		"Feature: Cart\n  When in doubt, round up.\n  Scenario: Total\n    Then it is 6\n": 0,
+	} {
+		got := 0
+		for _, fault := range spec.Load(files{"features/cart.feature": text}).Faults {
+			got = fault.Line
+		}
+		if got != line {
+			t.Errorf("%q: a fault on line %d, want %d", text, got, line)
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package git
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Clone describes the repository that a Worktree's occupant sees.
+type Clone struct {
+	Branch string
+	Head   ID
+	// Target is a second branch, at Base, to compare with; it may be empty.
+	Target string
+	Base   ID
+}
+
+// Lend gives the folder a new git directory that borrows the repository's objects and shares
+// nothing else. It is written directly, since `git clone --shared` costs more than a whole job.
+func (w Worktree) Lend(clone Clone) error {
+	refs := fmt.Sprintf("%s %s%s\n", clone.Head, Heads, clone.Branch)
+	if clone.Target != "" {
+		refs += fmt.Sprintf("%s %s%s\n", clone.Base, Heads, clone.Target)
+	}
+	files := map[string]string{
+		"HEAD": "ref: " + Heads + clone.Branch + "\n", "config": w.cloneConfig(clone), "packed-refs": refs,
+		"objects/info/alternates": filepath.Join(w.Repo.CommonDir, "objects") + "\n",
+	}
+	if shallow, err := os.ReadFile(filepath.Join(w.Repo.CommonDir, "shallow")); err == nil {
+		files["shallow"] = string(shallow)
+	}
+	gitDir := filepath.Join(w.Dir, ".git")
+	for _, dir := range []string{".", "refs", "objects", "objects/info"} {
+		if err := os.Mkdir(filepath.Join(gitDir, dir), 0o755); err != nil {
+			return err
+		}
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(gitDir, name), []byte(content), 0o600); err != nil {
+			return err
+		}
+	}
+	return CopyIndex(w.Index, filepath.Join(gitDir, "index"))
+}
+
+// cloneConfig carries over who the user is and how their files are converted, and nothing else.
+func (w Worktree) cloneConfig(clone Clone) string {
+	settings := map[string]string{
+		"gc.auto": "0", "maintenance.auto": "false", "commit.gpgsign": "false",
+		"core.excludesfile": w.Excludes, "core.autocrlf": w.Repo.lineEnds(), "sluice.target": clone.Target,
+	}
+	carried := []string{"user.name", "user.email", "core.eol", "core.filemode", "core.symlinks", "core.ignorecase"}
+	user, _ := w.Repo.config() // a broken config has failed Open already
+	for key, value := range user {
+		if slices.Contains(carried, key) || strings.HasPrefix(key, "filter.") {
+			settings[key] = value
+		}
+	}
+	if w.Repo.Format != "sha1" {
+		settings["core.repositoryformatversion"], settings["extensions.objectformat"] = "1", w.Repo.Format
+	}
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
+	var config strings.Builder
+	for key, value := range settings {
+		last := strings.LastIndexByte(key, '.')
+		section, subsection, nested := strings.Cut(key[:last], ".")
+		if nested {
+			section += ` "` + quote.Replace(subsection) + `"`
+		}
+		fmt.Fprintf(&config, "[%s]\n%s = \"%s\"\n", section, key[last+1:], quote.Replace(value))
+	}
+	return config.String()
+}
