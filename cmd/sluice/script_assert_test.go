@@ -72,7 +72,7 @@ func cmdJSONEnv(ts *testscript.TestScript, neg bool, args []string) {
 }
 
 // jsonValue follows a dotted path. It returns a string bare, and other values as compact JSON.
-// In a list, a step is an index, # for the length, or KEY=VALUE for the first such object.
+// In a list, a step is an index, "length", or KEY=VALUE for the first such object.
 func jsonValue(ts *testscript.TestScript, value json.RawMessage, path string) string {
 	for step := range strings.SplitSeq(path, ".") {
 		var object map[string]json.RawMessage
@@ -98,7 +98,7 @@ func jsonValue(ts *testscript.TestScript, value json.RawMessage, path string) st
 func jsonElement(ts *testscript.TestScript, value json.RawMessage, step string) json.RawMessage {
 	var list []json.RawMessage
 	ts.Check(json.Unmarshal(value, &list))
-	if step == "#" {
+	if step == "length" {
 		return json.RawMessage(strconv.Itoa(len(list)))
 	}
 	key, wanted, byKey := strings.Cut(step, "=")

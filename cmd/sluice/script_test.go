@@ -25,7 +25,7 @@ func TestScript(t *testing.T) {
 		t.Fatal(err)
 	}
 	tools := t.TempDir()
-	for _, name := range strings.Fields("sluice sh git cat chmod cp grep ln mkdir mv rm sed sleep touch") {
+	for name := range strings.FieldsSeq("sluice sh git cat chmod cp grep ln mkdir mv rm sed sleep touch") {
 		if err := linkProgram(tools, name); err != nil {
 			t.Fatal(err)
 		}
