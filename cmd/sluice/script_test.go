@@ -24,6 +24,10 @@ func TestScript(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Only shells read the agent, and go test's cache must see it change.
+	if _, err := os.Stat(filepath.Join(fixture, "agent.sh")); err != nil {
+		t.Fatal(err)
+	}
 	tools := t.TempDir()
 	for name := range strings.FieldsSeq("sluice sh git cat chmod cp grep ln mkdir mv rm sed sleep touch") {
 		if err := linkProgram(tools, name); err != nil {
