@@ -18,7 +18,13 @@ type Request struct {
 	Agent config.Agent
 	// PromptFile holds the prompt, which the agent also gets on standard input.
 	PromptFile string
-	ReadOnly   bool
+	// Temp is a folder of the call's own.
+	Temp     string
+	ReadOnly bool
+	// Confined says that Sluice's sandbox is around the call, so that a builder may run any command.
+	Confined bool
+	// BudgetUSD is what the call may cost.
+	BudgetUSD float64
 	// Commands are the project's own, which a builder must be able to run.
 	Commands []string
 }
@@ -27,6 +33,8 @@ type Request struct {
 type Invocation struct {
 	Argv []string
 	Env  []string
+	// State names the existing files and folders in which the agent keeps its sessions.
+	State []string
 }
 
 // Fault is why a call gave no answer.
@@ -34,10 +42,13 @@ type Fault string
 
 // Faults. Only Failed is the agent's own doing.
 const (
-	Failed     Fault = "failed"
-	BadLogin   Fault = "login"
-	UsageLimit Fault = "limit"
-	Broken     Fault = "broken"
+	Failed      Fault = "failed"
+	BadLogin    Fault = "login"
+	UsageLimit  Fault = "limit"
+	Unavailable Fault = "unavailable" // the provider failed, and may not later
+	SessionGone Fault = "session"
+	OverBudget  Fault = "budget"
+	Broken      Fault = "broken"
 )
 
 // Reply is what a call came to.
@@ -48,6 +59,8 @@ type Reply struct {
 	Usage   record.Usage
 	Fault   Fault
 	Message string // explains the Fault
+	// ResetAt is when a usage limit ends, if the agent says.
+	ResetAt time.Time
 }
 
 // adapter is one way of driving an agent, for the length of one call.
@@ -66,8 +79,8 @@ type Call struct {
 	consumed int64
 }
 
-// NewCall prepares a call of the agent.
-func NewCall(agent config.Agent) *Call {
+// NewCall prepares a call of the agent, in a session of an earlier call or, with nil, in a new one.
+func NewCall(agent config.Agent, _ *record.Session) *Call {
 	if agent.Use == "claude" {
 		return &Call{adapter: &claude{}}
 	}
@@ -129,3 +142,12 @@ func (c *Call) Reply(stdout, stderrTail string, exit int, took time.Duration) Re
 	}
 	return reply
 }
+
+// Spent returns what the call has consumed so far, as far as Follow has seen.
+func (*Call) Spent() record.Usage { return record.Usage{} }
+
+// NeedsSecret reports whether an agent must be given a variable that looks secret.
+func NeedsSecret(config.Agent, string) bool { return true }
+
+// ReportsCost reports whether an agent says what its calls cost.
+func ReportsCost(agent config.Agent) bool { return agent.Use == "claude" }

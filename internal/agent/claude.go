@@ -52,7 +52,7 @@ func (*claude) invoke(request Request) (Invocation, error) {
 		}
 	}
 	// Its memory is keyed by folder, and a pooled folder would carry it from task to task.
-	return Invocation{argv, []string{"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDECODE="}}, nil
+	return Invocation{Argv: argv, Env: []string{"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDECODE="}}, nil
 }
 
 // programsIn returns the programs that a builder needs to run the project's commands.

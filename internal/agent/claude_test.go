@@ -41,7 +41,7 @@ func TestClaudeStreams(t *testing.T) {
 		{stream: "bad-request", exit: 1, fault: agent.Failed, message: "400"},
 	} {
 		t.Run(c.stream, func(t *testing.T) {
-			call := agent.NewCall(claude)
+			call := agent.NewCall(claude, nil)
 			if got := call.Follow(stream(c.stream), false); got != c.hopeless {
 				t.Errorf("hopeless = %t", got)
 			}
@@ -66,7 +66,7 @@ func TestClaudeGetsOneRetryOfItsLogin(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := strings.SplitAfter(string(recorded), "\n")
-	call, out := agent.NewCall(claude), newOutput(t)
+	call, out := agent.NewCall(claude, nil), newOutput(t)
 	half := len(lines[2]) / 2
 	for i, piece := range []string{lines[0], lines[1], lines[2][:half]} {
 		if call.Follow(out.add(piece), false) {
@@ -79,7 +79,7 @@ func TestClaudeGetsOneRetryOfItsLogin(t *testing.T) {
 }
 
 func TestClaudeThatNeverStartsIsBroken(t *testing.T) {
-	got := agent.NewCall(claude).Reply(newOutput(t).add("not JSON\n"), "error: unknown option\n", 1, 0)
+	got := agent.NewCall(claude, nil).Reply(newOutput(t).add("not JSON\n"), "error: unknown option\n", 1, 0)
 	if got.Fault != agent.Broken || got.Message != "error: unknown option" {
 		t.Errorf("got %+v", got)
 	}
@@ -91,7 +91,7 @@ func TestClaudeResultFollowsAHugeLine(t *testing.T) {
 		t.Fatal(err)
 	}
 	out := newOutput(t).add(`{"type":"user","text":"` + strings.Repeat("x", 5<<20) + "\"}\n" + string(recorded))
-	if got := agent.NewCall(claude).Reply(out, "", 0, 0); got.Fault != "" || !strings.HasSuffix(got.Text, "STATUS: DONE") {
+	if got := agent.NewCall(claude, nil).Reply(out, "", 0, 0); got.Fault != "" || !strings.HasSuffix(got.Text, "STATUS: DONE") {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -100,7 +100,7 @@ func TestClaudeMayRunOnlyTheProjectsPrograms(t *testing.T) {
 	request := agent.Request{Agent: claude, Commands: []string{"go vet ./... && go test ./...", "CI=1 npm test | tee log", "$RUNNER x"}}
 	for readOnly, want := range map[bool][]string{false: {"Bash(sluice check *)", "Bash(go *)", "Bash(npm *)", "Bash(tee *)"}, true: {}} {
 		request.ReadOnly = readOnly
-		invocation, err := agent.NewCall(claude).Invoke(request)
+		invocation, err := agent.NewCall(claude, nil).Invoke(request)
 		got := slices.DeleteFunc(invocation.Argv, func(arg string) bool { return !strings.Contains(arg, "Bash") })
 		if err != nil || !slices.Equal(got, want) {
 			t.Errorf("read-only %t: got %q, %v; want %q", readOnly, got, err, want)

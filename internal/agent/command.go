@@ -14,7 +14,7 @@ type command struct{ text []byte }
 
 func (*command) invoke(request Request) (Invocation, error) {
 	argv, env, err := proc.Shell(request.Agent.Command, proc.Values{"prompt_file": {request.PromptFile}})
-	return Invocation{argv, env}, err
+	return Invocation{Argv: argv, Env: env}, err
 }
 
 func (c *command) read(line []byte) bool {

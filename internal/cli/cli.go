@@ -15,6 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/proc"
 	"sluice/internal/project"
@@ -72,7 +73,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			root.AddCommand(command)
 		}
 	}
-	group("Start", a.initCommand(), a.validateCommand())
+	group("Start", a.initCommand(), a.doctorCommand(), a.validateCommand())
 	group("Deliver", a.planCommand(), a.promptCommand(), a.runCommand(), a.checkCommand(), a.statusCommand(), a.landCommand())
 	group("Decide", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand())
 	root.SetArgs(args)
@@ -113,6 +114,9 @@ func (a *app) handle(ctx context.Context, dir string, args []string, handle hand
 		a.show(r, finding.New("interrupted", "interrupted; nothing is lost", "run the same command again to go on"))
 		a.exit = exitInterrupted
 		return
+	}
+	if document.NoRoom(err) && finding.From(err)[0].Code != "disk_full" {
+		err = document.DiskFull(err.Error())
 	}
 	a.show(r, err)
 }

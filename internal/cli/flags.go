@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 
@@ -40,6 +41,7 @@ func addTypeFlag(flags *pflag.FlagSet, into *spec.Type) {
 
 func addAgentFlag(flags *pflag.FlagSet, into *config.Overrides) {
 	flags.StringVar(&into.Agent, "agent", "", "the `agent`: "+strings.Join(config.NativeAgents, ", ")+", or a command with {prompt_file}")
+	flags.StringVar(&into.Model, "model", "", "the agent's `model`")
 }
 
 func addTestFlag(flags *pflag.FlagSet, into *config.Overrides) {
@@ -71,6 +73,12 @@ func addRunFlags(command *cobra.Command) *runFlags {
 	flags.StringArrayVar(&options.Allow, "allow", nil, "sensitive files that match this `glob` need no approval")
 	flags.Var(count{&options.Jobs}, "jobs", "how many agents work at once (default 6)")
 	flags.Var(count{&options.Attempts}, "max-attempts", "how many attempts a task gets (default 3)")
+	flags.Func("budget", "the most that the run may cost, in `dollars` (default: $15 for each task)", func(text string) (err error) {
+		if options.BudgetUSD, err = strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64); err != nil || !(options.BudgetUSD > 0) || math.IsInf(options.BudgetUSD, 0) {
+			return errors.New("it must be an amount above 0, such as 40 or 12.50")
+		}
+		return nil
+	})
 	addTimeoutFlag(flags, &options.Overrides)
 	addAgentFlag(flags, &options.Overrides)
 	addTestFlag(flags, &options.Overrides)

@@ -24,32 +24,33 @@ func (a *app) planCommand() *cobra.Command {
 		if err != nil {
 			return reply{}, err
 		}
-		plan, found, err := query.ShowPlan(p, request.Selection, request.Options.Overrides)
+		plan, found, err := query.ShowPlan(p, request.Selection, request.Options.Overrides, request.Retry)
 		if err != nil {
 			return reply{}, err
 		}
-		return reply{payload: asJSON(plan), findings: found, text: func(out io.Writer) { writePlan(out, plan, request.Retry) }}, nil
+		return reply{payload: asJSON(plan), findings: found, text: func(out io.Writer) { writePlan(out, plan) }}, nil
 	})
 	return command
 }
 
-func writePlan(out io.Writer, plan *query.Plan, retry bool) {
+func writePlan(out io.Writer, plan *query.Plan) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, c := range plan.Changes {
 		what := "build"
 		switch {
-		case c.Category == spec.NeedsFeature:
-			what = "skip: no scenarios"
+		case c.Skip != "":
+			what = "skip: " + c.Skip
 		case c.State == record.Building:
 			what = "resume"
-		case c.State == record.Ready, c.State == record.Landed, c.State != "" && c.State != record.Draft && !retry:
-			what = "skip: " + string(c.State)
 		case len(c.After) > 0:
 			what += " after " + finding.Some(c.After, 3)
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.ID, c.Category, c.Color, what, finding.Line(c.Title, 72))
 	}
 	_ = table.Flush() // out reports its own errors
+	if most := plan.Ceiling; most.Tasks > 0 {
+		fmt.Fprintf(out, "Ceiling: %s, $%.2f, %g million uncached tokens.\n", finding.Count(most.BuilderCalls, "builder attempt"), most.USD, float64(most.Tokens)/1e6)
+	}
 	switch {
 	case plan.Total > 0:
 		fmt.Fprintf(out, "%d of %s pending.\n", plan.Pending, finding.Count(plan.Total, "requirement"))

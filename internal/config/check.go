@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -28,7 +29,20 @@ func (c *checker) fail(key, message, fix string) {
 
 func (s *Settings) check() finding.List {
 	c := &checker{Settings: s}
-	c.agent("agent", s.Agent)
+	tables := s.agentTables()
+	for _, key := range slices.Sorted(maps.Keys(tables)) {
+		c.agent(key, tables[key])
+	}
+	for model, price := range s.Prices {
+		if min(price.Input, price.Cache, price.Output) < 0 {
+			c.fail("prices."+model, "holds a negative price", "give US dollars for a million tokens")
+		}
+	}
+	for _, dir := range s.Sandbox.Writable {
+		if !filepath.IsAbs(dir) && !path.IsAbs(dir) && dir != "~" && !strings.HasPrefix(dir, "~/") {
+			c.fail("sandbox.writable", fmt.Sprintf("names %q, which is not an absolute path", dir), "start it with / or ~/; a workspace's own folders are writable anyway")
+		}
+	}
 	for _, suite := range s.AllSuites() {
 		c.suite(suite)
 	}
@@ -55,7 +69,7 @@ func (s *Settings) check() finding.List {
 			c.fail("zone.paths", "is missing", `add paths = ["src/payments/**"]`)
 		}
 	}
-	if s.Limits.Jobs < 0 || s.Limits.Attempts < 0 || s.Limits.Timeout < 0 {
+	if s.Limits.negative() {
 		c.fail("limits", "holds a negative number", "use 1 or more")
 	}
 	return c.faults
@@ -68,7 +82,19 @@ func (c *checker) agent(key string, agent Agent) {
 	if agent.Use != "" && agent.Command != "" {
 		c.fail(key+".command", "and "+key+".use are both set", "keep one of them")
 	}
-	c.command(key+".command", agent.Command, "prompt_file")
+	c.command(key+".command", agent.Command, "prompt_file", "model")
+	if strings.HasPrefix(agent.Model, "-") || strings.HasPrefix(agent.Effort, "-") {
+		c.fail(key, "has a model or an effort that starts with a dash", "give the bare name")
+	}
+	switch {
+	case agent.Tier == "":
+	case strings.HasPrefix(key, "tiers."):
+		c.fail(key+".tier", "cannot be set in a tier", "name the agent and the model here")
+	case agent.Tier == Fast && strings.HasPrefix(key, "agent.reviewer"):
+		c.fail(key+".tier", `cannot be "fast", as a reviewer is at least "standard"`, `use "standard" or "capable"`)
+	default:
+		c.oneOf(key+".tier", string(agent.Tier), string(Fast), string(Standard), string(Capable))
+	}
 }
 
 func (c *checker) suite(suite Suite) {
@@ -164,12 +190,18 @@ func (s *Settings) Runnable(needAgent bool) error {
 	faults := s.check()
 	missing := func(key, code, message, fix string) {
 		if len(s.lines) == 0 {
-			fix = "run `sluice init`, or " + fix
+			fix = "commit your " + FileName + " or run `sluice init`; or " + fix
 		}
 		fault := s.Fault(key, code, message, fix)
 		faults = append(faults, fault.At(FileName, fault.Line))
 	}
-	if needAgent && s.Agent.Use == "" && s.Agent.Command == "" {
+	agents := s.AgentsInUse()
+	for _, key := range slices.Sorted(maps.Keys(agents)) {
+		if agent := agents[key]; needAgent && agent.Use != "" && agent.Model == "" && len(faults) == 0 {
+			missing(key, "no_model", agent.Use+" has no default model, and every call names its model", `set model = "provider/name" in [`+key+"]")
+		}
+	}
+	if needAgent && slices.ContainsFunc(slices.Collect(maps.Values(agents)), func(a Agent) bool { return a.Use == "" && a.Command == "" }) {
 		missing("agent", "no_agent", "no agent is set", `under [agent], set use = "claude" or command = "my-agent {prompt_file}"; or pass --agent`)
 	} else if len(s.AllSuites()) == 0 {
 		missing("test", "no_test_command", "no test command is set, so nothing could be proved", "under [test], set run; or pass --test-cmd")

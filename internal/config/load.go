@@ -76,7 +76,7 @@ func example(key string, kind reflect.Type) string {
 		return name + ` = ["…"]`
 	case kind.Kind() == reflect.String:
 		return name + ` = "…"`
-	case kind.Kind() == reflect.Bool:
+	case kind.Kind() == reflect.Bool, kind.Kind() == reflect.Pointer:
 		return name + " = true"
 	case kind.Kind() == reflect.Struct, kind.Kind() == reflect.Map:
 		return "[" + key + "] with its keys on the lines below"

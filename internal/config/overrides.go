@@ -15,6 +15,8 @@ type Overrides struct {
 	Jobs        int      `json:"jobs,omitempty"`
 	Attempts    int      `json:"attempts,omitempty"`
 	Timeout     Duration `json:"timeout,omitzero"`
+	Model       string   `json:"model,omitempty"`
+	BudgetUSD   float64  `json:"budgetUsd,omitempty"`
 }
 
 // With returns the settings as the overrides leave them.
@@ -23,15 +25,17 @@ func (s *Settings) With(o Overrides) *Settings {
 	out.Limits.Jobs = cmp.Or(o.Jobs, s.Limits.Jobs)
 	out.Limits.Attempts = cmp.Or(o.Attempts, s.Limits.Attempts)
 	out.Limits.Timeout = cmp.Or(o.Timeout, s.Limits.Timeout)
-	switch {
-	case o.Agent == "" || o.Agent == s.Agent.Use:
-	case slices.Contains(NativeAgents, o.Agent):
-		out.Agent = Agent{Use: o.Agent}
-		out.forget("agent")
-	default:
-		out.Agent = Agent{Command: o.Agent}
+	out.Limits.BudgetUSD = cmp.Or(o.BudgetUSD, s.Limits.BudgetUSD)
+	if o.Agent != "" {
+		agent := Agent{Command: o.Agent}
+		if slices.Contains(NativeAgents, o.Agent) {
+			agent = Agent{Use: o.Agent}
+		}
+		// The flag names the one agent for every role.
+		out.Agent, out.Tiers = Agents{Agent: s.Agent.over(agent)}, Tiers{}
 		out.forget("agent")
 	}
+	out.Agent.Model = cmp.Or(o.Model, out.Agent.Model)
 	if command := o.TestCommand; command != "" && command != s.Test.Run {
 		out.Test = Suite{Run: command, Paths: s.Test.Paths, Alone: s.Test.Alone}
 		out.forget("test")

@@ -2,11 +2,9 @@
 package config
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"sluice/internal/testreport"
 )
@@ -22,7 +20,9 @@ type Settings struct {
 	Version          int               `toml:"version"`
 	PromptPrefix     string            `toml:"prompt_prefix"`
 	PromptPrefixFile string            `toml:"prompt_prefix_file"`
-	Agent            Agent             `toml:"agent"`
+	Agent            Agents            `toml:"agent"`
+	Tiers            Tiers             `toml:"tiers"`
+	Prices           map[string]Price  `toml:"prices"`
 	Test             Suite             `toml:"test"`
 	Suites           map[string]Suite  `toml:"suites"`
 	Checks           map[string]string `toml:"checks"`
@@ -35,16 +35,6 @@ type Settings struct {
 
 	lines map[string]int
 }
-
-// Agent is a natively driven agent, or any command.
-type Agent struct {
-	Use     string `toml:"use" json:"use,omitempty"`
-	Command string `toml:"command" json:"command,omitempty"`
-	Model   string `toml:"model" json:"model,omitempty"`
-}
-
-// NativeAgents are the values of Agent.Use, which are also the programs' names.
-var NativeAgents = []string{"claude"}
 
 // Suite is one test command.
 type Suite struct {
@@ -78,17 +68,16 @@ type Protect struct {
 	Hidden []string `toml:"hidden"`
 }
 
-// Sandbox names further folders that agents and tests may write to.
+// Sandbox says what agents, tests and checks may reach.
 type Sandbox struct {
+	Enabled  *bool    `toml:"enabled" json:"enabled,omitempty"`
 	Writable []string `toml:"writable" json:"writable,omitempty"`
+	// PassEnv names variables to hand on although they look secret; a name may hold * for any text.
+	PassEnv []string `toml:"pass_env" json:"passEnv,omitempty"`
 }
 
-// Limits bounds a run. Zero values stand for the defaults.
-type Limits struct {
-	Jobs     int      `toml:"jobs"`
-	Attempts int      `toml:"attempts"`
-	Timeout  Duration `toml:"timeout"`
-}
+// Off reports whether the project has switched the sandbox off.
+func (s Sandbox) Off() bool { return s.Enabled != nil && !*s.Enabled }
 
 // Zone gives some paths a color.
 type Zone struct {
@@ -99,17 +88,6 @@ type Zone struct {
 
 // Check is a named command that must pass.
 type Check struct{ Key, Name, Command string }
-
-// Jobs returns how many agents may work at once.
-func (s *Settings) Jobs() int { return cmp.Or(s.Limits.Jobs, 6) }
-
-// Attempts returns how many tries a task gets.
-func (s *Settings) Attempts() int { return cmp.Or(s.Limits.Attempts, 3) }
-
-// Timeout returns the limit on one agent call or command.
-func (s *Settings) Timeout() time.Duration {
-	return cmp.Or(time.Duration(s.Limits.Timeout), 30*time.Minute)
-}
 
 // AllSuites returns [test] and then the further suites by name.
 func (s *Settings) AllSuites() []Suite {

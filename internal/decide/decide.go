@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"sluice/internal/finding"
@@ -99,10 +100,18 @@ func Approve(ctx context.Context, p *project.Project, id string) (*record.Change
 		if edited, err := p.Store.Edited(c); edited != "" || err != nil {
 			return cmp.Or(err, error(finding.New("branch_edited", c.Branch()+" has changed since it was judged", "`sluice run "+c.ID+"` proves it as it is now")))
 		}
+		if c.Suspect != "" {
+			c.AddNote(fmt.Sprintf("%s let it go on after this: %s", person, c.Suspect))
+			c.Suspect, holds = "", nil
+		}
 		for _, hold := range holds {
 			if err := grant(c, hold, person); err != nil {
 				return err
 			}
+		}
+		if c.Gate != nil && c.Tip != c.Head && slices.Contains(c.Next(), record.Step{Action: record.Seal, Task: c.ID}) {
+			c.State, c.Reason = record.Ready, "" // it was sealed before it was held
+			return nil
 		}
 		if err := p.Store.Seal(ctx, c); err != nil && !errors.Is(err, record.ErrNoTransition) {
 			return err

@@ -10,8 +10,8 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/project"
+	"sluice/internal/proof"
 	"sluice/internal/record"
-	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
 
@@ -32,7 +32,12 @@ func (s *selection) mayNeedWork(item project.Item) bool {
 		return false
 	}
 	c := s.recorded[item.ID]
-	return c == nil || c.Active() || s.Retry || c.Hash != item.Order.Hash || c.State == record.Landed && item.Standing != nil
+	return c == nil || c.Active() || s.Retry || c.Hash != item.Order.Hash || s.undone(item, c)
+}
+
+// undone reports whether a change landed and is due all the same, as after a revert.
+func (s *selection) undone(item project.Item, c *record.Change) bool {
+	return c.State == record.Landed && (item.Standing != nil || !s.view.Files.Exists(proof.Path(c.ID)))
 }
 
 func selectWork(p *project.Project, request Request) (*selection, error) {
@@ -110,7 +115,7 @@ func (c *conductor) refresh(ctx context.Context, s *selection, item project.Item
 	retry := s.Retry && (item.Named || len(s.IDs) == 0 && change.Open())
 	reworded := change.Hash != item.Order.Hash
 	switch {
-	case change.State == "", !change.Open() && (retry || reworded), change.State == record.Landed && item.Standing != nil:
+	case change.State == "", !change.Open() && (retry || reworded), s.undone(item, change):
 		change.Begin(item.Origin, item.Order)
 	case !change.Open():
 		return record.ErrNoTransition
@@ -133,26 +138,10 @@ func (c *conductor) refresh(ctx context.Context, s *selection, item project.Item
 }
 
 func (c *conductor) refreshOpen(ctx context.Context, s *selection, item project.Item, change *record.Change, retry bool) error {
-	order, closing := item.Order, change.Closing()
-	if s.Type == "" && order.Type == "" {
-		order.Type = change.Type // it came from an earlier run's flag
-	}
-	order.Breaking, order.MinColor = order.Breaking || change.Breaking, risk.Highest(order.MinColor, change.MinColor)
-	before := change.Order
-	change.Order, change.Color, closing.Title = order, risk.Highest(change.Color, order.MinColor), order.Title
-	if change.Head == "" {
+	if change.Reorder(item.Order); change.Head == "" {
 		return nil
 	}
-	switch {
-	case order.Hash != before.Hash:
-		change.Restart()
-		change.Void("its requirement changed")
-		closing.Built, closing.Failure = false, "The requirement was changed after that attempt. Bring the work in line with it as it stands above."
-	case order.Type != before.Type:
-		change.Restart()
-		change.Void("its type changed")
-		closing.Built = change.Head != change.Base
-	case retry && change.State != record.Ready:
+	if retry && change.State != record.Ready {
 		change.Restart()
 	}
 	for _, id := range slices.Sorted(maps.Keys(change.Parents)) {

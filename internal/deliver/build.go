@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sluice/internal/agent"
@@ -32,27 +33,33 @@ func (c *conductor) build(ctx context.Context, change *record.Change, task *reco
 	}
 	call := c.newCall(s, job.Builder, start, text)
 	call.Call.Parent, call.Call.Message = work.Floor, commitMessage(task)
-	result, err := c.runner.Submit(ctx, call, c.announce(change, record.Build))
-	if err != nil {
-		return err
+	if session := task.Session; session != nil && session.Agent == agent.Name(call.Call.Agent) {
+		call.Call.Session = session
 	}
-	return cmp.Or(c.settle(change, task, job.Builder, result, c.applyBuild), haltFor(s, result))
+	return c.ask(ctx, s, record.Build, call, c.applyBuild)
 }
 
 // applyBuild keeps the builder's work whatever came of the call, and decides what follows.
 func (c *conductor) applyBuild(change *record.Change, task *record.Task, result job.Result) (string, error) {
 	work := change.WorkOf(task)
+	verdicts, sentBackFor := *work, change.Reason
 	changed, err := c.project.Repo.DiffCommits(work.Base, result.Commit)
 	if err != nil {
 		return "", err
 	}
+	tree, err := c.project.Repo.TreeOf(result.Commit)
+	if err != nil {
+		return "", err
+	}
 	change.SetHead(task, result.Commit)
+	task.Session = sessionToResume(task.Session, result)
 	if noFault(result) {
 		return string(result.Class), nil
 	}
 	handoff := agent.ReadHandoff(result.Text)
 	task.Attempts++
 	task.Report, change.Reason = finding.Tail(handoff.Message, 6000), ""
+	asked := len(change.Asked)
 	change.AddRequests(handoff.Waivers)
 	switch {
 	case result.Class == job.TimedOut:
@@ -69,14 +76,40 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 		said := strings.TrimSpace(finding.Tail(result.Text, 2000) + "\n" + result.Message)
 		change.SendBack(task, strings.TrimSuffix("the builder "+how+": "+lastParagraph(result.Message), ": "), "The agent "+how+".\n"+said)
 		return fmt.Sprintf("error-%d", result.Exit), nil
+	case result.LeftOut != "":
+		change.SendBack(task, "this could not be committed: "+result.LeftOut, "This could not be committed, and was dropped: "+result.LeftOut+"\nDo without it, or say why you cannot.")
+		return "left-out", nil
 	case len(changed) == 0:
 		unchanged(change, task)
 		return "unchanged", nil
+	case slices.Contains(task.Trees, tree) && len(change.Asked) == asked:
+		// The verdicts on those files stand, for a person to overrule.
+		if result.Commit == verdicts.Head {
+			work.Gate, work.Review = verdicts.Gate, verdicts.Review
+		}
+		task.Wait(record.Limit, "the builder came back with the same files; "+cmp.Or(sentBackFor, "they were refused before"), task.Failure)
+		return "repeated", nil
 	case handoff.Status == agent.DoneWithConcerns:
 		change.AddNote("The builder went ahead with concerns\n" + finding.Tail(task.Report, 1500))
 	}
-	task.Built = true
+	task.Built, task.Trees = true, append(task.Trees, tree)
 	return "ok", nil
+}
+
+// sessionToResume keeps the session of a call that was cut off, so that what the builder had worked
+// out is not paid for again. Any other attempt starts afresh.
+func sessionToResume(earlier *record.Session, result job.Result) *record.Session {
+	if !noFault(result) || result.Class == job.SessionGone || result.Class == job.Broken || result.Session == "" {
+		return nil
+	}
+	session := &record.Session{Agent: result.Agent, ID: result.Session, Totals: result.Usage}
+	if earlier != nil && earlier.ID == session.ID {
+		session.Totals.Add(earlier.Totals)
+	}
+	if session.Totals.Tokens() == 0 {
+		return nil
+	}
+	return session
 }
 
 // unchanged tells a builder once that it changed nothing, and then asks a person.

@@ -7,13 +7,15 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
+	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/gate"
 	"sluice/internal/job"
 	"sluice/internal/project"
+	"sluice/internal/record"
+	"sluice/internal/workspace"
 )
 
 // conductor is the one process that drives a repository's changes.
@@ -29,24 +31,37 @@ type conductor struct {
 	// unfinished holds the queued and the running changes.
 	unfinished map[string]bool
 	running    int
-	// fresh counts the running changes whose first builder call has not ended. Holding it to the
-	// number of agents lets reviews and retries of earlier changes go ahead of later ones.
-	fresh       int
+	// building counts the builders that the running changes want. Holding it to the number of
+	// agents lets reviews and retries of earlier changes go ahead of later changes.
+	building    int
 	events      chan event
-	faults      finding.List
-	halted      atomic.Bool
-	cleanup     []func()
 	seenTickets map[string]bool
+	cleanup     []func()
+
+	budget budget
+	pauses pauses
+	streak streak
+	// closed says why no further change is started, if so.
+	closed error
+	faults finding.List
+	halted chan struct{}
+	halt   func()
 }
 
-// event is a change's first builder call ending, or the change coming to rest.
+// event is a difference in the builders that a change wants, or the change coming to rest.
 type event struct {
-	id     string
-	rested bool
-	err    error
+	building int
+	rested   string
+	change   *record.Change
+	err      error
 }
 
 func conduct(ctx context.Context, p *project.Project, selected *selection, observer Observer) error {
+	begun := time.Now()
+	defer func() {
+		p.Store.Prune(record.KeptBytes)
+		workspace.TidyIfDue(selected.settings.DiskBytes(), time.Since(begun))
+	}()
 	runner := job.NewLocal(p, selected.settings.Jobs())
 	defer runner.Close()
 	if err := runner.Recover(ctx); err != nil {
@@ -55,8 +70,9 @@ func conduct(ctx context.Context, p *project.Project, selected *selection, obser
 	ctx, cancel := context.WithCancel(ctx)
 	c := &conductor{
 		project: p, runner: runner, judge: gate.NewJudge(p, runner), observer: observer, jobs: selected.settings.Jobs(),
-		unfinished: map[string]bool{}, seenTickets: map[string]bool{}, events: make(chan event),
+		unfinished: map[string]bool{}, seenTickets: map[string]bool{}, events: make(chan event), halted: make(chan struct{}),
 	}
+	c.budget.ceiling, c.halt = selected.settings.Limits.BudgetUSD, sync.OnceFunc(func() { close(c.halted) })
 	defer func() {
 		cancel()
 		for _, wait := range c.cleanup {
@@ -67,6 +83,9 @@ func conduct(ctx context.Context, p *project.Project, selected *selection, obser
 		return err
 	}
 	c.loop(ctx, selected.Branch)
+	if len(c.queue) > 0 {
+		c.note("", c.closed)
+	}
 	return cmp.Or(ctx.Err(), c.faults.Err())
 }
 
@@ -75,13 +94,16 @@ func (c *conductor) enqueue(ctx context.Context, selected *selection) error {
 	if !slices.ContainsFunc(selected.items, selected.mayNeedWork) {
 		return c.admitAll(ctx, selected)
 	}
-	if err := preflight(ctx, c.project, selected); err != nil {
+	if err := Preflight(ctx, c.project, selected.view, selected.settings); err != nil {
 		return err
 	}
 	wait, err := c.judge.Baseline(ctx, selected.main, selected.settings)
 	c.cleanup = append(c.cleanup, wait)
 	if err != nil {
 		return err
+	}
+	for _, notice := range safeguards(c.project, selected.settings) {
+		c.observer.Notice(notice)
 	}
 	return c.admitAll(ctx, selected)
 }
@@ -105,7 +127,10 @@ func (c *conductor) loop(ctx context.Context, branch string) {
 	tickets := time.NewTicker(pollInterval)
 	defer tickets.Stop()
 	for {
-		if ctx.Err() == nil && !c.stopping() {
+		if c.closed == nil && c.budget.exhausted() {
+			c.closed = finding.New("budget_spent", fmt.Sprintf("no further change was started, as the budget of $%.2f is spent", c.budget.ceiling), "`sluice run --retry` goes on with a new one")
+		}
+		if ctx.Err() == nil && !c.stopping() && c.closed == nil {
 			c.launch(ctx)
 		}
 		if c.running == 0 {
@@ -113,13 +138,15 @@ func (c *conductor) loop(ctx context.Context, branch string) {
 		}
 		select {
 		case e := <-c.events:
-			if !e.rested {
-				c.fresh--
+			if c.building += e.building; e.rested == "" {
 				continue
 			}
 			c.running--
-			delete(c.unfinished, e.id)
-			c.note(e.id, e.err)
+			delete(c.unfinished, e.rested)
+			c.note(e.rested, e.err)
+			if e.change != nil {
+				c.closed = cmp.Or(c.closed, c.streak.add(e.change))
+			}
 		case <-tickets.C:
 			if ctx.Err() == nil && !c.stopping() {
 				c.takeTickets(ctx, branch)
@@ -130,37 +157,36 @@ func (c *conductor) loop(ctx context.Context, branch string) {
 
 // launch starts the queued changes whose parents have come to rest.
 func (c *conductor) launch(ctx context.Context) {
-	c.queue = slices.DeleteFunc(c.queue, func(item project.Item) bool {
-		if c.fresh >= c.jobs || slices.ContainsFunc(item.Order.After, func(id string) bool { return c.unfinished[id] }) {
-			return false
+	c.budget.callers.Store(int64(min(c.jobs, len(c.unfinished))))
+	for i := 0; i < len(c.queue) && c.building < c.jobs; {
+		item := c.queue[i]
+		if slices.ContainsFunc(item.Order.After, func(id string) bool { return c.unfinished[id] }) {
+			i++
+			continue
 		}
-		c.fresh++
+		c.queue = slices.Delete(c.queue, i, i+1)
+		c.building++
 		c.running++
 		go func() {
-			built := sync.OnceFunc(func() { c.events <- event{id: item.ID} })
-			err := c.drive(ctx, item.ID, built)
-			if halts(err) {
-				c.halted.Store(true)
-			}
-			built()
-			c.events <- event{item.ID, true, err}
+			wanted := 1
+			change, err := c.drive(ctx, item.ID, func(builders int) {
+				if builders != wanted {
+					c.events <- event{building: builders - wanted}
+					wanted = builders
+				}
+			})
+			c.events <- event{-wanted, item.ID, change, err}
 		}()
-		return true
-	})
-}
-
-// stopping reports whether a fault that every change would meet has ended the run. Steps under way finish.
-func (c *conductor) stopping() bool { return c.halted.Load() }
-
-func halts(err error) bool {
-	_, halt := errors.AsType[haltError](err)
-	return halt || slices.ContainsFunc(finding.From(err), func(f finding.Finding) bool { return f.Usage })
+	}
 }
 
 // note keeps a change's error for the end of the run, once however many changes meet it.
 func (c *conductor) note(id string, err error) {
 	if errors.Is(err, context.Canceled) {
 		return
+	}
+	if document.NoRoom(err) {
+		err = document.DiskFull(err.Error())
 	}
 	for _, fault := range finding.From(err) {
 		if fault.Code == "failed" {

@@ -55,6 +55,9 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 		return Outcome{}, err
 	}
 	request.Branch = target.Branch
+	if err := p.Repo.SettleMove(ctx); err != nil {
+		return Outcome{}, err
+	}
 	for _, notice := range unseen(ctx, p) {
 		observer.Notice(notice)
 	}

@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,37 +13,41 @@ import (
 // transition is what a finished step does to the record.
 type transition func(*record.Change)
 
-// drive takes one change as far as it goes, with its independent steps side by side. built is
-// called whenever a builder's call has ended.
-func (c *conductor) drive(ctx context.Context, id string, built func()) error {
+// drive takes one change as far as it goes, with its independent steps side by side. It tells
+// building how many of its steps hold a builder or are about to.
+func (c *conductor) drive(ctx context.Context, id string, building func(int)) (*record.Change, error) {
 	type ended struct {
 		step record.Step
 		err  error
 	}
-	running, endings := map[string]bool{}, make(chan ended)
+	running, endings := map[string]record.Action{}, make(chan ended)
 	var failure error
 	for {
 		change, err := c.project.Store.Get(id)
-		failure = errors.Join(failure, err)
-		if failure == nil && change != nil && !c.stopping() && ctx.Err() == nil {
+		if failure = cmp.Or(failure, err); failure == nil && change != nil && !c.stopping() && ctx.Err() == nil {
 			for _, step := range change.Next() {
-				if !running[step.Task] && (step.Action != record.Sync || len(running) == 0) {
-					running[step.Task] = true
-					go func() { endings <- ended{step, c.take(ctx, change, step)} }()
+				if running[step.Task] == "" && (step.Action != record.Sync || len(running) == 0) {
+					running[step.Task] = step.Action
+					go func() { endings <- ended{step, c.takeWatched(ctx, change, step)} }()
 				}
 			}
 		}
-		if len(running) == 0 {
-			return c.rest(id, failure)
+		builders := 0
+		for _, action := range running {
+			if action == record.Sync || action == record.Start || action == record.Build {
+				builders++
+			}
 		}
+		if halts(failure) {
+			c.halt()
+		}
+		if len(running) == 0 {
+			return change, c.rest(id, failure)
+		}
+		building(builders)
 		end := <-endings
 		delete(running, end.step.Task)
-		if failure == nil {
-			failure = end.err
-		}
-		if end.step.Action == record.Build {
-			built()
-		}
+		failure = cmp.Or(failure, end.err)
 	}
 }
 

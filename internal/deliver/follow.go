@@ -40,7 +40,7 @@ func conductOrFollow(ctx context.Context, p *project.Project, request Request, s
 	}
 	if !held {
 		if slices.ContainsFunc(selected.items, selected.mayNeedWork) {
-			if err := preflight(ctx, p, selected); err != nil {
+			if err := Preflight(ctx, p, selected.view, selected.settings); err != nil {
 				return err
 			}
 		}

@@ -1,7 +1,6 @@
 package deliver
 
 import (
-	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -56,6 +55,9 @@ func applyGate(change *record.Change, task *record.Task, report *proof.Report) {
 	for _, test := range report.Flaky {
 		change.AddNote("Flaky, as it failed once and passed when run again: " + test)
 	}
+	for _, advice := range report.Advice {
+		change.AddNote(advice)
+	}
 	// A builder would undo a person's edit of a protected file.
 	personsEdit := !report.OK && report.Failures[0].Rule == proof.Guard && work.Head == work.Floor && len(change.Tasks) == 1
 	switch {
@@ -80,11 +82,7 @@ func (c *conductor) review(ctx context.Context, change *record.Change, task *rec
 	}
 	call := c.newCall(s, job.Reviewer, change.WorkOf(task).Head, text)
 	call.Call.Files = files
-	result, err := c.runner.Submit(ctx, call, c.announce(change, record.Inspect))
-	if err != nil {
-		return err
-	}
-	return cmp.Or(c.settle(change, task, job.Reviewer, result, applyReview), haltFor(s, result))
+	return c.ask(ctx, s, record.Inspect, call, applyReview)
 }
 
 func applyReview(change *record.Change, task *record.Task, result job.Result) (string, error) {

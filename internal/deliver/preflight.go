@@ -1,6 +1,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,31 +13,15 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
+	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/project"
 	"sluice/internal/spec"
+	"sluice/internal/workspace"
 )
 
-// unseen names the uncommitted specs and settings, which a run does not see.
-func unseen(ctx context.Context, p *project.Project) finding.List {
-	var watched []string
-	for _, file := range []string{config.FileName, spec.TextFile, spec.RulesFile, spec.MatrixFile, spec.FeaturesDir} {
-		watched = append(watched, p.InRepo(file))
-	}
-	files, err := p.Repo.Uncommitted(ctx, p.Repo.Top, watched...)
-	if err != nil || len(files) == 0 {
-		return nil
-	}
-	for i, file := range files {
-		files[i] = p.FromRepo(file)
-	}
-	return finding.List{finding.Warn("uncommitted_specs", "this run builds on the last commit, and does not see your changes to "+finding.Some(files, 5),
-		"commit them for the next run")}
-}
-
-// preflight finds what would fail every change, before an agent is paid for any.
-func preflight(ctx context.Context, p *project.Project, selected *selection) error {
-	settings, view := selected.settings, selected.view
+// Preflight finds what would fail every change, before an agent is paid for any.
+func Preflight(ctx context.Context, p *project.Project, view *project.View, settings *config.Settings) error {
 	if err := settings.Runnable(true); err != nil {
 		return err
 	}
@@ -49,10 +34,19 @@ func preflight(ctx context.Context, p *project.Project, selected *selection) err
 	if proc.Find("sh") == "" {
 		return finding.Usage("no_shell", "sh is not on PATH, and commands run in it", "on Windows, add Git's bin folder to PATH")
 	}
-	if use := settings.Agent.Use; use != "" && proc.Find(use) == "" {
-		return settings.Fault("agent.use", "no_agent", fmt.Sprintf("the agent %q is not on PATH", use), "install it and log in, or choose another under [agent]")
+	commands, agents := map[string]string{}, settings.AgentsInUse()
+	for _, key := range slices.Sorted(maps.Keys(agents)) {
+		if use := agents[key].Use; use != "" && proc.Find(use) == "" {
+			return settings.Fault(key+".use", "no_agent", fmt.Sprintf("the agent %q is not on PATH", use), "install it and log in, or choose another under [agent]")
+		}
+		commands[key+".command"] = agents[key].Command
 	}
-	commands := map[string]string{"agent.command": settings.Agent.Command}
+	for _, unpriced := range Unpriced(settings) {
+		if settings.Limits.BudgetUSD > 0 && unpriced.Use != "" {
+			return settings.Fault("limits.budget_usd", "no_price", fmt.Sprintf("%s reports no cost, so the budget cannot be held", unpriced.Use),
+				fmt.Sprintf("give input, cache and output in US dollars for a million tokens under [prices.%q]", unpriced.Model))
+		}
+	}
 	// What a setup command installs cannot be known beforehand; the baseline run shows it.
 	if settings.Workspace.Setup == "" {
 		maps.Copy(commands, settings.GateCommands())
@@ -62,8 +56,25 @@ func preflight(ctx context.Context, p *project.Project, selected *selection) err
 			return settings.Fault(key, "command_not_found", fmt.Sprintf("%s runs %s", key, missing), "correct the command, install the program, or commit the file")
 		}
 	}
-	_, err := p.Repo.User(ctx)
-	return err
+	if _, err := p.Repo.User(ctx); err != nil {
+		return err
+	}
+	return cmp.Or(document.NeedRoom(p.Repo.CommonDir, workspace.Home()), canSign(ctx, p.Repo))
+}
+
+// canSign tries a signature, if commits are to have one.
+func canSign(ctx context.Context, repo *git.Repo) error {
+	if !repo.Enabled("commit.gpgsign") {
+		return nil
+	}
+	tree, err := repo.TreeOf("HEAD")
+	if err == nil {
+		_, err = repo.Commit(ctx, tree, "Try signing")
+	}
+	if err != nil {
+		return finding.Usage("cannot_sign", "commit.gpgsign is on, and git cannot sign: "+finding.Line(err.Error(), 300), "unlock the key, so that it signs without asking for as long as the run lasts")
+	}
+	return nil
 }
 
 var (

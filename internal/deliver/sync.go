@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
@@ -105,13 +104,8 @@ func (c *conductor) sync(ctx context.Context, change *record.Change) (transition
 			now.Reason = ""
 		}
 		if work.Head != change.Head && len(work.Conflicts) > 0 {
-			var files []string
-			for _, file := range work.Conflicts {
-				files = append(files, c.project.FromRepo(file))
-			}
 			closing.Built = false
-			closing.Failure = strings.TrimSpace(fmt.Sprintf("The work was merged with what is now on %s, and conflicts in: %s\n"+
-				"Resolve the conflicts, keeping what both sides meant, and remove the markers.\n\n%s", now.Target, finding.Some(files, 30), closing.Failure))
+			now.Conflicted(c.project.AllFromRepo(work.Conflicts))
 		}
 	}, nil
 }
@@ -148,6 +142,15 @@ func (c *conductor) carry(ctx context.Context, change *record.Change, base git.I
 func (c *conductor) adoptEdits(ctx context.Context, change *record.Change) (*record.Change, error) {
 	repo, store := c.project.Repo, c.project.Store
 	tip, err := store.Edited(change)
+	if errors.Is(err, record.ErrWorkGone) {
+		return store.Update(change.ID, func(now *record.Change) error {
+			options, target := now.Options, now.Target
+			now.Begin(now.Origin, now.Order)
+			now.Options, now.Target, now.Tip = options, target, ""
+			now.AddNote("Started afresh, as " + record.ErrWorkGone.Error())
+			return nil
+		})
+	}
 	if tip == "" || err != nil {
 		return change, err
 	}

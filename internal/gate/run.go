@@ -1,8 +1,10 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
@@ -29,19 +31,26 @@ func (t *trial) submit(ctx context.Context, key, on string, commit git.ID, comma
 		command.RedSince = t.RedSince
 	}
 	result, err := t.runner.Submit(ctx, job.NewCommand(job.SiteOf(t.project.Dir, t.Settings), commit, tree, command), started)
+	advice := result.Advice(t.project.Repo)
 	switch {
 	case err != nil:
 		return result, err
 	case result.Class == job.Interrupted:
 		return result, context.Canceled
+	// Tests that fail on the base only for the sandbox would silently drop out of the proof.
+	case on == onBase && len(result.Denied) > 0:
+		return result, t.Settings.Fault(key, "sandbox_denied", fmt.Sprintf("`%s` fails in the sandbox: %s", finding.Line(cmp.Or(result.Message, command.Line), 120), lastWords(result.Text)), advice)
 	case on == onBase && result.Class == job.SetupFailed:
 		return result, t.Settings.Fault("workspace.setup", "setup_failed", result.Message+" on a clean checkout: "+lastWords(result.Text),
-			"make it work in a fresh clone; list the ignored files that it needs under workspace.copy")
+			cmp.Or(advice, "make it work in a fresh clone; list the ignored files that it needs under workspace.copy"))
 	case on == onBase && result.Class == job.Broken:
 		return result, t.missingProgram(key, command.Line, result)
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if advice != "" && on != onWithoutCode && !slices.Contains(t.report.Advice, advice) {
+		t.report.Advice = append(t.report.Advice, advice)
+	}
 	t.report.Commands = append(t.report.Commands, proof.Command{Name: key, Run: command.Line, On: on, Exit: result.Exit})
 	return result, nil
 }

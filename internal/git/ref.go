@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"sluice/internal/proc"
 )
@@ -31,6 +32,7 @@ func (r *Repo) Swap(ref string, previous, next ID) error {
 	if previous == "" {
 		request = fmt.Sprintf("start\ncreate %s %s\ncommit\n", ref, next)
 	}
+	clearStaleLock(filepath.Join(r.CommonDir, ref), time.Time{})
 	return r.refs.ask(r, []string{"update-ref", "--create-reflog", "-m", "sluice", "--stdin"}, func(p *proc.Pipe) error {
 		if _, err := exchangeLine(p, request); err != nil {
 			return err
@@ -38,70 +40,6 @@ func (r *Repo) Swap(ref string, previous, next ID) error {
 		_, err := p.Out.ReadString('\n')
 		return err
 	})
-}
-
-// CheckoutOf returns the folder in which a branch is checked out, or "".
-func (r *Repo) CheckoutOf(ctx context.Context, branch string) (string, error) {
-	if !r.mayBeCheckedOut(branch) {
-		return "", nil
-	}
-	out, err := r.Run(ctx, "worktree", "list", "--porcelain", "-z")
-	var dir string
-	for _, line := range splitNUL(out) {
-		if path, ok := strings.CutPrefix(line, "worktree "); ok {
-			dir = filepath.Clean(path)
-		} else if line == "branch "+Heads+branch {
-			if _, err := os.Stat(dir); err == nil {
-				return dir, nil
-			}
-		}
-	}
-	return "", err
-}
-
-// mayBeCheckedOut spares a process for the branches that no HEAD file names. With reftable,
-// those files are stand-ins and say nothing.
-func (r *Repo) mayBeCheckedOut(branch string) bool {
-	heads := []string{filepath.Join(r.CommonDir, "HEAD")}
-	linked, _ := os.ReadDir(filepath.Join(r.CommonDir, "worktrees"))
-	for _, entry := range linked {
-		heads = append(heads, filepath.Join(r.CommonDir, "worktrees", entry.Name(), "HEAD"))
-	}
-	for _, head := range heads {
-		content, _ := os.ReadFile(head)
-		if ref := strings.TrimSpace(string(content)); ref == "ref: "+Heads+branch || ref == "ref: "+Heads+".invalid" {
-			return true
-		}
-	}
-	return false
-}
-
-// MoveBranch moves a branch from previous to next. Where the branch is checked out, the files
-// follow, and nothing moves if that would touch uncommitted work.
-func (r *Repo) MoveBranch(ctx context.Context, branch string, previous, next ID) error {
-	dir, err := r.CheckoutOf(ctx, branch)
-	if err != nil {
-		return err
-	}
-	if dir == "" {
-		return r.Swap(Heads+branch, previous, next)
-	}
-	if tip, err := r.Tip(branch); err != nil || tip != previous {
-		return fmt.Errorf("branch %s moved meanwhile", branch)
-	}
-	forward, err := r.IsAncestor(ctx, previous, next)
-	if err != nil {
-		return err
-	}
-	args := []string{"reset", "-q", "--keep", string(next)}
-	if forward {
-		args = []string{"merge", "-q", "--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", "--no-squash", string(next)}
-	}
-	cmd := r.command(args...)
-	cmd.Dir, cmd.Finish = dir, true
-	cmd.Env = append(cmd.Env, "GIT_REFLOG_ACTION=sluice", "GIT_LITERAL_PATHSPECS=0")
-	_, err = output(ctx, args[0], cmd)
-	return err
 }
 
 // IsAncestor reports whether commit is in the history of descendant, or is that commit.
@@ -123,4 +61,20 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 		return "", nil
 	}
 	return ID(out), err
+}
+
+// clearStaleLock removes the lock that a killed git left on a file, if it was made after since. A
+// live git holds one for moments, so a lock counts as stale once it has lain unchanged for seconds.
+func clearStaleLock(file string, since time.Time) {
+	const patience = 3 * time.Second
+	for begun := time.Now(); ; time.Sleep(20 * time.Millisecond) {
+		info, err := os.Stat(file + ".lock")
+		if err != nil || info.ModTime().Before(since) {
+			return
+		}
+		if time.Since(info.ModTime()) > patience || time.Since(begun) > patience {
+			_ = os.Remove(file + ".lock") // git reports a lock that stays
+			return
+		}
+	}
 }

@@ -36,6 +36,7 @@ type Repo struct {
 	refs    coprocess
 	config  func() (map[string]string, error)
 	trees   treeCache
+	modules moduleCache
 }
 
 // Open finds the repository that holds dir.
@@ -65,6 +66,11 @@ var errOldGit = finding.Usage("old_git", "this git is too old", "install git 2.3
 func (r *Repo) Close() {
 	r.objects.close()
 	r.refs.close()
+	for _, module := range r.modules.opened {
+		if module != nil {
+			module.Close()
+		}
+	}
 }
 
 // Environ returns this process's environment without what points git at a repository, as a

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"sluice/internal/document"
+	"sluice/internal/proc"
 )
 
 // Worktree is a folder of files that the repository fills and reads through an index of
@@ -63,7 +66,7 @@ func (w Worktree) strays(found []string, dir string, tree ID) ([]string, error) 
 	}
 	for _, file := range present {
 		switch entry := tracked[file.Name()]; {
-		case entry.Mode == ModeSubmodule && file.IsDir():
+		case entry.Mode == ModeSubmodule && file.IsDir(): // a worktree of its own
 		case !entry.Exists(), file.IsDir() != (entry.Mode == modeTree):
 			found = append(found, dir+file.Name())
 		case file.IsDir():
@@ -75,13 +78,29 @@ func (w Worktree) strays(found []string, dir string, tree ID) ([]string, error) 
 	return found, nil
 }
 
-// Snapshot stores the files that are not ignored, and returns their tree.
-func (w Worktree) Snapshot(ctx context.Context) (ID, error) {
-	if _, err := w.run(ctx, "add", "-A"); err != nil {
-		return "", err
+// Snapshot stores the files that are not ignored, and returns their tree. With leniently, files
+// that git will not take are left out and its complaint is returned beside the tree.
+func (w Worktree) Snapshot(ctx context.Context, leniently bool) (tree ID, complaint string, err error) {
+	args := []string{"add", "-A"}
+	if leniently {
+		args = append(args, "--ignore-errors")
 	}
-	tree, err := w.run(ctx, "write-tree")
-	return ID(tree), err
+	if _, err := w.run(ctx, args...); leniently && proc.ExitCode(err) == 1 && !document.NoRoom(err) {
+		complaint = err.Error()
+	} else if err != nil {
+		return "", "", err
+	}
+	out, err := w.run(ctx, "write-tree")
+	return ID(out), complaint, err
+}
+
+// Edited returns the tracked files that differ from what was checked out.
+func (w Worktree) Edited(ctx context.Context) ([]string, error) {
+	if _, err := w.run(ctx, "update-index", "-q", "--refresh", "--ignore-submodules"); err != nil {
+		return nil, err
+	}
+	out, err := w.run(ctx, "diff-files", "--name-only", "--ignore-submodules", "-z")
+	return splitNUL(out), err
 }
 
 // Literal returns the ignore pattern for exactly one path from the root.

@@ -9,9 +9,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"sluice/internal/agent"
+	"sluice/internal/document"
 	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/workspace"
@@ -29,14 +31,14 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 		return Result{}, err
 	}
 	defer l.agents.Release(w)
-	s := newSeat(w, job)
+	s := l.seatIn(l.agents, w, job)
 	result, err := l.prepare(ctx, s, copies)
 	// A builder whose earlier attempt broke the setup must get in to repair it.
 	repairable := result.Class == SetupFailed && job.Commit != job.Call.Base
 	if err != nil || result.Class != "" && !repairable {
 		return result, err
 	}
-	call := agent.NewCall(job.Call.Agent)
+	call := agent.NewCall(job.Call.Agent, job.Call.Session)
 	order, err := l.brief(s, call)
 	if err != nil {
 		return Result{}, err
@@ -51,7 +53,10 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 	started()
 	ending, err := watch(ctx, s, call, order)
 	if err != nil {
-		ending = proc.Ending{Exit: -1, Fault: err.Error()}
+		// The warden was killed, perhaps just after the agent had ended.
+		if ending = w.LastEnding(); ending.Stopped {
+			ending = proc.Ending{Exit: -1, Fault: err.Error()}
+		}
 	}
 	return l.finish(context.WithoutCancel(ctx), s, call, ending)
 }
@@ -70,17 +75,27 @@ func (l *Local) brief(s *seat, call *agent.Call) (proc.Order, error) {
 	if err := errors.Join(os.MkdirAll(filepath.Dir(kept), 0o700), os.WriteFile(kept, prompt, 0o600), os.WriteFile(promptFile, prompt, 0o600), s.Put(files)); err != nil {
 		return proc.Order{}, err
 	}
-	invocation, err := call.Invoke(agent.Request{Agent: job.Call.Agent, PromptFile: promptFile, ReadOnly: job.Role == Reviewer, Commands: job.Call.Commands})
+	invocation, err := call.Invoke(agent.Request{
+		Agent: job.Call.Agent, PromptFile: promptFile, Temp: s.Temp, ReadOnly: job.Role == Reviewer, Confined: s.confined(),
+		BudgetUSD: job.Call.Allowance.USD, Commands: job.Call.Commands,
+	})
 	env := append([]string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env...)
 	if self, err := os.Executable(); err == nil && proc.Find("sluice") == "" {
 		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self)) // for `sluice check`
 	}
-	order := s.order(invocation.Argv, env)
+	order, _ := s.order(invocation.Argv, env, func(name string) bool { return agent.NeedsSecret(job.Call.Agent, name) })
+	if policy := order.Sandbox; policy != nil {
+		policy.Writable = append(policy.Writable, s.permitted(invocation.State)...)
+		// A command may need scratch files beside the code. They are thrown away.
+		if job.Role == Reviewer && job.Call.Agent.Use != "" {
+			policy.Writable = slices.DeleteFunc(policy.Writable, func(dir string) bool { return dir == s.Root })
+		}
+	}
 	order.Stdin, order.Stdout, order.Stderr = promptFile, l.output(job.ID, ".raw"), l.output(job.ID, ".err")
 	return order, err
 }
 
-// watch runs the agent and reads along, to end early a call that cannot succeed.
+// watch runs the agent and reads along, to end early a call that cannot succeed or has spent its allowance.
 func watch(ctx context.Context, s *seat, call *agent.Call, order proc.Order) (proc.Ending, error) {
 	const interval = 250 * time.Millisecond
 	running, stop := context.WithCancel(ctx)
@@ -88,7 +103,7 @@ func watch(ctx context.Context, s *seat, call *agent.Call, order proc.Order) (pr
 	go func() {
 		defer close(watched)
 		defer stop()
-		for !call.Follow(order.Stdout, false) {
+		for !call.Follow(order.Stdout, false) && !s.job.Call.spends(call) {
 			select {
 			case <-running.Done():
 				return
@@ -102,20 +117,37 @@ func watch(ctx context.Context, s *seat, call *agent.Call, order proc.Order) (pr
 	return ending, err
 }
 
+// spends reports whether a call has used up its allowance.
+func (c *Call) spends(call *agent.Call) bool {
+	return call.Spent().Priced(c.Price).Exhausts(c.Allowance)
+}
+
 // finish turns an ended call into a stored result. Whatever a builder wrote is committed, however
 // the call ended.
 func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending proc.Ending) (Result, error) {
-	job := s.job
-	reply := call.Reply(l.output(job.ID, ".raw"), tail(l.output(job.ID, ".err")), ending.Exit, ending.Took)
+	job, stdout, stderr := s.job, l.output(s.job.ID, ".raw"), l.output(s.job.ID, ".err")
+	reply := call.Reply(stdout, tail(stderr, tailBytes), ending.Exit, ending.Took)
 	result := s.resultOf(ending)
-	if reply.Fault == agent.BadLogin || result.Class == "" {
-		result.Class, result.Message = Class(reply.Fault), reply.Message
+	switch {
+	case ending.Stopped && job.Call.spends(call):
+		result.Class = OverBudget
+	// An agent that was stopped while it retried against its provider did not run out of time itself.
+	case result.Class == "", reply.Fault == agent.BadLogin, reply.Fault == agent.UsageLimit, reply.Fault == agent.Unavailable && !ending.TimedOut:
+		result.Class, result.Message, result.ResetAt = Class(reply.Fault), reply.Message, reply.ResetAt
 	}
-	result.Text, result.Session, result.Usage = reply.Text, reply.Session, reply.Usage
-	result.Agent, result.Model, result.From = agent.Name(job.Call.Agent), reply.Model, job.Commit
+	if (result.Class == Failed || result.Class == TimedOut) && cmp.Or(s.needRoom(), document.NeedRoom(filepath.Dir(stdout))) != nil {
+		result.Class = Interrupted // by a full disk
+	}
+	if s.policy != nil {
+		result.Denied = s.policy.Denied(tail(stderr, scannedBytes) + "\n" + tail(stdout, scannedBytes))
+	}
+	result.Text, result.Session, result.Usage = reply.Text, reply.Session, reply.Usage.Priced(job.Call.Price)
+	result.Agent, result.Model, result.From = agent.Name(job.Call.Agent), cmp.Or(reply.Model, job.Call.Agent.Model), job.Commit
+	shorten(stdout)
+	shorten(stderr)
 	if job.Role == Builder {
 		var err error
-		result.Commit, err = l.commitWork(ctx, s)
+		result.Commit, result.LeftOut, err = l.commitWork(ctx, s)
 		if errors.Is(err, workspace.ErrDestroyed) {
 			result.Commit, result.Class, result.Message = job.Commit, cmp.Or(result.Class, Failed), err.Error()
 		} else if err != nil {
@@ -134,16 +166,16 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 	return result, s.Finish()
 }
 
-func (l *Local) commitWork(ctx context.Context, s *seat) (git.ID, error) {
-	repo := l.project.Repo
-	tree, err := s.Snapshot(ctx, s.job.Commit, s.added)
+func (l *Local) commitWork(ctx context.Context, s *seat) (commit git.ID, leftOut string, err error) {
+	snapshot, err := s.Snapshot(ctx, s.job.Commit, s.added)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	if before, err := repo.TreeOf(s.job.Commit); err != nil || before == tree {
-		return s.job.Commit, err
+	if before, err := s.repo.TreeOf(s.job.Commit); err != nil || before == snapshot.Tree {
+		return s.job.Commit, snapshot.LeftOut, err
 	}
-	return repo.Commit(ctx, tree, s.job.Call.Message, s.job.Call.Parent)
+	commit, err = s.repo.Commit(ctx, snapshot.Tree, s.job.Call.Message, s.job.Call.Parent)
+	return commit, snapshot.LeftOut, err
 }
 
 // Recover stores the results of the calls that were under way when an earlier Sluice died, so that
@@ -158,9 +190,9 @@ func (l *Local) Recover(ctx context.Context) error {
 		if _, err := os.Stat(l.output(note.Job.ID, ".raw")); stored || err != nil {
 			return w.Finish() // all but done, or never begun
 		}
-		s := newSeat(w, note.Job)
+		s := l.seatIn(l.agents, w, note.Job)
 		s.added = note.Added
-		_, err := l.finish(ctx, s, agent.NewCall(note.Job.Call.Agent), w.LastEnding())
+		_, err := l.finish(ctx, s, agent.NewCall(note.Job.Call.Agent, note.Job.Call.Session), w.LastEnding())
 		return err
 	})
 }

@@ -26,7 +26,8 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 		return Result{}, err
 	}
 	defer l.rooms.Release(w)
-	s, command := newSeat(w, job), job.Command
+	s, command := l.seatIn(l.rooms, w, job), job.Command
+	defer shorten(w.Private("output.log"))
 	if result, err := l.prepare(ctx, s, copies); err != nil || result.Class != "" {
 		return result, err
 	}
@@ -50,6 +51,11 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 	if command.Report != "" {
 		if result.Tests, err = s.readReports(report); err != nil {
 			result.Message = "its report cannot be read: " + err.Error()
+		}
+		for _, c := range result.Tests {
+			if s.policy != nil && c.Detail != "" && len(result.Denied) == 0 {
+				result.Denied = s.policy.Denied(c.Detail)
+			}
 		}
 	}
 	if len(result.Tests) == 0 && (result.Exit == exitNotFound || result.Exit == exitNotExecutable) {

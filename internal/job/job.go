@@ -56,12 +56,13 @@ type Job struct {
 type Site struct {
 	Dir       string           `json:"dir"` // the project's folder in the repository
 	Workspace config.Workspace `json:"workspace"`
+	Sandbox   config.Sandbox   `json:"sandbox"`
 	Timeout   time.Duration    `json:"timeout"`
 }
 
 // SiteOf returns the site for a project's settings.
 func SiteOf(dir string, settings *config.Settings) Site {
-	return Site{dir, settings.Workspace, settings.Timeout()}
+	return Site{dir, settings.Workspace, settings.Sandbox, settings.Timeout()}
 }
 
 // Call is what an agent is asked.
@@ -70,6 +71,11 @@ type Call struct {
 	Task   string            `json:"task"`
 	Prompt string            `json:"-"`
 	Files  map[string]string `json:"-"` // put in FilesDir
+	// Session, if not nil, is taken up in place of a new one.
+	Session *record.Session `json:"session,omitempty"`
+	// Allowance is what the call may consume, and Price its model's, for an agent that names no cost.
+	Allowance config.Allowance `json:"allowance"`
+	Price     *config.Price    `json:"price,omitempty"`
 	// Commands are the project's own, which a builder must be able to run.
 	Commands []string `json:"commands,omitempty"`
 	// Branch, Target and Base shape the repository that the agent sees.
@@ -116,6 +122,9 @@ const (
 	Broken      Class = "broken" // the environment is at fault
 	BadLogin    Class = "login"
 	UsageLimit  Class = "limit"
+	Unavailable Class = "unavailable" // the provider failed, and may not later
+	SessionGone Class = "session"
+	OverBudget  Class = "budget"
 )
 
 // Result is what a job came to.
@@ -127,6 +136,10 @@ type Result struct {
 	Ended   time.Time `json:"ended"`
 	// Text is an agent's last message, or the end of a command's output.
 	Text string `json:"text"`
+	// Denied names folders that the sandbox kept it from writing to, and Withheld the secret
+	// variables that a failed command names and did not get.
+	Denied   []string `json:"denied,omitempty"`
+	Withheld []string `json:"withheld,omitempty"`
 
 	// From is the job's commit, and Commit a builder's work: From again if it changed nothing.
 	From    git.ID       `json:"from,omitempty"`
@@ -135,6 +148,10 @@ type Result struct {
 	Model   string       `json:"model,omitempty"`
 	Session string       `json:"session,omitempty"`
 	Usage   record.Usage `json:"usage,omitzero"`
+	// ResetAt is when a usage limit ends, if that is known.
+	ResetAt time.Time `json:"resetAt,omitzero"`
+	// LeftOut says what of a builder's work could not be committed.
+	LeftOut string `json:"leftOut,omitempty"`
 
 	// Tests is a command's report. Message says so if the report could not be read.
 	Tests []testreport.Case `json:"tests,omitempty"`

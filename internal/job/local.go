@@ -28,10 +28,14 @@ type Local struct {
 
 // NewLocal returns a runner for that many agents at once, and as many commands as there are cores.
 func NewLocal(p *project.Project, agents int) *Local {
+	rooms := runtime.NumCPU()
+	if os.Getenv(slotVariable) != "" {
+		rooms = 1 // inside a job, whose one number its commands share
+	}
 	return &Local{
 		project: p,
 		agents:  workspace.NewPool(p.Repo, workspace.ForAgents, agents),
-		rooms:   workspace.NewPool(p.Repo, workspace.CleanRooms, runtime.NumCPU()),
+		rooms:   workspace.NewPool(p.Repo, workspace.CleanRooms, rooms),
 	}
 }
 
@@ -52,7 +56,7 @@ func (l *Local) Submit(ctx context.Context, job Job, started func()) (Result, er
 	}
 	file := l.output(job.ID, ".json")
 	if job.Command != nil {
-		file = filepath.Join(l.project.Store.Dir, "cache", job.ID+copies.digest+".json")
+		file = filepath.Join(l.project.Store.CacheDir(), job.ID+copies.digest+".json")
 	}
 	shared, err, _ := l.running.Do(file, func() (any, error) {
 		stored, ok := readResult(file)
@@ -63,7 +67,7 @@ func (l *Local) Submit(ctx context.Context, job Job, started func()) (Result, er
 			return stored, nil
 		}
 		result, err := l.command(ctx, job, copies, started)
-		if err != nil || result.Class != "" {
+		if err != nil || result.Class != "" || len(result.Denied) > 0 {
 			return result, err
 		}
 		return result, writeResult(file, result, false)
@@ -84,7 +88,7 @@ func (l *Local) output(id, suffix string) string {
 func readResult(file string) (Result, bool) {
 	var result Result
 	data, err := os.ReadFile(file)
-	ok := err == nil && json.Unmarshal(data, &result) == nil && result.Version == resultVersion
+	ok := err == nil && document.Sealed(data) && json.Unmarshal(data, &result) == nil && result.Version == resultVersion
 	return result, ok
 }
 
@@ -94,5 +98,5 @@ func writeResult(file string, result Result, durable bool) error {
 	if err != nil {
 		return err
 	}
-	return document.WriteAtomic(file, data, durable)
+	return document.WriteAtomic(file, document.Seal(data), durable)
 }

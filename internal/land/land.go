@@ -43,6 +43,9 @@ func Land(ctx context.Context, p *project.Project, request Request) (Outcome, er
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
 		return Outcome{}, err
 	}
+	if err := p.Repo.SettleMove(ctx); err != nil {
+		return Outcome{}, err
+	}
 	changes, err := choose(p, request.IDs)
 	if err != nil || len(changes) == 0 {
 		return Outcome{Branch: target.Branch}, err
@@ -117,7 +120,9 @@ func (q *queue) conclude(changes []*record.Change) (Outcome, error) {
 				c.State, c.Reason, c.Merge = record.Landed, "", fate.merge
 			case fate.returned && c.Head == tried.Head:
 				c.Void(fate.why)
-				if fate.report != nil {
+				if len(fate.conflicts) > 0 {
+					c.Conflicted(fate.conflicts)
+				} else if fate.report != nil {
 					c.Closing().Failure = fmt.Sprintf("It passed alone, but not together with what is now on %s:\n\n%s", q.branch, fate.report.Explain())
 				}
 			default:

@@ -37,7 +37,9 @@ func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, erro
 			return nil, err
 		}
 		if len(merged.Conflicts) > 0 {
-			ch.fates[c.ID] = returned("conflict", fmt.Sprintf("it conflicts with %s in %s", q.branch, finding.Some(merged.Conflicts, 5)))
+			f := returned("conflict", fmt.Sprintf("it conflicts with %s in %s", q.branch, finding.Some(merged.Conflicts, 5)))
+			f.conflicts = q.project.AllFromRepo(merged.Conflicts)
+			ch.fates[c.ID] = f
 			continue
 		}
 		ch.merged = append(ch.merged, c)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"sluice/internal/config"
+	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/gate"
 	"sluice/internal/git"
@@ -41,6 +42,7 @@ type fate struct {
 	// returned says that the change goes back to building. Otherwise one that did not land stays as it is.
 	returned       bool
 	code, why, fix string
+	conflicts      []string
 	report         *proof.Report
 	took           time.Duration
 }
@@ -100,6 +102,9 @@ func (q *queue) run(ctx context.Context) (moved bool, err error) {
 	err = q.project.Repo.MoveBranch(ctx, q.branch, q.main, q.tip)
 	if now, _ := q.project.Repo.Tip(q.branch); now != q.main {
 		return now != q.tip && err != nil, nil
+	}
+	if document.NoRoom(err) {
+		return false, err
 	}
 	return false, finding.New("checkout_in_the_way", fmt.Sprintf("the merge passed, but %s could not be moved: %s", q.branch, finding.Line(fmt.Sprint(err), 400)),
 		"finish what git is doing there, or commit or stash the files that it names; then land again")

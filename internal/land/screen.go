@@ -2,6 +2,7 @@ package land
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -20,7 +21,9 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 	case c.State != record.Ready:
 		return new(refused("not_ready", fmt.Sprintf("it is %s, not ready", c.State), c.Choices()[0].Command)), nil
 	}
-	if edited, err := q.project.Store.Edited(c); edited != "" || err != nil {
+	if edited, err := q.project.Store.Edited(c); errors.Is(err, record.ErrWorkGone) {
+		return new(refused("work_gone", err.Error(), "`sluice run "+c.ID+"` builds it again")), nil
+	} else if edited != "" || err != nil {
 		return new(refused("branch_edited", c.Branch()+" has changed since it was proved", "`sluice run "+c.ID+"` proves it as it is now")), err
 	}
 	if held, err := q.project.Repo.IsAncestor(ctx, c.Main, q.main); err != nil {

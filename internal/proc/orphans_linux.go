@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"os"
 	"strconv"
+	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -12,20 +14,44 @@ import (
 // neither setsid nor a double fork gets away.
 func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
 
-func children() []int {
+// processes returns the ids of the processes whose file in /proc passes a test.
+func processes(file string, wanted func(content []byte) bool) []int {
 	entries, _ := os.ReadDir("/proc")
-	self := strconv.Itoa(os.Getpid())
 	var found []int
 	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat")
-		// The name may hold anything; state and parent follow its last parenthesis.
-		if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 1 && string(fields[1]) == self {
-			found = append(found, pid)
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			if content, err := os.ReadFile("/proc/" + entry.Name() + "/" + file); err == nil && wanted(content) {
+				found = append(found, pid)
+			}
 		}
 	}
 	return found
 }
+
+func children() []int {
+	self := strconv.Itoa(os.Getpid())
+	return processes("stat", func(stat []byte) bool {
+		// The name may hold anything; state and parent follow its last parenthesis.
+		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+		return len(fields) > 1 && string(fields[1]) == self
+	})
+}
+
+// killMarked kills the processes that have an entry in their environment, with their groups.
+func killMarked(entry string) {
+	const mostRounds = 100
+	for range mostRounds {
+		marked := processes("environ", func(environ []byte) bool { return bytes.Contains(environ, []byte(entry+"\x00")) })
+		if len(marked) == 0 {
+			return
+		}
+		for _, pid := range marked {
+			killGroup(pid)
+			_ = unix.Kill(pid, unix.SIGKILL)
+		}
+		time.Sleep(time.Millisecond)
+	}
+}
+
+// tethered has a helper die with Sluice, so that none works on in a folder that the next run takes.
+func tethered() *syscall.SysProcAttr { return &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL} }

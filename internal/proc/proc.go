@@ -13,6 +13,8 @@ import (
 	"io"
 	"os/exec"
 	"strings"
+
+	"github.com/gofrs/flock"
 )
 
 // Cmd is a trusted program to run.
@@ -24,6 +26,8 @@ type Cmd struct {
 	// Finish lets the program run to its end when Sluice is interrupted or killed, so that it
 	// leaves no lock file and no half-done update behind.
 	Finish bool
+	// Hold names a lock file that stays locked while the program runs, even if Sluice dies. See AwaitRelease.
+	Hold string
 }
 
 // ExitError is a program's non-zero exit.
@@ -64,7 +68,7 @@ func (c Cmd) command(ctx context.Context) *exec.Cmd {
 		ctx = context.WithoutCancel(ctx)
 	}
 	cmd := exec.CommandContext(ctx, c.Argv[0], c.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin = c.Dir, c.Env, c.Stdin
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.SysProcAttr = c.Dir, c.Env, c.Stdin, tethered()
 	if c.Finish {
 		cmd.SysProcAttr = detached()
 	}
@@ -76,6 +80,13 @@ func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := c.command(ctx)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if c.Hold != "" {
+		release, err := holdFor(cmd, c.Hold)
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+	}
 	return finish(&stdout, &stderr, cmd.Run())
 }
 
@@ -117,4 +128,10 @@ func (p *Pipe) Close() error {
 	_ = p.In.Close() // the program may be gone already, which Wait reports
 	_, err := finish(&bytes.Buffer{}, &p.stderr, p.cmd.Wait())
 	return err
+}
+
+// AwaitRelease waits until nothing holds a lock file.
+func AwaitRelease(lockFile string) error {
+	lock := flock.New(lockFile)
+	return errors.Join(lock.Lock(), lock.Close())
 }

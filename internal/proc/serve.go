@@ -1,19 +1,26 @@
 package proc
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
+
+	"sluice/internal/sandbox"
 
 	"github.com/gofrs/flock"
 )
 
 // grace is how long a program has between being asked to end and being killed.
 const grace = 2 * time.Second
+
+// lastMoment lets a program that is just finishing do so, as its work would be paid for again.
+const lastMoment = 100 * time.Millisecond
 
 // ServeIfWarden turns this process into a warden, never to return, if StartWarden started it.
 func ServeIfWarden() {
@@ -28,6 +35,7 @@ func ServeIfWarden() {
 }
 
 func serve(lockFile string) error {
+	runtime.LockOSThread() // a sandbox must never bind the main thread, which stands for the process
 	lock := flock.New(lockFile)
 	if err := lock.Lock(); err != nil {
 		return err
@@ -55,14 +63,26 @@ func serve(lockFile string) error {
 		if next.Order == nil {
 			continue
 		}
-		// Writes fail only when Sluice is gone, and then the closed input ends this loop.
-		ending := oversee(*next.Order, requests, func(pid int) { _ = out.Encode(reply{PID: pid}) })
-		if data, err := json.Marshal(ending); err == nil && next.Order.Receipt != "" {
-			_ = os.WriteFile(next.Order.Receipt, data, 0o600)
+		order := *next.Order
+		if order.Env == nil {
+			order.Env = os.Environ()
 		}
+		order.Env = append(order.Env, markVariable+"="+lockFile)
+		_ = os.WriteFile(busyFile(lockFile), nil, 0o600) // only a second line of defence depends on it
+		// Writes fail only when Sluice is gone, and then the closed input ends this loop.
+		ending := oversee(order, requests, func(pid int) { _ = out.Encode(reply{PID: pid}) })
+		writeReceipt(order.Receipt, ending)
+		_ = os.Remove(busyFile(lockFile))
 		_ = out.Encode(reply{Ending: &ending})
 	}
 	return nil
+}
+
+func writeReceipt(path string, ending Ending) {
+	if file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+		_ = json.NewEncoder(file).Encode(ending) // without it, the call counts as cut off
+		_ = file.Close()
+	}
 }
 
 // oversee runs one order to the end of its last process.
@@ -86,7 +106,11 @@ func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 	case <-deadline:
 		ending.TimedOut = true
 	case <-stop:
-		ending.Stopped = true
+		select {
+		case ending.Exit = <-exited:
+		case <-time.After(lastMoment):
+			ending.Stopped = true
+		}
 	}
 	if ending.TimedOut || ending.Stopped {
 		running.interrupt()
@@ -102,32 +126,36 @@ func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 	return ending
 }
 
-func launch(order Order) (*tree, error) {
-	cmd := exec.Command(order.Argv[0], order.Argv[1:]...) //nolint:noctx // oversee ends it
-	cmd.Dir, cmd.Env = order.Dir, order.Env
-	if order.Stdin != "" {
-		stdin, err := os.Open(order.Stdin)
-		if err != nil {
-			return nil, err
+func launch(order Order) (running *tree, err error) {
+	var streams [3]*os.File
+	defer func() {
+		for _, stream := range streams {
+			_ = stream.Close() // the child has its own
 		}
-		defer stdin.Close()
-		cmd.Stdin = stdin
-	}
-	stdout, err := createLog(order.Stdout)
-	if err != nil {
+	}()
+	if streams[0], err = os.Open(cmp.Or(order.Stdin, os.DevNull)); err != nil {
 		return nil, err
 	}
-	defer stdout.Close()
-	cmd.Stdout, cmd.Stderr = stdout, stdout
-	if order.Stderr != "" {
-		stderr, err := createLog(order.Stderr)
-		if err != nil {
-			return nil, err
-		}
-		defer stderr.Close()
-		cmd.Stderr = stderr
+	if streams[1], err = createLog(order.Stdout); err != nil {
+		return nil, err
 	}
-	return startTree(cmd)
+	if streams[2], err = createLog(cmp.Or(order.Stderr, order.Stdout)); err != nil {
+		return nil, err
+	}
+	start := func(argv []string) (err error) {
+		cmd := exec.Command(argv[0], argv[1:]...)
+		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = order.Dir, order.Env, streams[0], streams[1], streams[2]
+		running, err = startTree(cmd)
+		return err
+	}
+	if order.Sandbox == nil {
+		err = start(order.Argv)
+		return running, err
+	}
+	// Writing to /dev/stdout opens the log anew.
+	policy := sandbox.Policy{Writable: append([]string{streams[1].Name(), streams[2].Name()}, order.Sandbox.Writable...)}
+	err = policy.Start(order.Argv, start)
+	return running, err
 }
 
 // createLog appends, so that a child which reopens /dev/stdout does not write over its siblings.

@@ -4,6 +4,7 @@ package proc
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"syscall"
 	"time"
@@ -70,4 +71,18 @@ func (t *tree) sweep() {
 		}
 		time.Sleep(time.Millisecond)
 	}
+}
+
+// holdFor locks a file and hands it to the command, whose copy keeps the lock if this process dies.
+func holdFor(cmd *exec.Cmd, lockFile string) (release func(), err error) {
+	file, err := os.OpenFile(lockFile, os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	cmd.ExtraFiles = []*os.File{file}
+	release = func() {
+		_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) // also for a daemon that a hook left behind
+		_ = file.Close()
+	}
+	return release, syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
 }

@@ -69,3 +69,6 @@ func (t *tree) sweep() {
 
 // killGroup has nothing to do: a job object dies with the warden that holds it.
 func killGroup(int) {}
+
+// holdFor does nothing, since a lock cannot be handed to a child here.
+func holdFor(*exec.Cmd, string) (release func(), err error) { return func() {}, nil }

@@ -1,14 +1,14 @@
 package proc
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"time"
 
-	"github.com/gofrs/flock"
+	"sluice/internal/sandbox"
 )
 
 const wardenArgument = "__warden"
@@ -23,6 +23,8 @@ type Order struct {
 	Stdout  string        `json:"stdout"`
 	Stderr  string        `json:"stderr"` // empty to share Stdout
 	Timeout time.Duration `json:"timeout"`
+	// Sandbox confines the program; nil leaves it free.
+	Sandbox *sandbox.Policy `json:"sandbox"`
 	// Receipt names a file that gets the Ending, for whoever takes over if Sluice dies meanwhile.
 	Receipt string `json:"receipt"`
 }
@@ -34,6 +36,12 @@ type Ending struct {
 	Stopped  bool          `json:"stopped"` // cut off by Sluice's own end
 	Took     time.Duration `json:"took"`
 	Fault    string        `json:"fault"` // why it could not start
+}
+
+// BlankReceipt reserves the room for an Ending, which can then be written on a full disk.
+func BlankReceipt(path string) error {
+	const room = 2048
+	return os.WriteFile(path, bytes.Repeat([]byte(" "), room), 0o600)
 }
 
 // ReadReceipt returns the Ending that a Warden left in an Order's Receipt.
@@ -60,17 +68,18 @@ type reply struct {
 // Warden is a second Sluice process that runs one Order at a time. It adopts the orphans of
 // what it runs, and it outlives a killed Sluice just long enough to end them all.
 type Warden struct {
-	pipe    *Pipe
-	replies *json.Decoder
+	lockFile string
+	pipe     *Pipe
+	replies  *json.Decoder
 }
 
 // StartWarden waits until the previous holder of lockFile has ended its processes, then starts
 // a warden that holds it. The program must call ServeIfWarden first thing in main.
 func StartWarden(lockFile string) (*Warden, error) {
-	previous := flock.New(lockFile)
-	if err := errors.Join(previous.Lock(), previous.Close()); err != nil {
+	if err := AwaitRelease(lockFile); err != nil {
 		return nil, err
 	}
+	endAbandoned(lockFile)
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -79,7 +88,7 @@ func StartWarden(lockFile string) (*Warden, error) {
 	if err != nil {
 		return nil, fmt.Errorf("start the process warden: %w", err)
 	}
-	return &Warden{pipe: pipe, replies: json.NewDecoder(pipe.Out)}, nil
+	return &Warden{lockFile: lockFile, pipe: pipe, replies: json.NewDecoder(pipe.Out)}, nil
 }
 
 // Run runs the order until it ends, times out or ctx is done. After an error the warden is dead.
@@ -107,6 +116,7 @@ func (w *Warden) Run(ctx context.Context, order Order) (Ending, error) {
 			if last.PID > 0 {
 				killGroup(last.PID)
 			}
+			endAbandoned(w.lockFile)
 			return Ending{}, fmt.Errorf("the process warden ended early: %w", err)
 		}
 	}
@@ -115,3 +125,16 @@ func (w *Warden) Run(ctx context.Context, order Order) (Ending, error) {
 
 // Close ends the warden.
 func (w *Warden) Close() error { return w.pipe.Close() }
+
+// markVariable is in the environment of all that a warden starts, and names its lock file.
+const markVariable = "SLUICE_WARDEN"
+
+func busyFile(lockFile string) string { return lockFile + ".busy" }
+
+// endAbandoned ends the processes of a warden that was itself killed in the middle of an order.
+func endAbandoned(lockFile string) {
+	if _, err := os.Stat(busyFile(lockFile)); err == nil {
+		killMarked(markVariable + "=" + lockFile)
+		_ = os.Remove(busyFile(lockFile))
+	}
+}

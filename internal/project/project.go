@@ -119,3 +119,12 @@ func (p *Project) FromRepo(file string) string {
 	}
 	return up + file
 }
+
+// AllFromRepo is FromRepo for several paths.
+func (p *Project) AllFromRepo(files []string) []string {
+	relative := make([]string, len(files))
+	for i, file := range files {
+		relative[i] = p.FromRepo(file)
+	}
+	return relative
+}

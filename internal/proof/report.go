@@ -45,6 +45,8 @@ type Report struct {
 	Waivers   []Waiver         `json:"waivers,omitempty"` // the requests that OK depends on
 	Sensitive []risk.Sensitive `json:"sensitive,omitempty"`
 	Commands  []Command        `json:"commands"`
+	// Advice names the settings that would give failed commands what the sandbox kept from them.
+	Advice []string `json:"advice,omitempty"`
 }
 
 // Failure is a rule that does not hold.
@@ -106,5 +108,5 @@ func (r *Report) Explain() string {
 		}
 		parts = append(parts, part)
 	}
-	return strings.Join(parts, "\n\n")
+	return strings.Join(append(parts, r.Advice...), "\n\n")
 }

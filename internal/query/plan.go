@@ -23,6 +23,14 @@ type Plan struct {
 	Requirements   []Requirement         `json:"requirements"`
 	Changes        []Planned             `json:"changes"`
 	OrphanFeatures []string              `json:"orphanFeatures"`
+	Ceiling        Ceiling               `json:"ceiling"`
+}
+
+// Ceiling is the most that the run may consume.
+type Ceiling struct {
+	Tasks        int `json:"tasks"`
+	BuilderCalls int `json:"builderCalls"`
+	config.Allowance
 }
 
 // NextStep is advice on a pending requirement.
@@ -59,10 +67,12 @@ type Planned struct {
 	After []string   `json:"after"`
 	// State is empty for a change that has not been started.
 	State record.State `json:"state,omitempty"`
+	// Skip says why the run would leave it as it is.
+	Skip string `json:"skip,omitempty"`
 }
 
 // ShowPlan returns the plan for a selection.
-func ShowPlan(p *project.Project, selection project.Selection, overrides config.Overrides) (*Plan, finding.List, error) {
+func ShowPlan(p *project.Project, selection project.Selection, overrides config.Overrides, retry bool) (*Plan, finding.List, error) {
 	r, err := read(p, overrides)
 	if err != nil {
 		return nil, nil, err
@@ -80,8 +90,17 @@ func ShowPlan(p *project.Project, selection project.Selection, overrides config.
 			plan.add(*item.Standing)
 		}
 		if item.Standing == nil || item.Standing.Category != spec.Done {
-			plan.Changes = append(plan.Changes, planned(item, r.byID[item.ID]))
+			change := planned(item, r.byID[item.ID], retry)
+			if plan.Changes = append(plan.Changes, change); change.Skip == "" {
+				plan.Ceiling.Tasks++
+			}
 		}
+	}
+	each, tasks := r.settings.TaskAllowance(), plan.Ceiling.Tasks
+	plan.Ceiling.BuilderCalls = tasks * r.settings.Attempts()
+	plan.Ceiling.Allowance = config.Allowance{USD: each.USD * float64(tasks), Tokens: each.Tokens * int64(tasks)}
+	if budget := r.settings.Limits.BudgetUSD; budget > 0 {
+		plan.Ceiling.USD = min(plan.Ceiling.USD, budget)
 	}
 	if len(selection.IDs) == 0 && selection.Ask == "" {
 		standings, _ := r.view.Standings() // Select has reported their faults
@@ -92,13 +111,20 @@ func ShowPlan(p *project.Project, selection project.Selection, overrides config.
 	return plan, r.view.Spec().Unlisted(false), nil
 }
 
-func planned(item project.Item, c *record.Change) Planned {
+func planned(item project.Item, c *record.Change, retry bool) Planned {
 	planned := Planned{ID: item.ID, Title: item.Order.Title, Type: item.Order.Type.String(), Color: item.Order.MinColor, After: append([]string{}, item.Order.After...)}
 	if item.Standing != nil {
 		planned.Category = item.Standing.Category
 	}
 	if c != nil && c.Hash == item.Order.Hash && (c.State != record.Landed || item.Standing == nil) {
 		planned.State, planned.Color = c.State, c.Color
+	}
+	switch state := planned.State; {
+	case planned.Category == spec.NeedsFeature:
+		planned.Skip = "no scenarios"
+	case state == "" || c.Active() || retry && state != record.Ready && (item.Named || c.Open()):
+	default:
+		planned.Skip = string(state)
 	}
 	return planned
 }

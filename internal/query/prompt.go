@@ -21,11 +21,10 @@ func Prompt(p *project.Project, selection project.Selection, overrides config.Ov
 	}
 	item := items[slices.IndexFunc(items, func(item project.Item) bool { return item.Named })]
 	c := r.byID[item.ID]
-	if c == nil || !c.Open() || c.Hash != item.Order.Hash {
+	if c == nil || !c.Open() {
 		c = &record.Change{ID: item.ID}
 		c.Begin(item.Origin, item.Order)
-	} else if item.Order.Type != "" {
-		c.Type = item.Order.Type
 	}
+	c.Reorder(item.Order)
 	return prompt.Builder(prompt.Subject{View: r.view, Settings: r.settings, Change: c, Task: c.Closing()})
 }

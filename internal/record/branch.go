@@ -1,7 +1,9 @@
 package record
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -10,11 +12,17 @@ import (
 	"sluice/internal/proof"
 )
 
+// ErrWorkGone says that a change's branch was deleted and git has pruned its commits.
+var ErrWorkGone = errors.New("its branch was deleted and its commits are gone")
+
 // publish moves the branch to the recorded tip, unless a person has moved it elsewhere.
 func (s *Store) publish(c *Change) error {
 	actual, err := s.repo.Tip(c.Branch())
 	if err != nil || actual == c.Tip || actual != "" && actual != c.PreviousTip {
 		return err
+	}
+	if held, err := s.repo.Resolve(string(c.Tip)); err != nil || held == "" {
+		return cmp.Or(err, ErrWorkGone)
 	}
 	if err := s.repo.MoveBranch(context.Background(), c.Branch(), actual, c.Tip); err != nil {
 		return fmt.Errorf("move %s: %w", c.Branch(), err)

@@ -61,6 +61,8 @@ type Change struct {
 	Main   git.ID `json:"main,omitempty"`
 	// Parents holds the proved head of each change that Base includes ahead of its landing.
 	Parents map[string]git.ID `json:"parents,omitempty"`
+	// Suspect says what was found changed that no job may change. It holds the change for a person.
+	Suspect string `json:"suspect,omitempty"`
 	// Resync asks for a new Base before anything else is done.
 	Resync bool `json:"resync,omitempty"`
 	Work
@@ -139,7 +141,12 @@ type Task struct {
 	Built    bool `json:"built"`
 	Attempts int  `json:"attempts"`
 	// Forgiven is how many of the attempts were before a person got the task going again.
-	Forgiven      int      `json:"forgiven,omitempty"`
+	Forgiven int `json:"forgiven,omitempty"`
+	// Spent and Trees are the usage and the finished work of the attempts since then.
+	Spent Usage    `json:"spent,omitzero"`
+	Trees []git.ID `json:"trees,omitempty"`
+	// Session is that of a builder's call that was cut off, for the next call to take up.
+	Session       *Session `json:"session,omitempty"`
 	ToldUnchanged bool     `json:"toldUnchanged,omitempty"`
 	Report        string   `json:"report,omitempty"`  // the builder's last message
 	Failure       string   `json:"failure,omitempty"` // for the next attempt's prompt

@@ -20,6 +20,7 @@ const (
 	BrokenBase    HoldKind = "base"      // a command fails without the change too
 	NeedsApproval HoldKind = "approval"
 	Limit         HoldKind = "limit"
+	Tampered      HoldKind = "tampered" // something changed that no job may change
 )
 
 func (k HoldKind) state() State {
@@ -41,6 +42,9 @@ type Hold struct {
 func (c *Change) Holds() []Hold {
 	if !c.Open() || c.State == Ready {
 		return nil
+	}
+	if c.Suspect != "" {
+		return []Hold{{Tampered, c.ID, finding.Line(c.Suspect, 200), c.Suspect}}
 	}
 	var holds []Hold
 	for _, t := range c.Tasks {
@@ -131,6 +135,8 @@ func (c *Change) Choices() []Choice {
 		return []Choice{answer, {approve, "accept that nothing needs to change"}, reject}
 	case BrokenBase:
 		return []Choice{{retry, "judge it again, once you have fixed " + c.Target}, answer, reject}
+	case Tampered:
+		return []Choice{{approve, "go on, if that was your own doing"}, reject}
 	case Question:
 		return []Choice{answer, reject}
 	case Limit:

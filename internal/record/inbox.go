@@ -49,7 +49,7 @@ func (c *Change) heldItems() (needs, parked []string) {
 			needs = append(needs, c.ToApprove()...)
 		case Limit:
 			parked = append(parked, item)
-		case Question, Unchanged, BrokenBase:
+		case Question, Unchanged, BrokenBase, Tampered:
 			needs = append(needs, item)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -43,6 +44,9 @@ type Event struct {
 	Usage Usage `json:"-"`
 }
 
+// LogFile returns the path of log.jsonl.
+func (s *Store) LogFile() string { return filepath.Join(s.Dir, "log.jsonl") }
+
 // Log appends an event.
 func (s *Store) Log(e Event) error {
 	e.Version, e.At = Version, Now()
@@ -57,11 +61,14 @@ func (s *Store) Log(e Event) error {
 		return err
 	}
 	// One write in append mode keeps the lines of several processes apart.
-	file, err := os.OpenFile(filepath.Join(s.Dir, "log.jsonl"), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	file, err := os.OpenFile(s.LogFile(), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(append(line, '\n'))
+	written, err := file.Write(append(line, '\n'))
+	if info, statErr := file.Stat(); err != nil && statErr == nil {
+		_ = file.Truncate(info.Size() - int64(written)) // a full disk leaves no half line
+	}
 	return errors.Join(err, file.Close())
 }
 
@@ -88,4 +95,19 @@ func (s *Store) SaveReport(id, task string, report *proof.Report, took time.Dura
 		return err
 	}
 	return s.Log(event)
+}
+
+// LogIntact reports whether the log holds only Sluice's own lines between two offsets.
+func (s *Store) LogIntact(from, to int64) bool {
+	file, err := os.Open(s.LogFile())
+	if err != nil {
+		return from == to
+	}
+	defer file.Close()
+	for lines := json.NewDecoder(io.NewSectionReader(file, from, to-from)); ; {
+		var e Event
+		if err := lines.Decode(&e); err != nil || e.Version != Version {
+			return errors.Is(err, io.EOF)
+		}
+	}
 }

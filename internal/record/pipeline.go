@@ -31,7 +31,7 @@ type Step struct {
 // nothing but the change.
 func (c *Change) Next() []Step {
 	switch {
-	case !c.Open() || c.State == Ready:
+	case !c.Open() || c.State == Ready || c.Suspect != "":
 		return nil
 	case c.Head == "" || c.Resync && len(c.Holds()) == 0:
 		return []Step{{Sync, c.ID}}
@@ -91,7 +91,7 @@ func (c *Change) Proved() bool {
 
 // settle derives the state of a change that is under way from its steps and holds.
 func (c *Change) settle() {
-	if !c.Open() || c.State == Ready || c.State == Draft {
+	if !c.Open() || c.State == Ready || c.State == Draft && c.Suspect == "" {
 		return
 	}
 	if len(c.Next()) > 0 {

@@ -17,6 +17,9 @@ import (
 	"sluice/internal/git"
 )
 
+// ownCopy is a second change.json, to go by if the first is edited.
+const ownCopy = ".change.json"
+
 // Store is the record of one project's changes, kept in the repository's git directory.
 type Store struct {
 	Dir     string
@@ -42,14 +45,24 @@ func (s *Store) read(id string) (*Change, error) {
 	}
 	file := filepath.Join(s.ChangeDir(id), "change.json")
 	data, err := os.ReadFile(file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	missing, edited := err != nil, !document.Sealed(data)
+	if edited {
+		if own, err := os.ReadFile(filepath.Join(s.ChangeDir(id), ownCopy)); err == nil {
+			data = own
+		} else if missing {
+			return nil, nil
+		}
+	}
 	var c Change
-	err = json.Unmarshal(data, &c)
+	if err = json.Unmarshal(data, &c); err == nil && !document.Sealed(data) {
+		err = errors.New("it is not as Sluice wrote it")
+	}
+	if missing && c.State == Draft {
+		return nil, nil // its first write is under way, or was cut off
+	}
 	if c.Version > Version {
 		return nil, finding.New("record_version", fmt.Sprintf("this record is version %d, and this Sluice reads version %d", c.Version, Version),
 			"install a newer Sluice").At(file, 0)
@@ -60,6 +73,9 @@ func (s *Store) read(id string) (*Change, error) {
 	if err != nil {
 		return nil, finding.New("bad_record", "this record is damaged: "+err.Error(),
 			"delete its folder; the work on the branch "+BranchPrefix+id+" is taken up again by the next run").At(file, 0)
+	}
+	if edited {
+		c.Distrust("its record was edited by something other than Sluice; the edit was ignored")
 	}
 	return &c, nil
 }
@@ -141,7 +157,7 @@ func (s *Store) Update(id string, transition func(*Change) error) (*Change, erro
 	if err := s.write(c, &before); err != nil {
 		return nil, fmt.Errorf("record %s: %w", id, err)
 	}
-	if c.Tip != before.Tip {
+	if c.Tip != before.Tip && c.Tip != "" {
 		return c, s.publish(c)
 	}
 	return c, nil
@@ -168,8 +184,10 @@ func (s *Store) write(c, before *Change) error {
 	if err != nil {
 		return err
 	}
-	if err := document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "change.json"), data, true); err != nil {
-		return err
+	for _, name := range []string{ownCopy, "change.json"} {
+		if err := document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), name), document.Seal(data), name != ownCopy); err != nil {
+			return err
+		}
 	}
 	if c.State == before.State && c.Active() {
 		return nil
@@ -179,7 +197,7 @@ func (s *Store) write(c, before *Change) error {
 			return err
 		}
 	}
-	return os.WriteFile(filepath.Join(s.ChangeDir(c.ID), "inbox.md"), []byte(c.InboxText()), 0o600)
+	return document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "inbox.md"), []byte(c.InboxText()), false)
 }
 
 func (c *Change) validate() error {

@@ -1,13 +1,16 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/proof"
+	"sluice/internal/risk"
 )
 
 // SetHead moves a task's line of work to a commit, which voids every verdict on it.
@@ -57,16 +60,20 @@ func (t *Task) Wait(kind HoldKind, reason, detail string) {
 	t.Hold = &Hold{kind, t.ID, finding.Line(reason, 200), detail}
 }
 
+// forgive gives the task its attempts and its allowance anew.
+func (t *Task) forgive() { t.Forgiven, t.Spent, t.Trees = t.Attempts, Usage{}, nil }
+
 // Restart lifts every hold, gives fresh attempts and asks for a current base. Work that a gate
 // refused is judged again before an agent is paid, since the cause may be gone.
 func (c *Change) Restart() {
 	for _, t := range c.Tasks {
-		t.Hold, t.Forgiven, t.ToldUnchanged = nil, t.Attempts, false
+		t.Hold, t.ToldUnchanged = nil, false
+		t.forgive()
 		if work := c.WorkOf(t); work != nil && work.Gate != nil && !work.Gate.OK {
 			work.Gate, t.Built = nil, true
 		}
 	}
-	c.Resync, c.Restarted = true, time.Now()
+	c.Resync, c.Restarted, c.Suspect = true, time.Now(), ""
 	if c.State != Draft {
 		c.State, c.Reason = Building, ""
 	}
@@ -79,7 +86,7 @@ func (c *Change) Void(reason string) {
 		return // it still waits for its answer
 	}
 	c.SetHead(c.Closing(), c.Head)
-	c.Closing().Forgiven = c.Closing().Attempts
+	c.Closing().forgive()
 	c.State, c.Reason = Building, finding.Line(reason, 200)
 }
 
@@ -104,6 +111,7 @@ func (c *Change) NextCall(t *Task, role string) string {
 func (c *Change) CountCall(t *Task, role string, usage Usage) {
 	c.Calls[c.callKey(t, role)]++
 	c.Usage.Add(usage)
+	t.Spent.Add(usage)
 }
 
 func (c *Change) callKey(t *Task, role string) string {
@@ -111,4 +119,43 @@ func (c *Change) callKey(t *Task, role string) string {
 		return role
 	}
 	return t.ID + "." + role
+}
+
+// Distrust holds an open change for a person, because of something that no job may change.
+func (c *Change) Distrust(what string) {
+	if c.Open() {
+		c.State, c.Suspect = Building, what
+		c.settle()
+	}
+}
+
+// Reorder holds an open change to what is asked of it now. Other wording or another type void its proof.
+func (c *Change) Reorder(order Order) {
+	before, closing := c.Order, c.Closing()
+	order.Type = cmp.Or(order.Type, before.Type) // it may have come from an earlier run's flag
+	order.Breaking, order.MinColor = order.Breaking || before.Breaking, risk.Highest(order.MinColor, before.MinColor)
+	c.Order, c.Color, closing.Title = order, risk.Highest(c.Color, order.MinColor), order.Title
+	switch {
+	case c.Head == "":
+	case order.Hash != before.Hash:
+		c.Restart()
+		c.Void("its requirement changed")
+		closing.Built, closing.Failure = false, "The requirement was changed after that attempt. Bring the work in line with it as it stands above."
+	case order.Type != before.Type:
+		c.Restart()
+		c.Void("its type changed")
+		closing.Built = c.Head != c.Base
+	}
+}
+
+// Conflicted tells the builder of the files in which its work conflicts with its target branch.
+func (c *Change) Conflicted(files []string) {
+	const start = "The work was merged with what is now on "
+	closing := c.Closing()
+	earlier := closing.Failure
+	if strings.HasPrefix(earlier, start) {
+		_, earlier, _ = strings.Cut(earlier, "\n\n")
+	}
+	closing.Failure = strings.TrimSpace(fmt.Sprintf("%s%s, and conflicts in: %s\nResolve the conflicts, keeping what both sides meant, and remove the markers.\n\n%s",
+		start, c.Target, finding.Some(files, 30), earlier))
 }

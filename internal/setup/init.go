@@ -43,7 +43,7 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 	}
 	outcome := Outcome{ProjectDir: p.Root, Written: []string{}, Stacks: []string{}, Trials: []string{}, NextCommand: nextCommand(p)}
 	if p.OnDisk().Files.Exists(config.FileName) {
-		return outcome, outcome.leaveAlone(p)
+		return outcome, outcome.leaveAlone(ctx, p)
 	}
 	d, err := outcome.decide(stacks, overrides)
 	if err != nil {
@@ -91,11 +91,15 @@ func chooseRoot(ctx context.Context, p *project.Project, dir string) (files []st
 	return files, stacks, err
 }
 
-func (o *Outcome) leaveAlone(p *project.Project) error {
+func (o *Outcome) leaveAlone(ctx context.Context, p *project.Project) error {
 	if info, err := os.Lstat(filepath.Join(p.Root, config.FileName)); err == nil && !info.Mode().IsRegular() {
 		return finding.New("in_the_way", "this is a link or a folder, and init writes through neither", "remove it, then run `sluice init` again").At(config.FileName, 0)
 	}
 	o.Findings = append(o.Findings, finding.Note("already_set_up", "the settings exist and were left as they are", "").At(config.FileName, 0))
+	if dirty, _ := p.Repo.Uncommitted(ctx, p.Repo.Top, p.InRepo(config.FileName)); len(dirty) > 0 {
+		o.Findings = append(o.Findings, finding.Warn("uncommitted_specs", "the settings are not committed, and a run reads them from the last commit",
+			"git add "+config.FileName+" && git commit -m 'Set up Sluice'").At(config.FileName, 0))
+	}
 	_, err := p.OnDisk().Settings()
 	return err
 }
@@ -120,12 +124,14 @@ func (o *Outcome) decide(stacks []stack.Stack, overrides config.Overrides) (draf
 		o.Stacks = append(o.Stacks, s.Name)
 	}
 	settings := detected.With(overrides)
-	d := draft{config.Version, settings.Agent, settings.AllSuites(), strings.Join(setups, " && ")}
+	d := draft{config.Version, settings.Agent.Agent, settings.AllSuites(), strings.Join(setups, " && ")}
 	o.Agent = d.Agent.Use + d.Agent.Command
 	switch {
 	case o.Agent == "":
 		return d, finding.Usage("no_agent", "no coding agent is on PATH (looked for "+strings.Join(config.NativeAgents, ", ")+")",
 			`install one, or name any command: sluice init --agent "my-agent {prompt_file}"`)
+	case d.Agent.Use != "" && settings.AgentFor("builder", "yellow").Model == "":
+		return d, finding.Usage("no_model", d.Agent.Use+" has no default model, and every call names its model", "sluice init --model provider/name")
 	case len(d.Suites) == 0:
 		return d, finding.Usage("no_test_command", "no committed file here shows a known stack (Go, Node, Python, Rust, Maven, Gradle or make)",
 			`name the command that runs the tests: sluice init --test-cmd "./run-tests"`)

@@ -4,32 +4,18 @@ package workspace
 
 import (
 	"context"
-	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
 
-	"github.com/gofrs/flock"
 	"golang.org/x/sync/semaphore"
 
 	"sluice/internal/git"
+	"sluice/internal/proc"
+	"sluice/internal/sandbox"
 )
-
-// HomeVariable names the environment variable that moves all pools elsewhere.
-const HomeVariable = "SLUICE_WORKSPACES"
-
-// Home returns the folder that holds every repository's workspaces.
-func Home() string {
-	if dir := os.Getenv(HomeVariable); dir != "" {
-		return dir
-	}
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return filepath.Join(os.TempDir(), fmt.Sprintf("sluice-%d", os.Getuid()))
-	}
-	return filepath.Join(cache, "sluice")
-}
 
 // Kind keeps agents' workspaces and clean rooms apart.
 type Kind string
@@ -54,18 +40,22 @@ type Pool struct {
 	first   chan struct{} // holds a token while the first workspace may be opened
 	widened chan struct{}
 	widen   func()
+	// Caches returns what the tools in this pool's sandboxed jobs may write to.
+	Caches func() sandbox.Caches
 }
 
 // NewPool returns a pool for at most size holders. Nothing is created until a workspace is taken.
 func NewPool(repo *git.Repo, kind Kind, size int) *Pool {
-	sum := sha256.Sum256([]byte(repo.CommonDir))
 	p := &Pool{
-		repo: repo, dir: filepath.Join(Home(), fmt.Sprintf("%x", sum[:5])), kind: kind, size: int64(size),
+		repo: repo, dir: poolDir(repo), kind: kind, size: int64(size),
 		holders: semaphore.NewWeighted(int64(size)), idle: make(chan *Workspace, size),
 		first: make(chan struct{}, 1), widened: make(chan struct{}),
 	}
 	p.first <- struct{}{}
 	p.widen = sync.OnceFunc(func() { close(p.widened) })
+	p.Caches = sync.OnceValue(func() sandbox.Caches {
+		return sandbox.PrepareCaches(cacheDir(kind), Forbidden(repo), func(program string) bool { return proc.Find(program) != "" })
+	})
 	return p
 }
 
@@ -108,6 +98,10 @@ func (p *Pool) next(ctx context.Context) (*Workspace, error) {
 			return nil, fmt.Errorf("open a workspace: %w", err)
 		}
 		if w != nil && w.Unfinished() == nil {
+			w.Number = 2 * n
+			if p.kind == ForAgents {
+				w.Number--
+			}
 			return w, nil
 		}
 		w.close()
@@ -116,20 +110,15 @@ func (p *Pool) next(ctx context.Context) (*Workspace, error) {
 
 // open returns nil for a workspace that is in use, here or in another process.
 func (p *Pool) open(slot string) (*Workspace, error) {
-	if err := os.MkdirAll(slot, 0o700); err != nil {
+	if err := os.MkdirAll(p.dir, 0o700); err != nil {
 		return nil, err
 	}
-	// Runners print real paths, which must be recognised to be stripped from test names.
-	slot, err := filepath.EvalSymlinks(slot)
-	if err == nil {
-		slot, err = filepath.Abs(slot)
-	}
-	if err != nil {
-		return nil, err
-	}
-	lock := flock.New(filepath.Join(slot, "lock"))
+	lock := slotLock(slot)
 	if locked, err := lock.TryLock(); !locked {
 		return nil, err
+	}
+	if err := errors.Join(os.MkdirAll(slot, 0o700), os.WriteFile(filepath.Join(slot, originFile), []byte(p.repo.CommonDir), 0o600)); err != nil {
+		return nil, errors.Join(err, lock.Close())
 	}
 	return newWorkspace(p, slot, lock)
 }

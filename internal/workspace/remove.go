@@ -35,13 +35,23 @@ func removeAll(dir string) error {
 	if os.RemoveAll(dir) == nil {
 		return nil
 	}
+	unlock(dir)
+	return os.RemoveAll(dir)
+}
+
+// unlock gives the user back the rights to all that is below a folder.
+func unlock(dir string) {
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
+		if err != nil {
+			return nil //nolint:nilerr // as far as it gets
+		}
+		if info, err := entry.Info(); err == nil && entry.IsDir() {
+			_ = os.Chmod(path, info.Mode()|0o700)
+		} else if err == nil && entry.Type().IsRegular() && info.Mode()&0o400 == 0 {
+			_ = os.Chmod(path, info.Mode()|0o400)
 		}
 		return nil
 	})
-	return os.RemoveAll(dir)
 }
 
 func isFolder(path string) bool {

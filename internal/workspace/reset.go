@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"sluice/internal/document"
 	"sluice/internal/git"
 )
 
@@ -33,8 +35,8 @@ func (w *Workspace) Reset(ctx context.Context, layout Layout) error {
 		return err
 	}
 	if !w.intact() || w.fill(ctx, layout, caches) != nil {
-		if ctx.Err() != nil {
-			return ctx.Err()
+		if err := cmp.Or(ctx.Err(), document.NeedRoom(w.slot)); err != nil {
+			return err
 		}
 		if err := w.wipe(); err != nil {
 			return err
@@ -59,22 +61,35 @@ func (w *Workspace) fill(ctx context.Context, layout Layout, caches keepList) er
 	if err := w.setExcludes(kept); err != nil {
 		return err
 	}
-	strays, err := w.tree.Strays(layout.Head)
+	if err := errors.Join(removeAll(w.Temp), os.Mkdir(w.Temp, 0o700)); err != nil {
+		return err
+	}
+	if err := w.checkOut(ctx, w.tree, layout.Head, kept); err != nil {
+		return err
+	}
+	return w.tree.Lend(layout.Clone)
+}
+
+// checkOut fills a folder from a commit, and its submodules from the user's clones of them.
+func (w *Workspace) checkOut(ctx context.Context, tree git.Worktree, commit git.ID, kept keepList) error {
+	strays, err := tree.Strays(commit)
 	if err != nil {
 		return err
 	}
 	for _, stray := range strays {
-		if err := kept.removeRest(w.Root, stray); err != nil {
+		if err := kept.removeRest(w.Root, w.fromRoot(tree, stray)); err != nil {
 			return err
 		}
 	}
-	if err := errors.Join(removeAll(w.Temp), os.Mkdir(w.Temp, 0o700)); err != nil {
+	if err := tree.Checkout(ctx, commit); err != nil {
 		return err
 	}
-	if err := w.tree.Checkout(ctx, layout.Head); err != nil {
-		return err
-	}
-	return w.tree.Lend(layout.Clone)
+	return w.eachSubmodule(ctx, tree, commit, func(inner git.Worktree, commit git.ID) error {
+		if commit == "" {
+			return errors.Join(removeAll(inner.Dir), os.Mkdir(inner.Dir, 0o755))
+		}
+		return w.checkOut(ctx, inner, commit, kept)
+	})
 }
 
 // caches returns the folders that build tools check against the sources themselves. Others, such

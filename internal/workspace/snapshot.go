@@ -7,22 +7,42 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
+	"sluice/internal/document"
+	"sluice/internal/finding"
 	"sluice/internal/git"
 )
 
 // ErrDestroyed says that a job removed or replaced its own workspace.
 var ErrDestroyed = errors.New("the workspace folder was removed or replaced")
 
-// Snapshot returns the tree of the files in a workspace that was reset to a commit, less the
-// given paths. Call it only when no process of the job is left.
-func (w *Workspace) Snapshot(ctx context.Context, commit git.ID, without []string) (git.ID, error) {
+// Snapshot is a workspace's files as a tree.
+type Snapshot struct {
+	Tree git.ID
+	// LeftOut says what could not go into it, if anything.
+	LeftOut string
+}
+
+// Snapshot stores the files in a workspace that was reset to a commit, less the given paths. Call
+// it only when no process of the job is left.
+func (w *Workspace) Snapshot(ctx context.Context, commit git.ID, without []string) (Snapshot, error) {
 	if !w.intact() {
-		return "", ErrDestroyed
+		return Snapshot{}, ErrDestroyed
 	}
+	snapshot, err := w.snapshot(ctx, commit, without, false)
+	if err != nil && !document.NoRoom(err) {
+		// Whatever a job leaves must not keep the rest of its work from being stored.
+		unlock(w.Root)
+		return w.snapshot(ctx, commit, without, true)
+	}
+	return snapshot, err
+}
+
+func (w *Workspace) snapshot(ctx context.Context, commit git.ID, without []string, leniently bool) (Snapshot, error) {
 	root, err := os.OpenRoot(w.Root)
 	if err != nil {
-		return "", err
+		return Snapshot{}, err
 	}
 	defer root.Close()
 	for _, file := range without {
@@ -30,16 +50,24 @@ func (w *Workspace) Snapshot(ctx context.Context, commit git.ID, without []strin
 	}
 	strays, err := w.tree.Strays(commit)
 	if err != nil {
-		return "", err
+		return Snapshot{}, err
 	}
 	for _, stray := range strays {
 		if stray != ".git" && !slices.Contains(w.installed.Files, stray) {
 			if err := dissolveRepositories(filepath.Join(w.Root, stray)); err != nil {
-				return "", err
+				return Snapshot{}, err
 			}
 		}
 	}
-	return w.tree.Snapshot(ctx)
+	foreign, err := w.editedInSubmodules(ctx, w.tree, commit)
+	if err != nil {
+		return Snapshot{}, err
+	}
+	tree, complaint, err := w.tree.Snapshot(ctx, leniently)
+	if len(foreign) > 0 {
+		complaint = strings.TrimSpace("edits inside a submodule, which is another repository: " + finding.Some(foreign, 5) + "\n" + complaint)
+	}
+	return Snapshot{tree, complaint}, err
 }
 
 // dissolveRepositories removes the git directories that scaffolding tools make. Git would record

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -21,6 +22,8 @@ const unfinishedFile = "unfinished.json"
 type Workspace struct {
 	// Root holds the repository's files. Temp is emptied for each job.
 	Root, Temp string
+	// Number tells it from every other workspace of the repository, of either kind.
+	Number int
 
 	pool   *Pool
 	slot   string
@@ -37,13 +40,17 @@ type Workspace struct {
 
 func newWorkspace(p *Pool, slot string, lock *flock.Flock) (*Workspace, error) {
 	// The folder keeps the project's name, which some tools derive names from.
-	w := &Workspace{Root: filepath.Join(slot, "work", filepath.Base(p.repo.Top)), Temp: filepath.Join(slot, "tmp"), pool: p, slot: slot, lock: lock}
+	name := filepath.Base(strings.TrimSuffix(p.repo.CommonDir, ".git"))
+	w := &Workspace{Root: filepath.Join(slot, "work", name), Temp: filepath.Join(slot, "tmp"), pool: p, slot: slot, lock: lock}
 	w.tree = git.Worktree{Repo: p.repo, Dir: w.Root, Index: w.Private("index"), Excludes: w.Private("excludes")}
 	var err error
 	if w.warden, err = proc.StartWarden(w.Private("warden.lock")); err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
-	_ = os.Remove(w.tree.Index + ".lock") // left by a git that was killed
+	stale, _ := fs.Glob(os.DirFS(slot), "index*.lock") // left by a git that was killed
+	for _, name := range stale {
+		_ = os.Remove(w.Private(name))
+	}
 	w.loadInstallation()
 	return w, nil
 }
@@ -71,7 +78,7 @@ func (w *Workspace) Run(ctx context.Context, order proc.Order) (proc.Ending, err
 
 // Begin notes that a job is under way. Until Finish, the workspace is not reset for another.
 func (w *Workspace) Begin(job []byte) error {
-	if err := os.Remove(w.Private("receipt.json")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := proc.BlankReceipt(w.Private("receipt.json")); err != nil {
 		return err
 	}
 	return document.WriteAtomic(w.Private(unfinishedFile), job, false)

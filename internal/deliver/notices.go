@@ -1,0 +1,75 @@
+package deliver
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"sluice/internal/agent"
+	"sluice/internal/config"
+	"sluice/internal/finding"
+	"sluice/internal/job"
+	"sluice/internal/project"
+	"sluice/internal/sandbox"
+	"sluice/internal/spec"
+	"sluice/internal/workspace"
+)
+
+// unseen names the uncommitted specs and settings, which a run does not see.
+func unseen(ctx context.Context, p *project.Project) finding.List {
+	var watched []string
+	for _, file := range []string{config.FileName, spec.TextFile, spec.RulesFile, spec.MatrixFile, spec.FeaturesDir} {
+		watched = append(watched, p.InRepo(file))
+	}
+	files, err := p.Repo.Uncommitted(ctx, p.Repo.Top, watched...)
+	if err != nil || len(files) == 0 {
+		return nil
+	}
+	return finding.List{finding.Warn("uncommitted_specs", "this run builds on the last commit, and does not see your changes to "+finding.Some(p.AllFromRepo(files), 5),
+		"commit them for the next run")}
+}
+
+// safeguards says what confines the run's jobs, and what of its limits cannot be held.
+func safeguards(p *project.Project, settings *config.Settings) finding.List {
+	found := SandboxFindings(p, settings)
+	if settings.Limits.BudgetUSD > 0 && slices.ContainsFunc(Unpriced(settings), func(a config.Agent) bool { return a.Use == "" }) {
+		found = append(found, finding.Warn("budget_blind", "a command agent reports no cost, so its calls do not count against the budget", "limit it with --max-attempts and --timeout"))
+	}
+	return found
+}
+
+// SandboxFindings says which sandbox is in force, and which of the writable folders it cannot grant.
+func SandboxFindings(p *project.Project, settings *config.Settings) finding.List {
+	mechanism, why := job.Confinement(settings.Sandbox)
+	if mechanism == sandbox.None {
+		return finding.List{finding.Warn("no_sandbox", "no sandbox is in force, as "+why+": agents are held only by their own permission modes, and tests by nothing",
+			"a change stops if your checkout or the record is edited while its job runs")}
+	}
+	found := finding.List{finding.Note("sandbox", string(mechanism)+" confines agents and tests to their workspaces and the tool caches", "")}
+	for _, dir := range settings.Sandbox.Writable {
+		resolved := sandbox.Real(dir)
+		for _, never := range workspace.Forbidden(p.Repo) {
+			if sandbox.Within(resolved, never) || sandbox.Within(never, resolved) {
+				at := settings.Fault("sandbox.writable", "", "", "")
+				found = append(found, finding.Warn("writable_in_part", fmt.Sprintf("%s overlaps %s, which no job may write to; only its other, existing entries are writable", dir, never),
+					"name the very folder that jobs need").At(at.File, at.Line))
+				break
+			}
+		}
+	}
+	return found
+}
+
+// Unpriced returns the agents in use whose calls will have no known cost.
+func Unpriced(settings *config.Settings) []config.Agent {
+	var unpriced []config.Agent
+	agents := settings.AgentsInUse()
+	for _, key := range slices.Sorted(maps.Keys(agents)) {
+		a := agents[key]
+		if _, priced := settings.Prices[a.Model]; !agent.ReportsCost(a) && (!priced || a.Use == "") {
+			unpriced = append(unpriced, a)
+		}
+	}
+	return unpriced
+}

@@ -1,0 +1,109 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/internal/document"
+	"sluice/internal/finding"
+	"sluice/internal/proc"
+)
+
+const (
+	// tailBytes is how much of an output's end a result holds.
+	tailBytes = 6000
+	// scannedBytes is how much of it is searched for denied writes.
+	scannedBytes = 256 << 10
+	// keptBytes is how much of an output stays on disk.
+	keptBytes = 8 << 20
+)
+
+// shell runs a shell command, whose output stays in the workspace's log until the next one.
+func (s *seat) shell(ctx context.Context, line string, values proc.Values) (Result, error) {
+	argv, env, err := proc.Shell(line, values)
+	if err != nil {
+		return Result{}, err
+	}
+	order, withheld := s.order(argv, env, nil)
+	order.Stdout = s.Private("output.log")
+	ending, err := s.Run(ctx, order)
+	if err != nil {
+		return Result{}, err
+	}
+	result := s.resultOf(ending)
+	result.Text = strings.NewReplacer(s.dir+string(filepath.Separator), "", s.dir, ".", s.Temp, "$TMPDIR").Replace(tail(order.Stdout, tailBytes))
+	if result.Exit == 0 || result.Class == Interrupted {
+		return result, nil
+	}
+	output := tail(order.Stdout, scannedBytes)
+	if s.policy != nil {
+		result.Denied = s.policy.Denied(output)
+	}
+	result.Withheld = slices.DeleteFunc(withheld, func(name string) bool { return !strings.Contains(output+line, name) })
+	return result, s.needRoom()
+}
+
+func (s *seat) resultOf(ending proc.Ending) Result {
+	result := Result{Exit: ending.Exit}
+	switch {
+	case ending.Stopped:
+		result.Class = Interrupted
+	case ending.TimedOut:
+		result.Class, result.Message = TimedOut, fmt.Sprintf("timed out after %s", s.job.Timeout)
+	case ending.Fault != "":
+		result.Class, result.Message = Broken, ending.Fault
+	}
+	return result
+}
+
+// Outcome says in a few words how a command ended.
+func (r Result) Outcome() string {
+	if r.Class != "" {
+		return r.Message
+	}
+	return fmt.Sprintf("exits %d", r.Exit)
+}
+
+// tail returns the end of a file as plain text.
+func tail(path string, limit int) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	var info fs.FileInfo
+	if info, err = file.Stat(); err != nil {
+		return ""
+	}
+	end, _ := io.ReadAll(io.NewSectionReader(file, max(info.Size()-int64(limit)-1, 0), int64(limit)+1))
+	return finding.Plain(finding.Tail(string(end), limit))
+}
+
+// needRoom tells a failure that a full disk caused from one that says anything about the work.
+func (s *seat) needRoom() error { return document.NeedRoom(s.Private(".")) }
+
+// shorten cuts the middle out of a long output, in place, so that it works on a full disk too.
+func shorten(path string) {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || info.Size() <= keptBytes {
+		return
+	}
+	const half = keptBytes / 2
+	mark := fmt.Sprintf("\n[Sluice cut about %d MB here]\n", (info.Size()-keptBytes)>>20+1)
+	rest := int64(half - len(mark))
+	end := io.MultiReader(strings.NewReader(mark), io.NewSectionReader(file, info.Size()-rest, rest))
+	if _, err := io.Copy(io.NewOffsetWriter(file, half), end); err == nil {
+		_ = file.Truncate(keptBytes) // if it stays long, the record is pruned sooner
+	}
+}

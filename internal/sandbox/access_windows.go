@@ -1,0 +1,4 @@
+package sandbox
+
+// userMayWrite is never asked here, where no policy is enforced.
+func userMayWrite(string) bool { return false }

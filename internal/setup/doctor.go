@@ -1,0 +1,85 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sluice/internal/config"
+	"sluice/internal/deliver"
+	"sluice/internal/document"
+	"sluice/internal/finding"
+	"sluice/internal/job"
+	"sluice/internal/project"
+	"sluice/internal/risk"
+	"sluice/internal/sandbox"
+	"sluice/internal/workspace"
+)
+
+// Health is what doctor found.
+type Health struct {
+	Git     string            `json:"git"`
+	Sandbox sandbox.Mechanism `json:"sandbox"`
+	// Agents holds who plays each role on a yellow change.
+	Agents      map[string]config.Agent `json:"agents"`
+	Workspaces  workspace.Footprint     `json:"workspaces"`
+	RecordBytes int64                   `json:"recordBytes"`
+	// Freed is how much cleaning removed.
+	Freed    int64        `json:"freed"`
+	Findings finding.List `json:"-"`
+}
+
+// Doctor checks that a run could start, without calling an agent, and measures what Sluice keeps on
+// disk. With clean, it first removes all of that which can be made again.
+func Doctor(ctx context.Context, p *project.Project, clean bool) Health {
+	h := Health{Agents: map[string]config.Agent{}}
+	if clean {
+		h.Workspaces = workspace.Tidy(0)
+	} else {
+		h.Workspaces = workspace.Measure()
+	}
+	h.Freed = h.Workspaces.Freed
+	h.Sandbox, _ = job.Confinement(config.Sandbox{})
+	if err := p.NeedRepo(); err != nil {
+		h.Findings = finding.From(err)
+		return h
+	}
+	if clean {
+		h.Freed += p.Store.Prune(0)
+	}
+	h.RecordBytes = document.Size(p.Store.Dir)
+	version, _ := p.Repo.Run(ctx, "version") // it has just worked
+	h.Git = strings.TrimPrefix(version, "git version ")
+	h.Findings = append(h.Findings, finding.From(h.examine(ctx, p))...)
+	return h
+}
+
+func (h *Health) examine(ctx context.Context, p *project.Project) error {
+	view := p.OnDisk()
+	settings, err := view.Settings()
+	if err != nil {
+		return err
+	}
+	h.Sandbox, _ = job.Confinement(settings.Sandbox)
+	h.Findings = slices.DeleteFunc(deliver.SandboxFindings(p, settings), func(f finding.Finding) bool { return f.Severity == finding.Info })
+	for _, role := range []job.Role{job.Builder, job.Reviewer} {
+		if a := settings.AgentFor(string(role), string(risk.Yellow)); a.Use != "" || a.Command != "" {
+			h.Agents[string(role)] = a
+		}
+	}
+	for _, a := range deliver.Unpriced(settings) {
+		if a.Use != "" && a.Model != "" {
+			h.Findings = append(h.Findings, finding.Warn("no_price", fmt.Sprintf("the cost of %s with %s will be unknown, so only the token limit holds it", a.Use, a.Model),
+				fmt.Sprintf("give input, cache and output in US dollars for a million tokens under [prices.%q]", a.Model)))
+		}
+	}
+	target, err := p.Target(ctx, "")
+	if err != nil {
+		return err
+	}
+	if _, err := p.Repo.Merge(ctx, target.Commit, target.Commit); err != nil {
+		return err
+	}
+	return deliver.Preflight(ctx, p, view, settings)
+}

@@ -1,0 +1,48 @@
+package workspace
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"sluice/internal/git"
+	"sluice/internal/sandbox"
+)
+
+// HomeVariable names the environment variable that moves all pools elsewhere.
+const HomeVariable = "SLUICE_WORKSPACES"
+
+// originFile, in a workspace's slot, names its repository and is as old as its last use.
+const originFile = "origin"
+
+// Home returns the folder that holds every repository's workspaces. It is a real path, as
+// runners print those and they must be recognised to be stripped from test names.
+func Home() string {
+	dir := os.Getenv(HomeVariable)
+	if cache, err := os.UserCacheDir(); dir == "" && err == nil {
+		dir = filepath.Join(cache, "sluice")
+	} else if dir == "" {
+		dir = filepath.Join(os.TempDir(), fmt.Sprintf("sluice-%d", os.Getuid()))
+	}
+	dir, _ = filepath.Abs(dir) // fails only without a working folder, and then nothing works
+	return sandbox.Real(dir)
+}
+
+func poolDir(repo *git.Repo) string {
+	sum := sha256.Sum256([]byte(repo.CommonDir))
+	return filepath.Join(Home(), fmt.Sprintf("%x", sum[:5]))
+}
+
+// cacheDir holds the build caches of one kind of workspace, for all repositories.
+func cacheDir(kind Kind) string { return filepath.Join(Home(), "caches", string(kind)) }
+
+// slotLock lies beside the slot, so that the slot can be removed while it is held.
+func slotLock(slot string) *flock.Flock { return flock.New(slot + ".lock") }
+
+// Forbidden returns the folders that no job may write to, but for its own workspace.
+func Forbidden(repo *git.Repo) []string {
+	return []string{sandbox.Real(repo.Top), sandbox.Real(repo.MainCheckout()), sandbox.Real(repo.CommonDir), Home()}
+}
