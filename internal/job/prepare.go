@@ -8,7 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sluice/internal/document"
 	"sluice/internal/git"
+	"sluice/internal/proc"
 	"sluice/internal/risk"
 	"sluice/internal/sandbox"
 	"sluice/internal/workspace"
@@ -25,6 +27,8 @@ type seat struct {
 	added []string
 	// policy is the sandbox of the last program that it ran.
 	policy *sandbox.Policy
+	// ranOutOfRoom says that the last program ended on a full disk.
+	ranOutOfRoom bool
 }
 
 func (l *Local) seatIn(pool *workspace.Pool, w *workspace.Workspace, job Job) *seat {
@@ -54,6 +58,12 @@ func (l *Local) prepare(ctx context.Context, s *seat, copies copies) (Result, er
 	}
 	if err := s.Reset(ctx, layout); err != nil {
 		return Result{}, fmt.Errorf("prepare a workspace: %w", err)
+	}
+	// Only now, since the reset may have freed what the last job filled the disk with.
+	for _, dir := range []string{s.Root, s.repo.CommonDir} {
+		if proc.DiskFull(dir) {
+			return Result{}, document.DiskFull("there is no room left in " + dir)
+		}
 	}
 	if err := errors.Join(os.MkdirAll(s.dir, 0o755), s.Put(files)); err != nil || !due || job.Workspace.Setup == "" {
 		return Result{}, err

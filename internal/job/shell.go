@@ -38,7 +38,8 @@ func (s *seat) shell(ctx context.Context, line string, values proc.Values) (Resu
 	}
 	result := s.resultOf(ending)
 	result.Text = strings.NewReplacer(s.dir+string(filepath.Separator), "", s.dir, ".", s.Temp, "$TMPDIR").Replace(tail(order.Stdout, tailBytes))
-	if result.Exit == 0 || result.Class == Interrupted {
+	// A runner may exit 0 although it could not write its report.
+	if result.Exit == 0 && !s.ranOutOfRoom || result.Class == Interrupted {
 		return result, nil
 	}
 	output := tail(order.Stdout, scannedBytes)
@@ -50,6 +51,7 @@ func (s *seat) shell(ctx context.Context, line string, values proc.Values) (Resu
 }
 
 func (s *seat) resultOf(ending proc.Ending) Result {
+	s.ranOutOfRoom = ending.NoRoom
 	result := Result{Exit: ending.Exit}
 	switch {
 	case ending.Stopped:
@@ -86,7 +88,12 @@ func tail(path string, limit int) string {
 }
 
 // needRoom tells a failure that a full disk caused from one that says anything about the work.
-func (s *seat) needRoom() error { return document.NeedRoom(s.Private(".")) }
+func (s *seat) needRoom() error {
+	if s.ranOutOfRoom {
+		return document.DiskFull("a job ran out of room in " + s.Root)
+	}
+	return document.NeedRoom(s.Private("."))
+}
 
 // shorten cuts the middle out of a long output, in place, so that it works on a full disk too.
 func shorten(path string) {

@@ -121,6 +121,7 @@ func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 			ending.Exit = <-exited
 		}
 	}
+	ending.NoRoom = DiskFull(order.Dir) || DiskFull(order.Stdout)
 	running.sweep()
 	ending.Took = time.Since(begun)
 	return ending

@@ -36,6 +36,9 @@ type Ending struct {
 	Stopped  bool          `json:"stopped"` // cut off by Sluice's own end
 	Took     time.Duration `json:"took"`
 	Fault    string        `json:"fault"` // why it could not start
+	// NoRoom says that the disk of its folder or of its output was full at the end. It may not be by
+	// the time that the Ending is read.
+	NoRoom bool `json:"noRoom"`
 }
 
 // BlankReceipt reserves the room for an Ending, which can then be written on a full disk.
