@@ -1,0 +1,6 @@
+// Package soaktest puts whole runs under stress: it kills them, fills their disk and measures them.
+// No model runs: testdata/agent.sh stands in for every agent. The tests need Linux.
+//
+//	go test ./internal/soaktest -run Kill -kills 200 -seed 7 -v
+//	go test ./internal/soaktest -run '^$' -bench . -benchtime 3x
+package soaktest
