@@ -18,6 +18,10 @@ type Request struct {
 	Agent config.Agent
 	// PromptFile holds the prompt, which the agent also gets on standard input.
 	PromptFile string
+	// Dir is the absolute path of the folder that the agent starts in.
+	Dir string
+	// Stderr is the file that gets standard error, where alone some agents tell of their retries.
+	Stderr string
 	// Temp is a folder of the call's own.
 	Temp     string
 	ReadOnly bool
