@@ -63,7 +63,7 @@ func footprint(all []slot) Footprint {
 
 // Tidy removes the workspaces of repositories that are gone and those long unused; then others,
 // and last the build caches, until what is left fits in limit bytes. It never removes a workspace
-// that is in use or holds work that has not been stored.
+// that is in use, nor one with work that has not been stored unless its repository is long gone.
 func Tidy(limit int64) Footprint {
 	all := slots()
 	f, inUse := footprint(all), false
@@ -74,7 +74,9 @@ func Tidy(limit int64) Footprint {
 			continue
 		}
 		_, err := os.Stat(filepath.Join(s.dir, unfinishedFile))
-		due := s.orphaned || err != nil && (time.Since(s.used) > unusedFor || f.Bytes+f.CacheBytes > limit)
+		unfinished, old := err == nil, time.Since(s.used) > unusedFor
+		// A repository that seems gone may be on a disk that is not mounted, so its work is given time.
+		due := s.orphaned && old || !unfinished && (s.orphaned || old || f.Bytes+f.CacheBytes > limit)
 		// The bulk goes first, so that a removal that is cut off still has its origin.
 		if due && errors.Join(removeAll(filepath.Join(s.dir, "work")), removeAll(s.dir)) == nil {
 			f.Workspaces, f.Bytes, f.Freed = f.Workspaces-1, f.Bytes-s.bytes, f.Freed+s.bytes
