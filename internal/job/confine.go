@@ -70,9 +70,13 @@ func (s *seat) permitted(paths []string) []string {
 func (r Result) Advice(repo *git.Repo) string {
 	var advice []string
 	for _, dir := range r.Denied {
-		if slices.ContainsFunc(workspace.Forbidden(repo), func(never string) bool { return sandbox.Within(dir, never) }) {
+		_, err := os.Lstat(dir)
+		switch {
+		case slices.ContainsFunc(workspace.Forbidden(repo), func(never string) bool { return sandbox.Within(dir, never) }):
 			advice = append(advice, fmt.Sprintf("The sandbox denied a write to %s, which no setting allows.", dir))
-		} else {
+		case err != nil && filepath.Dir(dir) == sandbox.Real("~"): // the setting alone would make it a folder
+			advice = append(advice, fmt.Sprintf("The sandbox denied a write to %s; writable = [%q] under [sandbox] allows it. If it is to be a file, create it first.", dir, dir))
+		default:
 			advice = append(advice, fmt.Sprintf("The sandbox denied a write to %s; writable = [%q] under [sandbox] allows it.", dir, dir))
 		}
 	}

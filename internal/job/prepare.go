@@ -69,6 +69,7 @@ func (l *Local) prepare(ctx context.Context, s *seat, copies copies) (Result, er
 		return Result{}, err
 	}
 	result, err := s.shell(ctx, job.Workspace.Setup, nil)
+	shorten(s.Private("output.log"))
 	if err != nil || result.Class == Interrupted {
 		return result, err
 	}
