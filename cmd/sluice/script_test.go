@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"sluice/internal/sandbox"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sluice": main}) }
@@ -37,6 +40,7 @@ func TestScript(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:                filepath.Join("testdata", "script"),
 		RequireUniqueNames: true,
+		Condition:          scriptCondition,
 		Setup:              func(env *testscript.Env) error { return isolateScript(env, tools, fixture) },
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"append": cmdAppend, "await": cmdAwait, "calls": cmdCalls, "change": cmdChange, "commit": cmdCommit,
@@ -44,6 +48,29 @@ func TestScript(t *testing.T) {
 			"replace": cmdReplace, "smaller": cmdSmaller, "tool": cmdTool, "windows": cmdWindows,
 		},
 	})
+}
+
+// scriptCondition says what this machine has, beyond testscript's own conditions.
+func scriptCondition(name string) (bool, error) {
+	if program, ok := strings.CutPrefix(name, "has:"); ok {
+		_, err := exec.LookPath(program)
+		return err == nil, nil
+	}
+	switch name {
+	case "sandbox":
+		mechanism, _ := sandbox.Available()
+		return mechanism != sandbox.None, nil
+	case "debian-maven":
+		for _, plugin := range []string{"clean", "compiler", "resources", "surefire"} {
+			if found, _ := filepath.Glob("/usr/share/maven-repo/org/apache/maven/plugins/maven-" + plugin + "-plugin"); found == nil {
+				return false, nil
+			}
+		}
+		return true, nil
+	case "pytest":
+		return exec.Command("python3", "-c", "import ensurepip, pytest").Run() == nil, nil
+	}
+	return false, fmt.Errorf("unknown condition %q", name)
 }
 
 const scriptGitConfig = `[user]
@@ -105,9 +132,19 @@ func cmdTool(ts *testscript.TestScript, neg bool, args []string) {
 			ts.Setenv("GOTOOLCHAIN", "local")
 			ts.Setenv("GOPROXY", "off")
 			ts.Check(ts.Exec(name, "telemetry", "off")) // its child process would outlive the scenario
-		case "cargo", "rustc":
+		case "cargo", "rustc", "rustdoc":
 			name = filepath.Join(ask("rustc", "--print", "sysroot"), "bin", name)
 			ts.Setenv("CARGO_NET_OFFLINE", "true")
+		case "python3":
+			name = filepath.Join(filepath.Dir(ask(name, "-c", "import sys; print(sys.executable)")), name)
+			ts.Setenv("PIP_NO_INDEX", "1")
+		case "node":
+			name = ask(name, "-p", "process.execPath")
+			ts.Setenv("npm_config_offline", "true")
+			ts.Setenv("npm_config_update_notifier", "false")
+		case "mvn":
+			// The JVM pays no heed to HOME, and would ask a name server for the machine's own name.
+			ts.Setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file="+os.DevNull+" -Duser.home="+ts.Getenv("HOME"))
 		}
 		ts.Check(linkProgram(ts.Getenv("BIN"), name))
 	}
