@@ -77,7 +77,7 @@ func (l *Local) brief(s *seat, call *agent.Call) (proc.Order, error) {
 	}
 	invocation, err := call.Invoke(agent.Request{
 		Agent: job.Call.Agent, PromptFile: promptFile, Temp: s.Temp, ReadOnly: job.Role == Reviewer, Confined: s.confined(),
-		BudgetUSD: job.Call.Allowance.USD, Commands: job.Call.Commands,
+		Dir: s.dir, Stderr: l.output(job.ID, ".err"), BudgetUSD: job.Call.Allowance.USD, Commands: job.Call.Commands,
 	})
 	env := append([]string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env...)
 	if self, err := os.Executable(); err == nil && proc.Find("sluice") == "" {
