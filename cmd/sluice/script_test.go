@@ -143,8 +143,7 @@ func cmdTool(ts *testscript.TestScript, neg bool, args []string) {
 			ts.Setenv("npm_config_offline", "true")
 			ts.Setenv("npm_config_update_notifier", "false")
 		case "mvn":
-			// The JVM pays no heed to HOME, and would ask a name server for the machine's own name.
-			ts.Setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -Djdk.net.hosts.file="+os.DevNull+" -Duser.home="+ts.Getenv("HOME"))
+			ts.Setenv("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -Duser.home="+ts.Getenv("HOME")) // the JVM pays no heed to HOME
 		}
 		ts.Check(linkProgram(ts.Getenv("BIN"), name))
 	}
