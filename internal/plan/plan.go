@@ -2,7 +2,10 @@
 // and ticks them in their own format.
 package plan
 
-import "sluice/internal/spec"
+import (
+	"sluice/internal/finding"
+	"sluice/internal/spec"
+)
 
 // Format names a kind of plan file.
 type Format string
@@ -36,6 +39,9 @@ type Plan struct {
 	Verify   []string
 	// Tasks holds every task in the files, done or not, in their order.
 	Tasks []*Task
+
+	order  []*Task      // the tasks, each after those that it waits for
+	faults finding.List // what reading found for Preflight to report
 }
 
 // Task is one task as the plan has it.
@@ -62,7 +68,32 @@ type Task struct {
 	Requirements []string
 	// Manual marks a task for a person: a checkpoint, or a test by hand.
 	Manual bool
+
+	format     Format
+	label      string // the id as written, which dependencies name and which may repeat
+	text       string // its own part of Brief
+	cites      []citation
+	section    string // the title of what it is listed under, without a number
+	tiny       bool   // it may share a builder with its neighbours
+	parent     *Task
+	children   []*Task
+	kind       spec.Type
+	hasOutcome bool
+	hasCheck   bool // it says how it is verified, if only in prose
+
+	needs   []string // the dependencies that it declares, as written
+	stated  bool     // it declares its dependencies, even if as none
+	inOrder bool     // it runs beside no other task
+	lane    string   // only neighbours in one lane run together
+	claims  []string // paths besides its own that no task beside it may touch
+	after   []*Task
+
+	boxes   []int  // the offsets of its open checkboxes
+	summary string // the file whose presence makes it done
 }
+
+// citation is text from outside a task that its builder needs.
+type citation struct{ title, text string }
 
 // Unit is what one builder is given: a task, or a group of tiny ones. A task for a person is a
 // unit of its own.

@@ -1,0 +1,189 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"sluice/internal/document"
+)
+
+// trust is how plainly a place in a plan holds commands that verify.
+type trust int
+
+const (
+	inSteps        trust = iota // among steps of all kinds: only tests, builds and linters count
+	inVerification              // under a label that promises checks: any known tool counts
+	inOwnFormat                 // written for Sluice to run: so does a program it does not know
+)
+
+var (
+	harmless = pattern(`\b(?:no|zero|0|without|not|never)\s+(?:\w+\s+){0,2}(?:fail\w*|errors?)\b|\bfail(?:ed|ures?):? 0\b|\bif\b[^.]*\bfail\w*|\bon failure\b|\bfix (?:any|all)\b[^.]*`)
+	failure  = pattern(`\bfail(?:s|ed|ing|ures?)?\b|(?-i:\bRED\b)|\bnon-?zero\b|\bexit\w*(?: with)?(?: code| status)?:? §?[1-9]|` +
+		`\bexpect\w*\W+(?:\w+\W+){0,3}errors?\b|\b(?:not|n.t) (?:pass|compile|build|succeed|exist)|\berrors? (?:is |are )?expected|\berrors out\b|失败|失敗`)
+	nothing     = pattern(`\b(?:nothing|empty|zero|none|no|not|0|absent|gone|removed|only)\b`)
+	unsure      = pattern(`^\W*(?:if|when|optional|optionally|do not|don.t|never|skip)\b|\b(?:manual(?:ly)?|by hand|optional|if available|pre-?existing|baseline|e\.g)\b`)
+	expectation = pattern(`^\W*(?:expect|should|must|output|result|all\b|→)`)
+	runs        = pattern(`(?:^|\W)(?:run|re-?run|verify|verification|execute)\W*(?:§\W*(?:and\W+)?)*$`)
+	stepStart   = pattern(`^\W*step \d`)
+	verdictTail = pattern(`\s+(?:(?:passes|pass|succeeds|exits|prints|returns|shows|outputs|reports|should|must|is|are|completes|compiles|runs|[—–→#]|->|--? (?:all|should|must|no|expect\w*))\s|\().*$|\s+(?:passes|succeeds)\.?$`)
+	leadIn      = pattern(`^(?:(?:run|verify|command|automated):?\s+|\$ )`)
+)
+
+// expectsFailure reports whether prose says that a command fails, rather than that nothing does.
+func expectsFailure(prose string) bool {
+	return failure().MatchString(prose) && failure().MatchString(harmless().ReplaceAllString(prose, ""))
+}
+
+// commandsIn returns the commands in the lines that should plainly succeed once the task is done.
+func commandsIn(lines []document.Line, level trust) []string {
+	var commands []string
+	var step, lead string // the step that the lines are in, and the prose just above
+	for i := 0; i < len(lines); {
+		line := lines[i]
+		var found []string
+		var about string
+		if line.Block != nil {
+			var code []string
+			for ; i < len(lines) && lines[i].Block == line.Block; i++ {
+				if lines[i].Kind == document.Code {
+					code = append(code, strings.TrimPrefix(lines[i].Text, strings.Repeat(" ", line.Indent)))
+				}
+			}
+			found, about, lead = commandsInBlock(code, line.Block.Language, lead, level), lead, ""
+		} else {
+			if about, i = statementAt(lines, i); about == "" {
+				continue
+			}
+			if lead = about; line.Level > 0 || level == inSteps && (line.Mark != 0 || stepStart().MatchString(about)) {
+				step = withoutSpans(about)
+			}
+			found = commandsInProse(about, level)
+			if len(found) > 0 && !strings.Contains(about, "`") {
+				about = strings.Replace(about, found[0], "", 1)
+			}
+		}
+		if len(found) > 0 {
+			commands = append(commands, meantToPass(found, step, withoutSpans(about), expectationAt(lines, i))...)
+		}
+	}
+	return unique(commands)
+}
+
+// meantToPass keeps the commands that the prose around them does not expect to fail.
+func meantToPass(commands []string, step, about, expected string) []string {
+	const saysPass = "pass passes passed passing"
+	if all := words(expected); len(all) > 1 && among(all[1], saysPass) && !expectsFailure(step) {
+		expected = "" // "Expected: PASS" may go on to name what failed before
+	}
+	if unsure().MatchString(about) || unsure().MatchString(step) || expectsFailure(step+". "+about+". "+expected) {
+		return nil
+	}
+	// A search that should find nothing exits with 1.
+	return slices.DeleteFunc(commands, func(command string) bool {
+		return searches(command) && nothing().MatchString(strings.NewReplacer("exits 0", "", "exit 0", "").Replace(about+" "+expected))
+	})
+}
+
+// expectationAt returns the "Expected:" line that comes next, if one does.
+func expectationAt(lines []document.Line, i int) string {
+	for ; i < len(lines); i++ {
+		if lines[i].Blank() {
+			continue
+		}
+		text, _ := statementAt(lines, i)
+		if lines[i].Mark == 0 && expectation().MatchString(text) {
+			return strings.ReplaceAll(text, "`", "")
+		}
+		break
+	}
+	return ""
+}
+
+func commandsInProse(text string, level trust) []string {
+	if !strings.Contains(text, "`") {
+		bare := leadIn().ReplaceAllString(text, "")
+		if level == inSteps && !strings.HasPrefix(strings.ToLower(text), "run:") {
+			return nil
+		}
+		if !strings.ContainsAny(bare, `"'`) {
+			bare = verdictTail().ReplaceAllString(bare, "")
+		}
+		if readsAsProse(bare) || !isCheck(bare, min(level, inVerification)) {
+			return nil
+		}
+		return []string{bare}
+	}
+	var commands []string
+	for _, at := range codeSpan().FindAllStringIndex(text, -1) {
+		before, command := withoutSpans(text[:at[0]]), strings.TrimPrefix(strings.TrimSpace(strings.Trim(text[at[0]:at[1]], "`")), "$ ")
+		introduced, spanLevel := runs().MatchString(before), level
+		if level == inOwnFormat && (!introduced && before != "" || !strings.Contains(command, " ")) {
+			spanLevel = inVerification
+		}
+		if (introduced || level > inSteps) && isCheck(command, spanLevel) && !namesOnly(command, introduced || before == "") {
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+// namesOnly reports whether a code span names a tool or a script without asking to run it.
+func namesOnly(command string, leads bool) bool {
+	return !strings.Contains(command, " ") && (!leads || among(command, "go npm node python python3 cargo sh bash test grep"))
+}
+
+func commandsInBlock(code []string, language, lead string, level trust) []string {
+	isShell := among(language, "sh bash shell zsh console shell-session terminal")
+	if !isShell && language != "" || strings.HasPrefix(strings.ToLower(strings.TrimLeft(lead, "*_- ")), "expect") {
+		return nil
+	}
+	if level == inSteps && !slices.ContainsFunc(words(withoutSpans(lead)), func(word string) bool {
+		return among(word, "run rerun verify verification confirm check validate")
+	}) {
+		return nil
+	}
+	if slices.ContainsFunc(code, func(line string) bool { return strings.HasPrefix(line, "$ ") }) {
+		code = slices.DeleteFunc(code, func(line string) bool { return !strings.HasPrefix(line, "$ ") })
+		for i := range code {
+			code[i] = code[i][2:]
+		}
+	}
+	if !isShell {
+		level = min(level, inVerification)
+	}
+	return commandsInScript(code, level)
+}
+
+// commandsInScript splits a script into its checks. Each runs alone, so it takes along the lines
+// that set its folder and variables; after any other line, what follows may rely on that line.
+func commandsInScript(code []string, level trust) []string {
+	var commands, setting []string
+	for _, statement := range splitScript(code) {
+		command := strings.Join(append(slices.Clip(setting), statement.text), " && ")
+		switch {
+		case statement.setsContext:
+			setting = append(setting, statement.text)
+		case isCheck(command, level) && !readsAsProse(statement.text):
+			commands = append(commands, meantToPass([]string{command}, "", statement.comment, "")...)
+			if folder, _, ok := strings.Cut(statement.text, " && "); ok && strings.HasPrefix(folder, "cd ") {
+				if strings.Count(strings.Join(code, "\n"), "cd ") == 1 {
+					return commands // the next lines may be meant for either folder
+				}
+			}
+		case !statement.leavesNothing:
+			return commands
+		}
+	}
+	return commands
+}
+
+// readsAsProse tells "make sure that it works" from "make test".
+func readsAsProse(text string) bool {
+	quote := strings.IndexAny(text+`"`, `"'`)
+	all := strings.Fields(text[:quote])
+	return len(all) == 0 || strings.HasSuffix(text, ":") || strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "..") && !strings.HasSuffix(text, " .") && !strings.HasSuffix(text, "/.") ||
+		slices.ContainsFunc(all[1:], func(word string) bool {
+			return among(word, "the a an that sure to and or with without is are should shows confirms for of in on passes pass fails works still has no") ||
+				strings.HasSuffix(word, ",")
+		})
+}

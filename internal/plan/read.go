@@ -1,0 +1,199 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"sluice/internal/document"
+	"sluice/internal/finding"
+)
+
+// file is a Markdown file that may be a plan.
+type file struct {
+	source document.Source
+	name   string
+	text   string
+	lines  []document.Line
+	format Format
+}
+
+func open(source document.Source, name string) (*file, error) {
+	doc, err := document.Read(source, name)
+	if err != nil {
+		return nil, err
+	}
+	return &file{source: source, name: name, text: doc.Text, lines: document.Lines(doc.Text)}, nil
+}
+
+func (f *file) trust() trust {
+	if f.format == Sluice {
+		return inOwnFormat
+	}
+	return inVerification
+}
+
+// Read reads a plan file, or the plans in a folder. Its error is a finding.List, and a plan that
+// it returns has tasks.
+func Read(source document.Source, name string) (*Plan, error) {
+	name = path.Clean(name)
+	var files []*file
+	switch f, err := open(source, name); {
+	case err == nil:
+		f.format, files = formatOf(f), []*file{f}
+	case !errors.Is(err, fs.ErrNotExist):
+		return nil, finding.From(err)
+	default:
+		if files, err = plansIn(source, name); err != nil {
+			return nil, finding.From(err)
+		}
+	}
+	var parts []*Plan
+	var faults finding.List
+	for _, f := range files {
+		part, err := f.read()
+		parts, faults = append(parts, part), append(faults, finding.From(err)...)
+	}
+	if len(faults) > 0 {
+		return nil, faults
+	}
+	p := merge(parts, name)
+	p.settle(source)
+	return p, nil
+}
+
+func (f *file) read() (*Plan, error) {
+	if f.format == "" {
+		return nil, finding.New("unknown_plan_format", "this is not a plan in a format that Sluice reads",
+			`start each task with "# Plan: <name>", or use a GSD, mstar, superpowers, Spec Kit, OpenSpec or Kiro plan`).At(f.name, 1)
+	}
+	reader := readerOf(f.format)
+	if err := f.swallowed(reader.startsTask); err != nil {
+		return nil, err
+	}
+	p := reader.read(f)
+	if len(p.Tasks) == 0 {
+		return nil, finding.New("no_tasks", fmt.Sprintf("this %s plan has no tasks", f.format), "write a task as "+reader.example).At(f.name, 1)
+	}
+	p.Format, p.Files = f.format, append([]string{f.name}, p.Files...)
+	for _, t := range p.Tasks {
+		t.File, t.format = f.name, f.format
+	}
+	return p, nil
+}
+
+// swallowed reports a task that a fence hides by mistake. A bare fence that was left open is closed
+// by the next one, so that only the last in the file is seen to be open.
+func (f *file) swallowed(startsTask func(document.Line) bool) error {
+	last := f.lines[len(f.lines)-1].Block
+	for _, line := range f.lines {
+		if line.Kind != document.Code || !startsTask(line) {
+			continue
+		}
+		if line.Block.Unclosed || last != nil && last.Unclosed && last.Language == "" && line.Block.Language == "" {
+			return finding.New("unclosed_fence", fmt.Sprintf("this code fence is not closed, and hides the task on line %d", line.Number),
+				"close it, with a longer fence around code that holds fences itself").At(f.name, line.Block.Line)
+		}
+	}
+	return nil
+}
+
+// plansIn returns the plans in a folder. Where files have a plan's usual name, the others are the
+// notes and specs that go with them.
+func plansIn(source document.Source, folder string) ([]*file, error) {
+	names, err := source.List(folder)
+	if err != nil || !source.Exists(folder) && len(names) == 0 {
+		return nil, finding.New("plan_not_found", "there is no such plan", "name a plan file or a folder of plans, inside the project").At(folder, 0)
+	}
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !among(strings.ToLower(path.Ext(name)), ".md .markdown") || strings.Contains("/"+strings.TrimPrefix(name, folder), "/archive/")
+	})
+	slices.SortFunc(names, func(a, b string) int { return strings.Compare(padNumbers(a), padNumbers(b)) })
+	var files []*file
+	var faults finding.List
+	for _, name := range names {
+		f, err := open(source, name)
+		if err != nil {
+			if !errors.Is(err, fs.ErrNotExist) {
+				faults = append(faults, finding.From(err)...)
+			}
+			continue
+		}
+		if f.format = formatOf(f); f.format != "" && f.belongsInFolder() {
+			files = append(files, f)
+		}
+	}
+	if slices.ContainsFunc(files, (*file).hasUsualName) {
+		files = slices.DeleteFunc(files, func(f *file) bool { return !f.hasUsualName() && f.format != Sluice })
+		faults = slices.DeleteFunc(faults, func(fault finding.Finding) bool { return !isTaskList(fault.File) && !isGSDName(fault.File) })
+	}
+	if len(files) == 0 && len(faults) == 0 {
+		return nil, finding.New("no_tasks", "this folder holds no plan in a format that Sluice reads", "name the plan's file, to be told what it lacks").At(folder, 0)
+	}
+	return files, faults.Err()
+}
+
+var number = pattern(`\d+`)
+
+// padNumbers makes "2" sort before "10".
+func padNumbers(name string) string {
+	return number().ReplaceAllStringFunc(name, func(digits string) string { return fmt.Sprintf("%012s", digits) })
+}
+
+// merge makes one plan of a folder's. What a file in another format says of its whole binds only
+// its own tasks.
+func merge(parts []*Plan, name string) *Plan {
+	p := &Plan{Format: parts[0].Format}
+	var goals, constraints, criteria []string
+	for _, part := range parts {
+		if len(parts) > 1 && part.Format != Sluice {
+			part.narrow()
+		}
+		for _, t := range part.Tasks {
+			t.kind = cmp.Or(t.kind, part.Type)
+		}
+		p.Tasks, p.Files, p.faults = append(p.Tasks, part.Tasks...), append(p.Files, part.Files...), append(p.faults, part.faults...)
+		goals, constraints, p.Forbidden = append(goals, part.Goal), append(constraints, part.Constraints), append(p.Forbidden, part.Forbidden...)
+		if len(parts) == 1 || slices.ContainsFunc(part.Tasks, isOpen) {
+			criteria, p.Verify = append(criteria, part.Criteria), append(p.Verify, part.Verify...)
+		}
+	}
+	p.Goal, p.Constraints, p.Criteria = paragraphs(unique(goals)...), paragraphs(unique(constraints)...), paragraphs(unique(criteria)...)
+	if p.Title = stem(name); len(parts) == 1 {
+		p.Title = cmp.Or(parts[0].Title, stem(parts[0].Files[0]))
+	}
+	return p
+}
+
+// narrow hands a file's goal and constraints to its tasks, and sets their ids apart from other files'.
+func (p *Plan) narrow() {
+	for _, t := range p.Tasks {
+		t.cites = append(t.cites, citation{"Goal", p.Goal}, citation{"Constraints", p.Constraints})
+		t.Forbidden = append(t.Forbidden, p.Forbidden...)
+		if p.Format != GSD {
+			t.ID, t.lane = slug(stem(t.File))+"-"+t.label, t.File+t.lane
+		}
+	}
+	p.Goal, p.Constraints, p.Forbidden = "", "", nil
+}
+
+// stem names a plan after its file, or after its folder if the file's name says nothing.
+func stem(name string) string {
+	base := strings.TrimSuffix(path.Base(name), ".md")
+	if among(strings.ToLower(base), "tasks plan") && path.Dir(name) != "." {
+		return path.Base(path.Dir(name))
+	}
+	return base
+}
+
+func isOpen(t *Task) bool { return !t.Done }
+
+func (p *Plan) fault(err error, file string, line int) {
+	for _, f := range finding.From(err) {
+		p.faults = append(p.faults, f.At(file, line))
+	}
+}

@@ -1,0 +1,101 @@
+package plan
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sluice/internal/document"
+	"sluice/internal/spec"
+)
+
+// settle fills in what follows from all the tasks together.
+func (p *Plan) settle(source document.Source) {
+	p.Files, p.Forbidden = unique(p.Files), unique(p.Forbidden)
+	own, planned := map[string]bool{}, map[string]bool{}
+	for _, t := range p.Tasks {
+		own[t.File], own[t.summary] = true, true
+		for _, file := range t.Paths {
+			planned[file] = true
+		}
+	}
+	// Sluice ticks the plan itself, so a task that offers to needs no right to it.
+	withoutOwn := func(paths []string) []string {
+		return slices.DeleteFunc(unique(paths), func(file string) bool { return own[file] })
+	}
+	relocated := func(commands []string) []string {
+		for i, command := range commands {
+			commands[i] = inThisCheckout(command, func(file string) bool { return planned[file] || source.Exists(file) })
+		}
+		return unique(commands)
+	}
+	p.Verify = relocated(p.Verify)
+	for _, t := range p.Tasks {
+		t.Paths, t.Creates, t.claims = withoutOwn(t.Paths), withoutOwn(t.Creates), withoutOwn(t.claims)
+		t.Forbidden, t.Requirements, t.Verify = unique(t.Forbidden), unique(t.Requirements), relocated(t.Verify)
+		t.Brief = withCitations(t.text, t.cites)
+	}
+	p.identify()
+	p.Type = typeOf(p.Tasks)
+	p.link()
+}
+
+func withCitations(text string, cites []citation) string {
+	parts := []string{text}
+	for _, cite := range unique(cites) {
+		if cite.text != "" {
+			parts = append(parts, "## "+cite.title+"\n\n"+cite.text)
+		}
+	}
+	return paragraphs(parts...)
+}
+
+// taskNumbers are references to other tasks, which change when those are renumbered.
+var taskNumbers = pattern(`\(?\b(?:depends on|after)\b[^)]*\d[^)]*\)?|\b(?:tasks? |t)\d[\d.]*|\((?:done|completed?)\)`)
+
+// identify gives each task an id and a key that no other has.
+func (p *Plan) identify() {
+	ids, keys := map[string]int{}, map[string]int{}
+	for _, t := range p.Tasks {
+		ids[strings.ToLower(cmp.Or(t.ID, t.label))] = 0
+	}
+	for _, t := range p.Tasks {
+		id := cmp.Or(t.ID, t.label)
+		lower := strings.ToLower(id)
+		for t.ID = id; ids[lower] > 0; ids[lower]++ {
+			t.ID = fmt.Sprintf("%s-%d", id, ids[lower]+1)
+			if _, taken := ids[strings.ToLower(t.ID)]; !taken {
+				break
+			}
+		}
+		ids[lower]++
+
+		name := strings.Join(words(t.Title), " ")
+		if t.format != Sluice {
+			name = strings.Join(words(taskNumbers().ReplaceAllString(t.Title, "")), " ")
+			name = fmt.Sprintln(t.File, words(t.section), cmp.Or(name, t.label))
+		}
+		keys[name]++
+		sum := sha256.Sum256(fmt.Append(nil, name, "\x00", keys[name]))
+		t.Key = hex.EncodeToString(sum[:8])
+	}
+}
+
+// typeOf returns the type that asks the most proof of those that the tasks have.
+func typeOf(tasks []*Task) spec.Type {
+	var kinds []spec.Type
+	for _, t := range tasks {
+		if !t.Manual {
+			kinds = append(kinds, t.kind)
+		}
+	}
+	for _, kind := range []spec.Type{spec.Feature, "", spec.Fix, spec.Refactor, spec.Chore, spec.Test, spec.Docs} {
+		if slices.Contains(kinds, kind) {
+			return kind
+		}
+	}
+	return ""
+}

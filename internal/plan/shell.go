@@ -1,0 +1,211 @@
+package plan
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	// checkers judge code whatever their arguments; runners do what their arguments say.
+	checkers = `pytest py.test tox nox mypy pyright flake8 pylint ruff jest vitest mocha tsc vue-tsc eslint biome rspec rubocop phpunit phpstan pest
+		golangci-lint staticcheck shellcheck bats ctest behave cucumber actionlint markdownlint stylelint svelte-check`
+	runners = `go cargo npm npx pnpm yarn bun bunx deno node tsx python python3 uv uvx poetry pipenv pdm hatch make just task rake bundle ruby php composer
+		mvn mvnw gradle gradlew sbt dotnet swift xcodebuild flutter dart mix zig cmake bazel turbo nx sh bash playwright prettier black gofmt openspec terraform`
+	inspectors = "test [ grep egrep rg diff cmp ls cat jq wc head tail find stat file"
+	helpers    = "cd echo printf true false exit sort uniq tr cut awk sed xargs tee export set pwd basename dirname env timeout time"
+	// unfit programs reach outside the checkout, change it, or never end.
+	unfit = `sudo su rm mv cp mkdir touch chmod chown ln curl wget ssh scp rsync nc gh docker docker-compose podman kubectl helm aws gcloud az vercel
+		netlify fly heroku psql mysql redis-cli kill pkill killall open xdg-open code vim less source . eval exec read sleep watch nodemon uvicorn gunicorn
+		flask streamlit jupyter pip pip3 brew apt apt-get systemctl nohup sluice`
+	unfitWords = `dev start serve server runserver http.server preview watch storybook deploy publish release install uninstall ci i add remove init create
+		new generate gen codegen migrate seed push login up apply destroy upgrade update sync get tidy clean archive bootrun open`
+	checkWords = "test tests unittest check lint build vet clippy typecheck verify validate analyze compile quality spec nextest"
+)
+
+var (
+	placeholder   = pattern(`<[a-z][\w./ -]*>|(?:^|\s)(?:\.\.\.|…)(?:\s|$)|\{\{|(?:^|[\s/=])\{[a-z_-]+\}|\s\[[a-z][\w -]*\]|path/to/|\byour[_-]|\bxxx\b`)
+	quoted        = pattern(`"[^"]*"|\x27[^\x27]*\x27`)
+	someonesPlace = pattern(`(?:^|[\s"\x27=:(])(?:/(?:home|users|root|mnt|volumes|workspaces?|opt|var|srv|c)/|~/|[a-z]:[\\/]\w{2})|\blocalhost\b|127\.0\.0\.1`)
+	theirCheckout = pattern(`^cd\s+("(?:/|~|[a-z]:)[^"]*"|(?:/|~|[a-z]:)[^\s;&]*|"?\$\(git rev-parse --show-toplevel\)"?)\s*&&\s*`)
+)
+
+func parseShell(text string) (*syntax.File, error) {
+	return syntax.NewParser(syntax.Variant(syntax.LangPOSIX), syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
+}
+
+// isCheck reports whether sh can run a command to its end in a clean checkout, and its exit code
+// says something about the work.
+func isCheck(command string, level trust) bool {
+	if strings.HasPrefix(command, "cd") {
+		command = theirCheckout().ReplaceAllString(command, "")
+	}
+	script, err := parseShell(command)
+	if err != nil {
+		return false
+	}
+	fit, judges := true, false
+	known := map[string]bool{"?": true, "PWD": true, "PATH": true}
+	syntax.Walk(script, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			fit = fit && !node.Background
+		case *syntax.Assign:
+			known[node.Name.Value] = true
+		case *syntax.WordIter:
+			known[node.Name.Value] = true
+		case *syntax.ParamExp:
+			fit = fit && known[node.Param.Value]
+		case *syntax.CallExpr:
+			callFit, callJudges := judgeCall(node, level)
+			fit, judges = fit && callFit, judges || callJudges
+		}
+		return fit
+	})
+	return fit && judges && !someonesPlace().MatchString(command) && !placeholder().MatchString(quoted().ReplaceAllString(command, "q"))
+}
+
+// judgeCall says whether one call is fit to run, and whether it checks anything.
+func judgeCall(call *syntax.CallExpr, level trust) (fit, judges bool) {
+	var args []string
+	for _, word := range call.Args {
+		args = append(args, word.Lit())
+	}
+	for len(args) > 1 && (among(args[0], "env time timeout") || strings.Contains(args[0], "=") || strings.Trim(args[0], "0123456789sm") == "") {
+		args = args[1:]
+	}
+	if len(args) == 0 {
+		return true, false
+	}
+	program, rest := path.Base(args[0]), args[1:]
+	if strings.HasPrefix(program, "python3.") {
+		program = "python3"
+	}
+	switch {
+	case among(program, unfit), slices.ContainsFunc(args, isForeignPath), strings.Contains(args[0], "venv/"):
+		return false, false
+	case program == "git":
+		reads := len(rest) > 0 && (rest[0] == "grep" || rest[0] == "diff" && slices.Contains(rest, "--exit-code"))
+		return reads, reads && level > inSteps
+	case among(program, helpers):
+		return program != "sed" || !slices.Contains(rest, "-i"), level == inOwnFormat && among(program, "true false exit")
+	case among(program, inspectors):
+		asserts := among(program, "test [ cmp") || slices.Contains(rest, "-q")
+		return len(rest) > 0 && (program != "tail" || !slices.Contains(rest, "-f")) || among(program, "wc head tail cat"), len(rest) > 0 && (level > inSteps || asserts)
+	case changesOrLingers(program, rest):
+		return false, false
+	case among(program, checkers):
+		return true, true
+	case among(program, runners), strings.HasPrefix(args[0], "./") && !isSourceFile(program), strings.HasSuffix(program, ".sh"):
+		return true, level > inSteps || slices.ContainsFunc(args, namesCheck)
+	}
+	fit = level == inOwnFormat && program == strings.ToLower(program) && !isSourceFile(program) && strings.Trim(program, "0123456789.") != "" &&
+		!strings.HasSuffix(program, ":") && !among(program, "ok error")
+	return fit, fit
+}
+
+func isSourceFile(name string) bool {
+	return asPath(name, false) != "" && !among(path.Ext(name), ".sh .py")
+}
+
+func isForeignPath(word string) bool {
+	top, _, _ := strings.Cut(strings.TrimPrefix(word, "/"), "/")
+	return strings.HasPrefix(word, "/") && !among(top, "dev usr bin") || strings.HasPrefix(word, "~")
+}
+
+func namesCheck(word string) bool {
+	return slices.ContainsFunc(words(word), func(part string) bool { return among(part, checkWords) || among(part, checkers) })
+}
+
+// changesOrLingers reports whether a tool is asked to install, rewrite, ship, serve or watch.
+func changesOrLingers(program string, args []string) bool {
+	if slices.ContainsFunc(args, func(arg string) bool {
+		return among(strings.ToLower(arg), "--watch --watchall --fix --write --ui --headed --debug --open --reload --update-snapshots --updatesnapshot") ||
+			arg == "-w" && among(program, "tsc gofmt")
+	}) {
+		return true
+	}
+	// What follows the word that asks for a check is that check's to read, such as a test's name.
+	for i, arg := range append([]string{program}, args...) {
+		parts := strings.FieldsFunc(strings.ToLower(arg), func(r rune) bool { return r == ':' || r == '-' })
+		switch {
+		case strings.HasPrefix(arg, "-") || len(parts) == 0:
+		case slices.ContainsFunc(parts, func(part string) bool { return among(part, "watch fix") }):
+			return true
+		case among(parts[0], "fmt format"):
+			return !slices.ContainsFunc(args, namesCheck)
+		case namesCheck(arg):
+			return i < len(args) && among(args[i], "watch dev format") && !slices.Contains(args, "--check")
+		case among(arg, unfit), among(parts[len(parts)-1], unfitWords), among(strings.TrimSuffix(path.Base(parts[0]), path.Ext(parts[0])), unfitWords):
+			return true
+		}
+	}
+	return false
+}
+
+// searches reports whether a command fails when it finds nothing.
+func searches(command string) bool {
+	return !strings.HasPrefix(command, "!") && !strings.HasPrefix(command, "test ") && !strings.Contains(command, "||") &&
+		slices.ContainsFunc(strings.Fields(command), func(word string) bool { return among(word, "grep egrep rg ls") })
+}
+
+// shellStatement is one statement of a script.
+type shellStatement struct {
+	text, comment string
+	setsContext   bool // it sets the folder or a variable
+	leavesNothing bool // later statements cannot rely on it
+}
+
+// splitScript returns nothing for text that sh cannot read.
+func splitScript(code []string) []shellStatement {
+	text := strings.Join(code, "\n")
+	script, err := parseShell(text)
+	if err != nil {
+		return nil
+	}
+	var all []shellStatement
+	for _, stmt := range script.Stmts {
+		s := shellStatement{text: strings.TrimSuffix(strings.TrimSpace(text[stmt.Pos().Offset():stmt.End().Offset()]), ";")}
+		for _, comment := range stmt.Comments {
+			if comment.Pos().After(stmt.Pos()) || !expectation().MatchString(comment.Text) || len(all) == 0 {
+				s.comment += comment.Text
+			} else {
+				all[len(all)-1].comment += comment.Text
+			}
+		}
+		program, _, _ := strings.Cut(s.text, " ")
+		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
+			s.setsContext = len(call.Args) == 0 || among(program, "cd export")
+		}
+		s.leavesNothing = among(program, helpers+" "+inspectors) && program != "cd" && !strings.Contains(s.text, ">") || strings.HasPrefix(s.text, "git status")
+		all = append(all, s)
+	}
+	for _, comment := range script.Last {
+		if len(all) > 0 {
+			all[len(all)-1].comment += comment.Text
+		}
+	}
+	return all
+}
+
+// inThisCheckout takes the author's own folder off the start of a command. Where that folder ends
+// in a package of this project, the command runs there.
+func inThisCheckout(command string, exists func(string) bool) string {
+	match := theirCheckout().FindStringSubmatch(command)
+	if match == nil {
+		return command
+	}
+	command = command[len(match[0]):]
+	parts := strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune(`/\"~:`, r) })
+	for i := 1; i < len(parts); i++ {
+		folder := path.Join(parts[i:]...)
+		for manifest := range strings.FieldsSeq("package.json go.mod Cargo.toml pyproject.toml requirements.txt pom.xml build.gradle build.gradle.kts pubspec.yaml Makefile") {
+			if word, err := syntax.Quote(folder, syntax.LangPOSIX); err == nil && !strings.Contains(folder, "..") && exists(folder+"/"+manifest) {
+				return "cd " + word + " && " + command
+			}
+		}
+	}
+	return command
+}

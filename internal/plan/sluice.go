@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sluice/internal/document"
+	"sluice/internal/spec"
+)
+
+var planHeading = pattern(`^\W*plan(?:\s+\d+)?\W*?\s*[:：]\s*(.*)`)
+
+func isPlanHeading(line document.Line) bool {
+	return line.Level > 0 && planHeading().MatchString(line.Content)
+}
+
+// readSluice reads Sluice's own format, in which each "# Plan: name" is a task.
+func readSluice(f *file) *Plan {
+	p := &Plan{}
+	var outside []document.Line
+	for i := 0; i < len(f.lines); {
+		if !f.lines[i].IsHeading() || !isPlanHeading(f.lines[i]) {
+			outside, i = append(outside, f.lines[i]), i+1
+			continue
+		}
+		end := i + 1
+		for end < len(f.lines) && !endsPlan(f.lines[i], f.lines[end]) {
+			end++
+		}
+		p.Tasks, i = append(p.Tasks, p.readPlanTask(f, f.lines[i], f.lines[i+1:end])), end
+	}
+	if p.Title = titleOf(outside); len(p.Tasks) == 1 {
+		p.Title = cmp.Or(p.Title, p.Tasks[0].Title)
+	}
+	for i := range outside { // here a "# Goal" ends at "## Global Constraints"
+		if name, _ := labelOf(outside[i]); outside[i].Level > 0 && slices.Contains([]string{"goal", "global constraints", "success criteria", "type"}, name) {
+			outside[i].Level = 1
+		}
+	}
+	p.readWhole(f, outside)
+	return p
+}
+
+func endsPlan(head, line document.Line) bool {
+	if !line.IsHeading() {
+		return false
+	}
+	name, _ := labelOf(line)
+	own := slices.Contains([]string{"outcome", "context the executor needs", "constraints", "verification", "done means"}, name)
+	return isPlanHeading(line) || line.Level <= head.Level && !own
+}
+
+func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *Task {
+	title := plainTitle(planHeading().FindStringSubmatch(head.Content)[1])
+	t := &Task{label: cmp.Or(slug(title), "plan"), Title: title, Line: head.Number, text: document.Join(body)}
+	t.readDeclarations(body)
+	t.readBoxes(body)
+	t.hasOutcome = fieldText(body, "outcome") != ""
+
+	verification, _ := field(body, "verification")
+	t.hasCheck, t.Verify = document.Join(verification) != "", commandsIn(verification, inOwnFormat)
+	constraints, _ := field(body, "constraints")
+	t.Forbidden = forbiddenIn(constraints)
+
+	needs, _ := field(body, "depends on")
+	for _, line := range needs {
+		if line.Kind == document.Prose && !line.Blank() {
+			if t.stated = true; !saysNone(line.Content) {
+				t.needs = append(t.needs, line.Content)
+			}
+		}
+	}
+	t.inOrder = !t.stated && len(t.Paths) == 0
+
+	// Only a label of the plan itself counts: its context may well list a "Type:".
+	kind := fieldText(slices.DeleteFunc(slices.Clone(body), func(line document.Line) bool {
+		name, rest := labelOf(line)
+		return name == "type" && (line.Item || len(words(rest)) > 1)
+	}), "type")
+	if t.Manual = forPerson(title); among(strings.ToLower(kind), "manual checkpoint") {
+		t.Manual, kind = true, ""
+	}
+	var err error
+	if t.kind, err = parseType(kind); err != nil {
+		p.fault(err, f.name, t.Line)
+	}
+	return t
+}
+
+func saysNone(text string) bool {
+	all := words(text)
+	return len(all) == 0 || among(all[0], "none nothing") && (len(all) == 1 || strings.ContainsAny(text, "(—–;.")) || strings.Join(all, " ") == "n a"
+}
+
+func parseType(text string) (spec.Type, error) {
+	if all := words(text); len(all) > 0 {
+		return spec.ParseType(all[0])
+	}
+	return "", nil
+}
+
+// readBoxes makes a task done when it has checkboxes and all are ticked.
+func (t *Task) readBoxes(body []document.Line) {
+	for _, line := range body {
+		if line.HasBox() && !line.Ticked() {
+			t.boxes = append(t.boxes, line.MarkAt)
+		}
+	}
+	t.Done = len(t.boxes) == 0 && slices.ContainsFunc(body, document.Line.HasBox)
+}
