@@ -27,7 +27,7 @@ func (c *coprocess) ask(r *Repo, args []string, exchange func(*proc.Pipe) error)
 	}
 	err := exchange(c.pipe)
 	if err != nil {
-		err = fmt.Errorf("git %s: %w", args[0], cmp.Or(c.pipe.Close(), err))
+		err = fmt.Errorf("git %s: %w", args[0], blameFullDisk(cmp.Or(c.pipe.Close(), err), r.CommonDir))
 		c.pipe = nil
 	}
 	return err

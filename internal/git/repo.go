@@ -13,7 +13,9 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
+	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/proc"
 )
@@ -97,9 +99,17 @@ func (r *Repo) command(args ...string) proc.Cmd {
 func output(ctx context.Context, name string, cmd proc.Cmd) (string, error) {
 	out, err := cmd.Output(ctx)
 	if err != nil {
-		err = fmt.Errorf("git %s: %w", name, err)
+		err = fmt.Errorf("git %s: %w", name, blameFullDisk(err, cmd.Dir))
 	}
 	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// blameFullDisk adds the cause to a failure on a full disk. Git words that in several ways, or not at all.
+func blameFullDisk(err error, dir string) error {
+	if err == nil || document.NoRoom(err) || !proc.DiskFull(dir) {
+		return err
+	}
+	return fmt.Errorf("%w (%w)", err, syscall.ENOSPC)
 }
 
 // Run runs git in the checkout and returns its output without the final newline.

@@ -36,7 +36,8 @@ func (w Worktree) run(ctx context.Context, args ...string) (string, error) {
 	cmd := w.Repo.command(append(options, args...)...)
 	cmd.Dir = w.Dir
 	cmd.Env = append(cmd.Env, "GIT_DIR="+w.Repo.GitDir, "GIT_WORK_TREE="+w.Dir, "GIT_INDEX_FILE="+w.Index)
-	return output(ctx, args[0], cmd)
+	out, err := output(ctx, args[0], cmd)
+	return out, blameFullDisk(err, w.Repo.CommonDir)
 }
 
 // Checkout makes the tracked files those of a commit.
