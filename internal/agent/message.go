@@ -17,6 +17,8 @@ const (
 	DoneWithConcerns Status = "DONE_WITH_CONCERNS"
 	NeedsContext     Status = "NEEDS_CONTEXT"
 	Blocked          Status = "BLOCKED"
+	// GaveUp is the GSD handoff's "failed": the attempt did not work, and another might.
+	GaveUp Status = "FAILED"
 )
 
 // Handoff is what a builder's last message holds.
@@ -24,6 +26,8 @@ type Handoff struct {
 	Status  Status // empty if it gave none
 	Message string // without the status line
 	Waivers []proof.Waiver
+	// Next, NotDone and Decided are its sections "For the next plan", "Did NOT do" and "Decided".
+	Next, NotDone, Decided string
 }
 
 // field returns the value of a line such as "KEY: value", with or without Markdown around it.
@@ -53,7 +57,7 @@ func ReadHandoff(text string) Handoff {
 		if value, ok := field(line, "STATUS"); ok {
 			status := statusOf(value)
 			if strings.HasPrefix(line, "#") && strings.EqualFold(value, "failed") {
-				status = Blocked
+				status = GaveUp
 			}
 			h.Status = cmp.Or(status, h.Status)
 			if status != "" && !strings.Contains(value, " ") {
@@ -68,6 +72,8 @@ func ReadHandoff(text string) Handoff {
 		message.WriteString(line)
 	}
 	h.Message = strings.TrimSpace(message.String())
+	h.Next, h.NotDone = section(h.Message, "for the next plan", "for the next task"), section(h.Message, "did not do")
+	h.Decided = section(h.Message, "decided", "decisions")
 	return h
 }
 
@@ -99,6 +105,8 @@ type Verdict struct {
 	Given, OK bool
 	Message   string // without the verdict line
 	Waived    []string
+	// Blocking holds the Critical and Important findings.
+	Blocking, Minor, Unverified []string
 }
 
 // ReadVerdict reads a reviewer's message. Only its last line can be the verdict.
@@ -115,6 +123,7 @@ func ReadVerdict(text string) Verdict {
 		return v
 	}
 	v.Message = strings.TrimSpace(text[:last])
+	v.readFindings()
 	for line := range strings.Lines(v.Message) {
 		if value, ok := field(line, "WAIVED"); ok {
 			name, _ := cutReason(value)

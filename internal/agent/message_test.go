@@ -1,6 +1,7 @@
 package agent_test
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"testing"
@@ -29,7 +30,7 @@ func TestHandoffStatus(t *testing.T) {
 		{"quoted", "> STATUS: BLOCKED", "", "> STATUS: BLOCKED"},
 		{"inside a sentence", "I will not say STATUS: BLOCKED", "", "I will not say STATUS: BLOCKED"},
 		{"heading, complete", "### Status: COMPLETE\nAll done.", agent.Done, "All done."},
-		{"heading, failed", "### Status: FAILED\nNo compiler.", agent.Blocked, "No compiler."},
+		{"heading, failed", "### Status: FAILED\nNo compiler.", agent.GaveUp, "No compiler."},
 		{"failed in a tool's output", "status: failed", "", "status: failed"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -90,6 +91,30 @@ func TestVerdictGrantsWaiversByName(t *testing.T) {
 	for name, want := range map[string]bool{"TestTotal": true, "cart - empty": true, "quoted": false, "asked": false} {
 		if slices.Contains(got, name) != want {
 			t.Errorf("granted %q; want %q among them: %t", got, name, want)
+		}
+	}
+}
+
+func TestHandoffSections(t *testing.T) {
+	got := agent.ReadHandoff("```\n## Handoff: Cache\n### Status: complete\n### For the next plan\n- Use `Sweep`.\n\n### Did NOT do\n- None.\n**Decisions**\nKeys are strings.\nWAIVE: old — moved\n```")
+	if got.Status != agent.Done || got.Next != "- Use `Sweep`." || got.NotDone != "" || got.Decided != "Keys are strings." {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestFindingsBySeverity(t *testing.T) {
+	for text, want := range map[string]string{
+		"CRITICAL: a\n- **Important:** b\n[Minor] c\nUNVERIFIED: d":                      "[a b] [c] [d]",
+		"#### Critical (Must Fix)\n1. a\n#### Minor\n- b\n### Strengths\n- c":            "[a] [b] []",
+		"- ⚠️ Cannot verify from diff: a":                                                "[] [] [a]",
+		"Critical: none\n#### Important\n- None found.\nMinor: n/a":                      "[] [] []",
+		"Important: no check of the length":                                              "[no check of the length] [] []",
+		"IMPORTANT: the leak (fixed)\nIMPORTANT: the race is not fixed":                  "[the race is not fixed] [] []",
+		"> CRITICAL: quoted\nIt is important: this is prose\nThe critical path is fine.": "[] [] []",
+	} {
+		said := agent.ReadVerdict(text + "\nVERDICT: OK")
+		if got := fmt.Sprint(said.Blocking, said.Minor, said.Unverified); got != want {
+			t.Errorf("%q: got %s, want %s", text, got, want)
 		}
 	}
 }

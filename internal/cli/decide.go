@@ -59,9 +59,13 @@ func decideEach(ids []string, decision func(id string) (*record.Change, error)) 
 	}
 	r.payload, r.text = asJSON(results{query.Results(changes)}), func(out io.Writer) {
 		for _, c := range changes {
-			if c.State == record.Rejected {
+			switch c.State {
+			case record.Rejected:
 				fmt.Fprintf(out, "%s is rejected. Its work stays on %s.\n", c.ID, c.Branch())
-			} else {
+			case record.Landed:
+				fmt.Fprintf(out, "The drafts of %s are committed on %s. Next:\n", c.ID, c.Target)
+				writeChoices(out, c.Choices())
+			default:
 				fmt.Fprintf(out, "%s is %s. Next: %s\n", c.ID, c.State, c.Choices()[0].Command)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/query"
 	"sluice/internal/record"
+	"sluice/internal/risk"
 )
 
 // writeDigest says what is ready, what needs a person, and the command for each.
@@ -19,7 +20,7 @@ func writeDigest(out io.Writer, results []query.Result) {
 	if landed := in(record.Landed); len(landed) > 0 {
 		var ids []string
 		for _, r := range landed {
-			ids = append(ids, r.ID)
+			ids = append(ids, r.ID+documentsOnly(r))
 		}
 		fmt.Fprintf(out, "\nLanded (%d): %s\n", len(landed), finding.Some(ids, 12))
 	}
@@ -27,7 +28,7 @@ func writeDigest(out io.Writer, results []query.Result) {
 		fmt.Fprintf(out, "\nReady (%d):\n", len(ready))
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		for _, r := range ready {
-			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt"))
+			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt")+documentsOnly(r))
 		}
 		_ = table.Flush() // out reports its own errors
 		fmt.Fprintln(out, "    sluice land")
@@ -40,7 +41,7 @@ func writeDigest(out io.Writer, results []query.Result) {
 		usage.Add(r.Usage)
 	}
 	if usage.Calls > 0 {
-		fmt.Fprintf(out, "\n%s", finding.Count(usage.Calls, "agent call"))
+		fmt.Fprintf(out, "\nThese changes so far: %s", finding.Count(usage.Calls, "agent call"))
 		if tokens := usage.TokensIn + usage.TokensOut; tokens > 0 {
 			fmt.Fprintf(out, " · %d tokens and %d cached", tokens, usage.TokensCache)
 		}
@@ -74,4 +75,12 @@ func writeChoices(out io.Writer, choices []record.Choice) {
 		fmt.Fprintf(table, "    %s\t# %s\n", choice.Command, choice.Effect)
 	}
 	_ = table.Flush() // out reports its own errors
+}
+
+// documentsOnly marks a change that no new test and no reviewer stands behind.
+func documentsOnly(r query.Result) string {
+	if r.Color == risk.Green && r.Attempts > 0 {
+		return " (green: documents only, not reviewed)"
+	}
+	return ""
 }

@@ -1,8 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,6 +16,7 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/deliver"
 	"sluice/internal/finding"
+	"sluice/internal/project"
 	"sluice/internal/spec"
 )
 
@@ -54,9 +59,9 @@ func addTimeoutFlag(flags *pflag.FlagSet, into *config.Overrides) {
 
 // runFlags are the arguments of run, which plan and prompt take too.
 type runFlags struct {
-	request deliver.Request
-	land    bool
-	flags   *pflag.FlagSet
+	request          deliver.Request
+	land, reviewPlan bool
+	flags            *pflag.FlagSet
 }
 
 func addRunFlags(command *cobra.Command) *runFlags {
@@ -69,6 +74,7 @@ func addRunFlags(command *cobra.Command) *runFlags {
 	flags.BoolVar(&f.request.Breaking, "breaking", false, "mark the work as a breaking change")
 	flags.BoolVar(&f.request.Retry, "retry", false, "get the changes going again if they are parked, waiting or rejected")
 	flags.BoolVar(&f.land, "land", false, "land what is ready at the end")
+	flags.BoolVar(&f.reviewPlan, "review-plan", false, "first have a reviewer read the plan for contradictions and defects")
 	flags.BoolVar(&options.NoReview, "no-review", false, "skip the reviewer")
 	flags.StringArrayVar(&options.Allow, "allow", nil, "sensitive files that match this `glob` need no approval")
 	flags.Var(count{&options.Jobs}, "jobs", "how many agents work at once (default 6)")
@@ -86,15 +92,45 @@ func addRunFlags(command *cobra.Command) *runFlags {
 	return f
 }
 
-// with returns the request once the positional ids are added.
+// with returns the request once the positional arguments are added: ids, or one plan.
 func (f *runFlags) with(ids []string) (deliver.Request, error) {
 	request := f.request
 	request.IDs = append(request.IDs, ids...)
+	if at := slices.IndexFunc(ids, isPath); at >= 0 {
+		path, err := filepath.Abs(ids[at])
+		if _, statErr := os.Stat(path); err != nil || statErr != nil {
+			return request, finding.Usage("no_plan", "there is no file or folder "+ids[at], "name a plan file, or a folder of plans")
+		}
+		if len(request.IDs) > 1 || request.Ask != "" {
+			return request, finding.Usage("usage", "a plan goes alone", "name one file, or the folder that holds the plans")
+		}
+		// Only the folders are resolved, so that a plan which is a link keeps its name.
+		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
+		request.IDs, request.Plan = nil, filepath.Join(dir, filepath.Base(path))
+		return request, err
+	}
 	switch asked := f.flags.Changed("ask"); {
+	case f.reviewPlan:
+		return request, finding.Usage("usage", "--review-plan needs a plan", "name the plan's file or folder")
 	case asked && strings.TrimSpace(request.Ask) == "":
 		return request, finding.Usage("usage", "--ask is empty", `say what to do: --ask "Fix the typo in the README"`)
 	case asked && len(request.IDs) > 0:
 		return request, finding.Usage("usage", "--ask and requirement ids cannot go together", "put the whole text in quotes, or run them one after the other")
 	}
 	return request, nil
+}
+
+// isPath tells a plan from an id, which has no slash and no dot, and is not the name of a file.
+func isPath(argument string) bool {
+	_, err := os.Stat(argument)
+	return strings.ContainsAny(argument, `/\.`) || err == nil && !strings.HasPrefix(strings.ToUpper(argument), "REQ-")
+}
+
+// reviewed returns what a reviewer finds in the plan, if that was asked for.
+func (f *runFlags) reviewed(ctx context.Context, p *project.Project, request deliver.Request) finding.List {
+	if !f.reviewPlan {
+		return nil
+	}
+	found, err := deliver.ReviewPlan(ctx, p, request)
+	return append(found, finding.From(err)...)
 }

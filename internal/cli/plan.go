@@ -17,12 +17,22 @@ import (
 )
 
 func (a *app) planCommand() *cobra.Command {
-	command := &cobra.Command{Use: "plan [ID...]", Short: "Show what run would do with the same arguments"}
+	command := &cobra.Command{Use: "plan [ID... | PLAN]", Short: "Show what run would do with the same arguments"}
 	flags := addRunFlags(command)
-	command.Run = a.inProject(func(_ context.Context, p *project.Project, args []string) (reply, error) {
+	command.Run = a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 		request, err := flags.with(args)
 		if err != nil {
 			return reply{}, err
+		}
+		if request.Plan != "" {
+			shown, found, err := query.ShowPlanFile(p, request.Selection, request.Options)
+			if err != nil {
+				return reply{}, err
+			}
+			if !found.Failed() {
+				found = append(found, flags.reviewed(ctx, p, request)...)
+			}
+			return reply{payload: asJSON(shown), findings: found, text: func(out io.Writer) { writePlanFile(out, shown) }}, nil
 		}
 		plan, found, err := query.ShowPlan(p, request.Selection, request.Options.Overrides, request.Retry)
 		if err != nil {
@@ -48,9 +58,7 @@ func writePlan(out io.Writer, plan *query.Plan) {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.ID, c.Category, c.Color, what, finding.Line(c.Title, 72))
 	}
 	_ = table.Flush() // out reports its own errors
-	if most := plan.Ceiling; most.Tasks > 0 {
-		fmt.Fprintf(out, "Ceiling: %s, $%.2f, %g million uncached tokens.\n", finding.Count(most.BuilderCalls, "builder attempt"), most.USD, float64(most.Tokens)/1e6)
-	}
+	writeCeiling(out, plan.Ceiling)
 	switch {
 	case plan.Total > 0:
 		fmt.Fprintf(out, "%d of %s pending.\n", plan.Pending, finding.Count(plan.Total, "requirement"))
@@ -59,49 +67,49 @@ func writePlan(out io.Writer, plan *query.Plan) {
 	}
 }
 
-func (a *app) promptCommand() *cobra.Command {
-	command := &cobra.Command{Use: "prompt ID", Short: "Print exactly what the builder would be told"}
-	flags := addRunFlags(command)
-	command.Run = a.inProject(func(_ context.Context, p *project.Project, args []string) (reply, error) {
-		request, err := flags.with(args)
-		if err == nil && request.Ask == "" && len(request.IDs) != 1 {
-			err = finding.Usage("usage", "prompt takes one id, or --ask", "sluice prompt REQ-001")
+func writeCeiling(out io.Writer, most query.Ceiling) {
+	if most.Tasks > 0 {
+		fmt.Fprintf(out, "Ceiling: %s, $%.2f, %g million uncached tokens.\n", finding.Count(most.BuilderCalls, "builder attempt"), most.USD, float64(most.Tokens)/1e6)
+		if !most.Metered {
+			fmt.Fprintln(out, "A command agent reports neither cost nor tokens, so only its attempts are held to that.")
 		}
-		if err != nil {
-			return reply{}, err
-		}
-		text, err := query.Prompt(p, request.Selection, request.Options.Overrides)
-		if err != nil {
-			return reply{}, err
-		}
-		return reply{text: func(out io.Writer) { fmt.Fprint(out, text) }, payload: asJSON(struct {
-			Prompt string `json:"prompt"`
-		}{text})}, nil
-	})
-	return command
+	}
 }
 
-func (a *app) statusCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "status", Short: "Show where the requirements and the changes stand", Args: cobra.NoArgs,
-		Run: a.inProject(func(_ context.Context, p *project.Project, _ []string) (reply, error) {
-			status, found, err := query.ShowStatus(p)
-			if err != nil {
-				return reply{}, err
+func writePlanFile(out io.Writer, plan *query.PlanFile) {
+	fmt.Fprintf(out, "%s (%s format): %d of %s to do.\n", plan.Title, plan.Format, plan.Pending, finding.Count(len(plan.Tasks), "task"))
+	commands := func(indent string, lines []string) {
+		for _, line := range lines {
+			fmt.Fprintf(out, "%s$ %s\n", indent, strings.ReplaceAll(finding.Plain(line), "\n", "\n"+indent+"  "))
+		}
+	}
+	for i, wave := range plan.Waves {
+		fmt.Fprintf(out, "\nWave %d%s\n", i+1, map[bool]string{true: ", side by side"}[len(wave) > 1])
+		for _, d := range wave {
+			var notes []string
+			if d.Manual {
+				notes = append(notes, "for you")
 			}
-			return reply{payload: asJSON(status), findings: found, text: func(out io.Writer) { writeStatus(out, status) }}, nil
-		}),
+			if d.Tasks > 1 {
+				notes = append(notes, finding.Count(d.Tasks, "task"))
+			}
+			if len(d.After) > 0 {
+				notes = append(notes, "after "+finding.Some(d.After, 4))
+			}
+			fmt.Fprintf(out, "  %s  %s%s\n", d.ID, finding.Line(d.Title, 80), strings.TrimSuffix("  ("+strings.Join(notes, "; ")+")", "  ()"))
+			commands("      ", d.Verify)
+		}
 	}
-}
-
-func writeStatus(out io.Writer, status *query.Status) {
-	counts := []string{fmt.Sprintf("%d done", status.Total-status.Pending), fmt.Sprintf("%d pending", status.Pending)}
-	if stale := status.Counts[spec.Stale]; stale > 0 {
-		counts = append(counts, fmt.Sprintf("%d of those stale", stale))
+	if plan.Ceiling.Tasks == 0 {
+		return
 	}
-	fmt.Fprintf(out, "%s: %s.\n", finding.Count(status.Total, "requirement"), strings.Join(counts, ", "))
-	writeDigest(out, status.Results)
-	if status.NextCommand != "" {
-		fmt.Fprintf(out, "Next: %s\n", status.NextCommand)
+	fmt.Fprintln(out, "\nThe gates run:")
+	commands("  ", plan.Commands)
+	if len(plan.Verify) > 0 {
+		fmt.Fprintln(out, "The finished branch must also pass:")
+		commands("  ", plan.Verify)
 	}
+	fmt.Fprintf(out, "\nAs the %s change %s, it takes %s if nothing is sent back: %d to build and %d to review.\n",
+		plan.Color, plan.ID, finding.Count(plan.Calls.Builders+plan.Calls.Reviewers, "agent call"), plan.Calls.Builders, plan.Calls.Reviewers)
+	writeCeiling(out, plan.Ceiling)
 }

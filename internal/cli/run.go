@@ -37,12 +37,23 @@ func (w *watcher) Notice(f finding.Finding) {
 	w.notices = append(w.notices, f)
 }
 
+// watch shows a run as it goes, after some findings from before it.
+func (a *app) watch(ctx context.Context, p *project.Project, request deliver.Request, found finding.List) (deliver.Outcome, reply, error) {
+	w := &watcher{View: live.New(a.stderr, wordFinding)}
+	for _, f := range found {
+		w.Notice(f)
+	}
+	outcome, err := deliver.Run(ctx, p, request, w)
+	w.Close()
+	return outcome, reply{findings: w.notices, told: len(w.notices), incomplete: !outcome.Complete}, err
+}
+
 func (a *app) runCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use: "run [ID...]", Short: "Build and prove every pending requirement, or those named",
-		Long: "Run has agents build every pending requirement, or those named with all that they come after, and proves\n" +
+		Use: "run [ID... | PLAN]", Short: "Build and prove every pending requirement, those named, or a plan",
+		Long: "Run has agents build every pending requirement, those named, or a plan file or folder, and proves\n" +
 			"the work. Each change stops at ready, on the branch harness/ID. Running it again resumes.",
-		Example: "  sluice run\n  sluice run REQ-004 --land\n  sluice run --ask \"Fix the typo in the README\"\n  sluice run --retry REQ-004",
+		Example: "  sluice run\n  sluice run REQ-004 --land\n  sluice run specs/001-export/tasks.md\n  sluice run --ask \"Fix the typo in the README\"\n  sluice run --retry REQ-004",
 	}
 	flags := addRunFlags(command)
 	command.Run = a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
@@ -50,10 +61,11 @@ func (a *app) runCommand() *cobra.Command {
 		if err != nil {
 			return reply{}, err
 		}
-		w := &watcher{View: live.New(a.stderr, wordFinding)}
-		outcome, err := deliver.Run(ctx, p, request, w)
-		w.Close()
-		r := reply{findings: w.notices, told: len(w.notices), incomplete: !outcome.Complete}
+		found := flags.reviewed(ctx, p, request)
+		if found.Failed() {
+			return reply{findings: found}, nil
+		}
+		outcome, r, err := a.watch(ctx, p, request, found)
 		if flags.land && ctx.Err() == nil {
 			r.findings = append(r.findings, landReady(ctx, p, request.Branch, outcome.Changes)...)
 		}
@@ -88,27 +100,4 @@ func landReady(ctx context.Context, p *project.Project, branch string, changes [
 		changes[slices.IndexFunc(changes, func(old *record.Change) bool { return old.ID == c.ID })] = c
 	}
 	return append(outcome.Findings, finding.From(err)...)
-}
-
-func (a *app) landCommand() *cobra.Command {
-	var request land.Request
-	command := &cobra.Command{
-		Use: "land [ID...]", Short: "Merge all that is ready, or the changes named, if the result passes",
-		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
-			request.IDs = args
-			outcome, err := land.Land(ctx, p, request)
-			return reply{payload: asJSON(results{query.Results(outcome.Changes)}), findings: outcome.Findings, text: func(out io.Writer) {
-				for _, c := range outcome.Changes {
-					if c.State == record.Landed {
-						fmt.Fprintf(out, "Landed on %s: %s  %s\n", outcome.Branch, c.ID, finding.Line(c.Title, 72))
-					}
-				}
-				if err == nil && len(outcome.Changes) == 0 {
-					fmt.Fprintln(out, "Nothing is ready to land.")
-				}
-			}}, err
-		}),
-	}
-	command.Flags().StringVar(&request.Branch, "base-branch", "", "the `branch` to land on (default: the one checked out)")
-	return command
 }

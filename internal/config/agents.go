@@ -19,6 +19,10 @@ type Agent struct {
 // Agents is the [agent] table: one agent for all, and what differs by role.
 type Agents struct {
 	Agent
+	// Sticky keeps one builder's session across tasks that follow each other.
+	Sticky bool `toml:"sticky"`
+	// Second is another agent, to review the work of one from its own model family.
+	Second   Agent      `toml:"second"`
 	Builder  RoleAgents `toml:"builder"`
 	Reviewer RoleAgents `toml:"reviewer"`
 	Tester   RoleAgents `toml:"tester"`
@@ -89,7 +93,10 @@ func (s *Settings) AgentFor(role, color string) Agent {
 	agent := s.resolve(layers, tier, at)
 	namesOwn := layers[1].Model != "" || layers[2].Model != ""
 	if role == "reviewer" && !namesOwn && (tier == Fast || s.isFast(agent)) {
-		return s.resolve(layers, Standard, max(at, 1))
+		if tier == Fast {
+			tier = Standard
+		}
+		return s.resolve(layers, tier, max(at, 1))
 	}
 	return agent
 }
@@ -125,9 +132,12 @@ func (s *Settings) isFast(agent Agent) bool {
 // AgentsInUse returns every agent that a run may call, by the table to correct if it cannot be.
 func (s *Settings) AgentsInUse() map[string]Agent {
 	agents := map[string]Agent{}
-	for _, role := range []string{"builder", "reviewer"} {
+	for _, role := range []string{"builder", "reviewer", "planner"} {
 		for _, color := range []string{"yellow", "green", "red"} {
 			agent, key := s.AgentFor(role, color), "agent"
+			if role == "reviewer" {
+				agent = s.ReviewerOf(s.AgentFor("builder", color), color)
+			}
 			if slices.Contains(slices.Collect(maps.Values(agents)), agent) {
 				continue
 			}
@@ -142,7 +152,7 @@ func (s *Settings) AgentsInUse() map[string]Agent {
 
 // agentTables returns every table that may name an agent, by its key.
 func (s *Settings) agentTables() map[string]Agent {
-	tables := map[string]Agent{"agent": s.Agent.Agent}
+	tables := map[string]Agent{"agent": s.Agent.Agent, "agent.second": s.Agent.Second}
 	for role, ofRole := range s.Agent.byRole() {
 		tables["agent."+role] = ofRole.Agent
 		for color, agent := range ofRole.byColor() {

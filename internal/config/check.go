@@ -69,6 +69,17 @@ func (s *Settings) check() finding.List {
 			c.fail("zone.paths", "is missing", `add paths = ["src/payments/**"]`)
 		}
 	}
+	if depth := s.Review.Depth; depth != "" {
+		c.oneOf("review.depth", string(depth), string(Light), string(Usual), string(Thorough))
+	}
+	for key, value := range map[string]float64{
+		"jobs": float64(s.Limits.Jobs), "attempts": float64(s.Limits.Attempts), "task_usd": s.Limits.TaskUSD,
+		"task_tokens": float64(s.Limits.TaskTokens), "budget_usd": s.Limits.BudgetUSD, "disk_gb": s.Limits.DiskGB,
+	} {
+		if value == 0 && s.lines["limits."+key] > 0 {
+			c.fail("limits."+key, "cannot be 0", "give a number above 0, or remove the line for the default")
+		}
+	}
 	if s.Limits.negative() {
 		c.fail("limits", "holds a negative number", "use 1 or more")
 	}
@@ -157,7 +168,7 @@ func (c *checker) command(key, command string, placeholders ...string) {
 	}
 	all := append([]string{"report", "files", "prompt_file"}, taskPlaceholders...)
 	for _, match := range placeholder().FindAllStringSubmatch(command, -1) {
-		if slices.Contains(placeholders, match[1]) || finding.Closest(match[1], all) == "" {
+		if slices.Contains(placeholders, match[1]) || finding.Closest(match[1], append(all, "feature", "file", "prompt", "requirement")) == "" {
 			continue
 		}
 		fix := "it takes no placeholders"

@@ -32,7 +32,7 @@ func (s *Settings) With(o Overrides) *Settings {
 			agent = Agent{Use: o.Agent}
 		}
 		// The flag names the one agent for every role.
-		out.Agent, out.Tiers = Agents{Agent: s.Agent.over(agent)}, Tiers{}
+		out.Agent, out.Tiers = Agents{Agent: s.Agent.over(agent), Sticky: s.Agent.Sticky}, Tiers{}
 		out.forget("agent")
 	}
 	out.Agent.Model = cmp.Or(o.Model, out.Agent.Model)

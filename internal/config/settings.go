@@ -30,6 +30,7 @@ type Settings struct {
 	Workspace        Workspace         `toml:"workspace"`
 	Protect          Protect           `toml:"protect"`
 	Sandbox          Sandbox           `toml:"sandbox"`
+	Review           Review            `toml:"review"`
 	Limits           Limits            `toml:"limits"`
 	Zones            []Zone            `toml:"zone"`
 
@@ -78,6 +79,28 @@ type Sandbox struct {
 
 // Off reports whether the project has switched the sandbox off.
 func (s Sandbox) Off() bool { return s.Enabled != nil && !*s.Enabled }
+
+// Depth is how much review a change gets.
+type Depth string
+
+// Depths. The empty one is Usual.
+const (
+	Light    Depth = "light" // one reviewer, on the whole change
+	Usual    Depth = "standard"
+	Thorough Depth = "thorough" // the panel for every change
+)
+
+// Review is the [review] table.
+type Review struct {
+	Depth Depth `toml:"depth"`
+}
+
+// Protecting returns the settings with further protected paths.
+func (s *Settings) Protecting(paths ...[]string) *Settings {
+	out := *s
+	out.Protect.Paths = slices.Concat(append(paths, s.Protect.Paths)...)
+	return &out
+}
 
 // Zone gives some paths a color.
 type Zone struct {

@@ -16,8 +16,8 @@ import (
 	"sluice/internal/record"
 )
 
-// decision is a transition made by a named person.
-type decision func(c *record.Change, person string) error
+// decision is a transition made by a named person, on the holds that they meant.
+type decision func(c *record.Change, holds []record.Hold, person string) error
 
 func apply(ctx context.Context, p *project.Project, id, kind, note string, decide decision) (*record.Change, error) {
 	if os.Getenv("SLUICE_ROLE") != "" {
@@ -26,6 +26,7 @@ func apply(ctx context.Context, p *project.Project, id, kind, note string, decid
 	if err := p.NeedRepo(); err != nil {
 		return nil, err
 	}
+	id, task, _ := strings.Cut(strings.TrimPrefix(id, record.BranchPrefix), "/")
 	found, err := p.Store.Find(id)
 	if err != nil {
 		return nil, err
@@ -38,7 +39,11 @@ func apply(ctx context.Context, p *project.Project, id, kind, note string, decid
 		if !c.Open() {
 			return refusal(c, kind, "it is "+string(c.State))
 		}
-		return decide(c, person)
+		holds := slices.DeleteFunc(c.Holds(), func(h record.Hold) bool { return task != "" && h.Task != task })
+		if task != "" && len(holds) == 0 {
+			return refusal(c, kind, "it has no task "+task+" that waits")
+		}
+		return decide(c, holds, person)
 	})
 	if err != nil {
 		return nil, err
@@ -61,23 +66,26 @@ func Answer(ctx context.Context, p *project.Project, id, text string) (*record.C
 		return nil, finding.Usage("empty_answer", "the answer is empty", `sluice answer `+id+` "what the builder should know"`)
 	}
 	wasProved := false
-	c, err := apply(ctx, p, id, "answer", text, func(c *record.Change, _ string) error {
-		wasProved = c.Proved()
-		holds := c.Holds()
-		if len(holds) == 0 {
+	c, err := apply(ctx, p, id, "answer", text, func(c *record.Change, holds []record.Hold, person string) error {
+		if wasProved = c.Proved(); wasProved || len(holds) == 0 || c.Suspect != "" {
 			holds = []record.Hold{{Task: c.ID}}
 		}
-		c.Restart()
-		for _, hold := range holds {
-			task, answer := c.Task(hold.Task), record.Answer{Text: text}
-			if hold.Kind == record.Question {
-				answer.Question = finding.Tail(hold.Detail, 2000)
-			}
-			task.Answers, task.Built = append(task.Answers, answer), false
-			if wasProved {
-				task.Failure = ""
-				c.SetHead(task, c.Head)
-			}
+		if len(holds) > 1 {
+			return refusal(c, "answer", "several of its tasks wait, so name the one that you mean")
+		}
+		task, answer := c.Task(holds[0].Task), record.Answer{Text: text}
+		if holds[0].Kind == record.ForPerson {
+			finishByHand(task, person, fmt.Sprintf("On %q, a person said: %s", task.Title, text))
+			return nil
+		}
+		if holds[0].Kind == record.Question {
+			answer.Question = finding.Tail(holds[0].Detail, 2000)
+		}
+		c.Restart(task)
+		task.Answers, task.Built, task.Seats = append(task.Answers, answer), false, nil
+		if wasProved {
+			task.Failure = ""
+			c.SetHead(task, c.Head)
 		}
 		return nil
 	})
@@ -89,8 +97,7 @@ func Answer(ctx context.Context, p *project.Project, id, text string) (*record.C
 
 // Approve gives a person's yes to what a change waits for. It stands for this head only.
 func Approve(ctx context.Context, p *project.Project, id string) (*record.Change, error) {
-	return apply(ctx, p, id, "approve", "", func(c *record.Change, person string) error {
-		holds := c.Holds()
+	return apply(ctx, p, id, "approve", "", func(c *record.Change, holds []record.Hold, person string) error {
 		if c.State == record.Ready {
 			return record.ErrNoTransition
 		}
@@ -108,6 +115,9 @@ func Approve(ctx context.Context, p *project.Project, id string) (*record.Change
 			if err := grant(c, hold, person); err != nil {
 				return err
 			}
+		}
+		if c.Origin == record.FromGoal && c.Approval != nil {
+			return commitDrafts(ctx, p, c)
 		}
 		if c.Gate != nil && c.Tip != c.Head && slices.Contains(c.Next(), record.Step{Action: record.Seal, Task: c.ID}) {
 			c.State, c.Reason = record.Ready, "" // it was sealed before it was held
@@ -135,7 +145,14 @@ func grant(c *record.Change, hold record.Hold, person string) error {
 	switch {
 	case hold.Kind == record.NeedsApproval:
 		approve()
-	case hold.Kind == record.Unchanged, hold.Kind == record.Question && work.Head == work.Base && task.ToldUnchanged:
+	case hold.Kind == record.ForPerson:
+		finishByHand(task, person, "")
+	case hold.Kind == record.Unchanged && task != c.Closing():
+		task.Integrated = true
+		c.AddNote(fmt.Sprintf("%s accepted that task %s needed no change", person, task.ID))
+	case c.Origin == record.FromGoal:
+		return refusal(c, "approve", "there is no valid draft: "+hold.Reason)
+	case hold.Kind == record.Unchanged, hold.Kind == record.Question && task == c.Closing() && work.Head == work.Base && task.ToldUnchanged:
 		waive("nothing needed to change", proof.GainedWaiver)
 		work.Review = &record.Review{} // there is no diff to read
 	case hold.Kind != record.Limit || c.Overrulable(task) == "":
@@ -152,9 +169,17 @@ func grant(c *record.Change, hold record.Hold, person string) error {
 	return nil
 }
 
+// finishByHand marks a task for a person as done, with what they have to tell the tasks after it.
+func finishByHand(task *record.Task, person, notes string) {
+	task.Integrated, task.Notes = true, notes
+	for i := range task.Covers {
+		task.Covers[i].By = person
+	}
+}
+
 // Reject drops a change. Its branch stays, and what was built on it must be proved again.
 func Reject(ctx context.Context, p *project.Project, id, reason string) (*record.Change, error) {
-	c, err := apply(ctx, p, id, "reject", reason, func(c *record.Change, person string) error {
+	c, err := apply(ctx, p, id, "reject", reason, func(c *record.Change, _ []record.Hold, person string) error {
 		c.State, c.Reason = record.Rejected, strings.TrimSuffix("rejected by "+person+": "+finding.Line(reason, 160), ": ")
 		return nil
 	})

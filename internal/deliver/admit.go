@@ -28,7 +28,7 @@ type selection struct {
 // mayNeedWork reports whether an item could come to a job. For the others, no agent or test
 // command need be in working order.
 func (s *selection) mayNeedWork(item project.Item) bool {
-	if unbuildable(item) != nil || item.Standing != nil && item.Standing.Category == spec.Done {
+	if unbuildable(item) != nil || item.Done {
 		return false
 	}
 	c := s.recorded[item.ID]
@@ -37,7 +37,7 @@ func (s *selection) mayNeedWork(item project.Item) bool {
 
 // undone reports whether a change landed and is due all the same, as after a revert.
 func (s *selection) undone(item project.Item, c *record.Change) bool {
-	return c.State == record.Landed && (item.Standing != nil || !s.view.Files.Exists(proof.Path(c.ID)))
+	return c.State == record.Landed && c.Origin != record.FromGoal && (item.Standing != nil || item.Plan != nil || !s.view.Files.Exists(proof.Path(c.ID)))
 }
 
 func selectWork(p *project.Project, request Request) (*selection, error) {
@@ -54,7 +54,8 @@ func selectWork(p *project.Project, request Request) (*selection, error) {
 		return nil, err
 	}
 	s.settings = settings.With(request.Options.Overrides)
-	s.Options.MaxAttempts = s.settings.Attempts()
+	// A number of attempts on the command line is the whole number.
+	s.Options.MaxAttempts, s.Options.Replan, s.Options.Depth = s.settings.Attempts(), s.Options.Attempts == 0, s.settings.Review.Depth
 	changes, err := p.Changes()
 	if err != nil {
 		return nil, err
@@ -62,7 +63,7 @@ func selectWork(p *project.Project, request Request) (*selection, error) {
 	for _, change := range changes {
 		s.recorded[change.ID] = change
 	}
-	s.items, err = s.view.Select(request.Selection, s.settings, changes)
+	s.items, err = p.Select(s.view, request.Selection, s.settings, changes)
 	return s, err
 }
 
@@ -84,7 +85,7 @@ func (c *conductor) admit(ctx context.Context, s *selection, item project.Item) 
 	if err := unbuildable(item); err != nil {
 		return false, err
 	}
-	if item.Standing != nil && item.Standing.Category == spec.Done {
+	if item.Done {
 		return false, nil
 	}
 	change, err := c.project.Store.Get(item.ID)
@@ -92,7 +93,7 @@ func (c *conductor) admit(ctx context.Context, s *selection, item project.Item) 
 		return false, err
 	}
 	// What an agent finished before a crash belongs to the record as it was then.
-	if change != nil && change.State == record.Building {
+	if change != nil && change.Open() {
 		if err := c.collect(change); err != nil {
 			return false, err
 		}

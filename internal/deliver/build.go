@@ -15,7 +15,8 @@ import (
 	"sluice/internal/risk"
 )
 
-func (c *conductor) build(ctx context.Context, change *record.Change, task *record.Task) error {
+func (c *conductor) build(ctx context.Context, change *record.Change, step record.Step) error {
+	task := change.Task(step.Task)
 	s, err := c.subject(change, task)
 	if err != nil {
 		return err
@@ -26,17 +27,18 @@ func (c *conductor) build(ctx context.Context, change *record.Change, task *reco
 	}
 	work := change.WorkOf(task)
 	start, err := restore(ctx, c.project.Repo, work.Base, work.Head, work.Floor, commitMessage(task), func(path string) bool {
-		return risk.Protected(s.Settings, c.project.FromRepo(path))
+		return change.Origin != record.FromGoal && risk.Protected(s.Settings, c.project.FromRepo(path))
 	})
 	if err != nil {
 		return err
 	}
-	call := c.newCall(s, job.Builder, start, text)
+	who, _ := callerOf(change, step)
+	call := newCall(c.project, s, who, start, text)
 	call.Call.Parent, call.Call.Message = work.Floor, commitMessage(task)
 	if session := task.Session; session != nil && session.Agent == agent.Name(call.Call.Agent) {
 		call.Call.Session = session
 	}
-	return c.ask(ctx, s, record.Build, call, c.applyBuild)
+	return c.ask(ctx, s, step, call)
 }
 
 // applyBuild keeps the builder's work whatever came of the call, and decides what follows.
@@ -51,14 +53,19 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 	if err != nil {
 		return "", err
 	}
+	seats, session := task.Seats, sessionAfter(task.Session, result)
 	change.SetHead(task, result.Commit)
-	task.Session = sessionToResume(task.Session, result)
+	task.Seats, task.Session, task.Finished = seats, nil, session
 	if noFault(result) {
+		// What the builder had worked out is not paid for again. Any other attempt starts afresh.
+		task.Session, task.Finished = session, nil
 		return string(result.Class), nil
 	}
 	handoff := agent.ReadHandoff(result.Text)
 	task.Attempts++
 	task.Report, change.Reason = finding.Tail(handoff.Message, 6000), ""
+	task.Notes, task.Concerned = finding.Head(handoff.Next, 1500), handoff.Status == agent.DoneWithConcerns
+	task.Ignored = result.Ignored
 	asked := len(change.Asked)
 	change.AddRequests(handoff.Waivers)
 	switch {
@@ -71,6 +78,9 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 	case handoff.Status == agent.Blocked:
 		task.Wait(record.Question, "the builder is blocked: "+lastParagraph(task.Report), task.Report)
 		return "blocked", nil
+	case handoff.Status == agent.GaveUp:
+		change.SendBack(task, "the builder says that it failed: "+lastParagraph(task.Report), "The builder gave up, and said:\n"+task.Report)
+		return "failed", nil
 	case result.Class == job.Failed:
 		how := fmt.Sprintf("ended with exit code %d", result.Exit)
 		said := strings.TrimSpace(finding.Tail(result.Text, 2000) + "\n" + result.Message)
@@ -79,6 +89,10 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 	case result.LeftOut != "":
 		change.SendBack(task, "this could not be committed: "+result.LeftOut, "This could not be committed, and was dropped: "+result.LeftOut+"\nDo without it, or say why you cannot.")
 		return "left-out", nil
+	case len(result.Tied) > 0:
+		files := finding.Some(result.Tied, 10)
+		change.SendBack(task, "the path of its workspace is written into "+files, "The absolute path of your workspace is written into "+files+". It exists in no other checkout; use relative paths.")
+		return "tied", nil
 	case len(changed) == 0:
 		unchanged(change, task)
 		return "unchanged", nil
@@ -89,17 +103,32 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 		}
 		task.Wait(record.Limit, "the builder came back with the same files; "+cmp.Or(sentBackFor, "they were refused before"), task.Failure)
 		return "repeated", nil
-	case handoff.Status == agent.DoneWithConcerns:
-		change.AddNote("The builder went ahead with concerns\n" + finding.Tail(task.Report, 1500))
 	}
+	noteHandoff(change, task, handoff)
 	task.Built, task.Trees = true, append(task.Trees, tree)
 	return "ok", nil
 }
 
-// sessionToResume keeps the session of a call that was cut off, so that what the builder had worked
-// out is not paid for again. Any other attempt starts afresh.
-func sessionToResume(earlier *record.Session, result job.Result) *record.Session {
-	if !noFault(result) || result.Class == job.SessionGone || result.Class == job.Broken || result.Session == "" {
+// noteHandoff puts in the inbox what a builder left out, decided alone or has doubts about.
+func noteHandoff(change *record.Change, task *record.Task, handoff agent.Handoff) {
+	who := "The builder"
+	if task != change.Closing() {
+		who += " of task " + task.ID
+	}
+	if task.Concerned {
+		change.AddNote(who + " went ahead with concerns\n" + finding.Tail(task.Report, 1500))
+	}
+	if handoff.NotDone != "" {
+		change.AddNote(who + " did NOT do\n" + finding.Head(handoff.NotDone, 1500))
+	}
+	if handoff.Decided != "" {
+		change.AddNote(who + " decided\n" + finding.Head(handoff.Decided, 1500))
+	}
+}
+
+// sessionAfter returns the session that a call leaves, or nil if there is none worth taking up.
+func sessionAfter(earlier *record.Session, result job.Result) *record.Session {
+	if result.Class == job.SessionGone || result.Class == job.Broken || result.Session == "" {
 		return nil
 	}
 	session := &record.Session{Agent: result.Agent, ID: result.Session, Totals: result.Usage}

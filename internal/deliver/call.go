@@ -4,21 +4,21 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sluice/internal/agent"
 	"sluice/internal/config"
-	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/job"
+	"sluice/internal/project"
 	"sluice/internal/prompt"
 	"sluice/internal/record"
+	"sluice/internal/review"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
-	"sluice/internal/workspace"
 )
 
 // subject reads the specs and settings that a change is built and judged by: those of its base.
@@ -31,11 +31,44 @@ func (c *conductor) subject(change *record.Change, task *record.Task) (prompt.Su
 	if err != nil {
 		return prompt.Subject{}, err
 	}
-	return prompt.Subject{View: view, Settings: settings.With(change.Options.Overrides), Change: change, Task: task}, nil
+	settings = settings.With(change.Options.Overrides)
+	if change.Plan != nil {
+		settings = settings.Protecting(change.Plan.Protected, change.Forbidden(task))
+	}
+	return prompt.Subject{View: view, Settings: settings, Change: change, Task: task}, nil
 }
 
-func callID(change *record.Change, task *record.Task, role job.Role) string {
-	return change.ID + "/" + change.NextCall(task, string(role))
+// caller is who is called for a task: a role, or for a review one of its seats.
+type caller struct {
+	role job.Role
+	seat record.Seat
+	// replans tells a planner who rethinks a task from one who drafts a proposal.
+	replans bool
+}
+
+func (w caller) name() string {
+	switch {
+	case w.replans:
+		return "replan"
+	case w.seat != "" && w.seat != record.General:
+		return string(w.role) + "-" + string(w.seat)
+	}
+	return string(w.role)
+}
+
+// callerOf returns who takes a step, if that is an agent.
+func callerOf(change *record.Change, step record.Step) (caller, bool) {
+	switch {
+	case step.Action == record.Inspect:
+		return caller{role: job.Reviewer, seat: step.Seat}, true
+	case step.Action == record.Replan, step.Action == record.Build && change.Origin == record.FromGoal:
+		return caller{role: job.Planner, replans: step.Action == record.Replan}, true
+	}
+	return caller{role: job.Builder}, step.Action == record.Build
+}
+
+func callID(change *record.Change, task *record.Task, who caller) string {
+	return change.ID + "/" + change.NextCall(task, who.name())
 }
 
 // agentFor returns who plays a role. Until a gate has seen its paths, an ask is not known to be green.
@@ -44,24 +77,32 @@ func agentFor(s prompt.Subject, role job.Role) config.Agent {
 	if color == risk.Green && s.Change.Gate == nil && s.Change.Type != spec.Docs {
 		color = risk.Yellow
 	}
-	return s.Settings.AgentFor(string(role), string(color))
+	builder := s.Settings.AgentFor(string(job.Builder), string(color))
+	switch role {
+	case job.Builder:
+		return s.Settings.Escalated(builder, s.Task.Tries())
+	case job.Reviewer:
+		return s.Settings.ReviewerOf(cmp.Or(s.Task.Builder, builder), string(color))
+	default:
+		return s.Settings.AgentFor(string(role), string(color))
+	}
 }
 
-func (c *conductor) newCall(s prompt.Subject, role job.Role, commit git.ID, text string) job.Job {
+func newCall(p *project.Project, s prompt.Subject, who caller, commit git.ID, text string) job.Job {
 	call := &job.Call{
-		Agent: agentFor(s, role), Task: s.Task.ID, Prompt: text,
+		Agent: agentFor(s, who.role), Task: s.Task.ID, Prompt: text, Files: s.Files(),
 		Commands: append(slices.Sorted(maps.Values(s.Settings.GateCommands())), s.Task.Verify...),
 		Branch:   s.Change.Branch(), Target: s.Change.Target, Base: s.Change.WorkOf(s.Task).Base,
 	}
 	if price, known := s.Settings.Prices[call.Agent.Model]; known {
 		call.Price = &price
 	}
-	return job.Job{ID: callID(s.Change, s.Task, role), Role: role, Commit: commit, Site: job.SiteOf(c.project.Dir, s.Settings), Call: call}
+	return job.Job{ID: callID(s.Change, s.Task, who), Role: who.role, Commit: commit, Site: job.SiteOf(p.Dir, s.Settings), Call: call}
 }
 
 // ask makes an agent call within the limits, and records what came of it.
-func (c *conductor) ask(ctx context.Context, s prompt.Subject, action record.Action, call job.Job, apply outcome) error {
-	started := c.announce(s.Change, action)
+func (c *conductor) ask(ctx context.Context, s prompt.Subject, step record.Step, call job.Job) error {
+	started := c.announce(s.Change, step)
 	name := agent.Name(call.Call.Agent)
 	if err := c.pauses.await(ctx, name, c.halted); err != nil || c.stopping() {
 		return err
@@ -79,57 +120,66 @@ func (c *conductor) ask(ctx context.Context, s prompt.Subject, action record.Act
 	if err != nil {
 		return err
 	}
-	if err := c.settle(s.Change, s.Task, call.Role, result, apply); err != nil {
+	if err := c.settle(s.Change, step, call.Call.Agent, result); err != nil {
 		return err
 	}
 	notice, err := c.pauses.learn(name, result, s.Settings.LongestWait())
 	if notice != nil {
 		c.observer.Notice(*notice)
 	}
-	return cmp.Or(err, c.haltFor(ctx, s, result))
+	return cmp.Or(err, haltFor(ctx, c.project, s, result))
 }
 
 // collect records the calls that ended while no conductor was there to see it.
 func (c *conductor) collect(change *record.Change) error {
-	for _, task := range change.Tasks {
-		for role, apply := range map[job.Role]outcome{job.Builder: c.applyBuild, job.Reviewer: applyReview} {
-			if result, ok := c.runner.Stored(callID(change, task, role)); ok {
-				if err := c.settle(change, task, role, result, apply); err != nil {
-					return err
-				}
+	pending := *change
+	pending.Resync, pending.Suspect = false, "" // neither takes back a call that was made
+	for _, step := range pending.Next() {
+		who, byAgent := callerOf(change, step)
+		if result, ok := c.runner.Stored(callID(change, change.Task(step.Task), who)); ok && byAgent {
+			if err := c.settle(change, step, config.Agent{}, result); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
-// outcome applies a call's result to a task, and words it for the log.
-type outcome func(change *record.Change, task *record.Task, result job.Result) (string, error)
-
 // settle counts and logs a call, and applies its result if the task is still where it was.
-func (c *conductor) settle(then *record.Change, task *record.Task, role job.Role, result job.Result, apply outcome) error {
+func (c *conductor) settle(then *record.Change, step record.Step, by config.Agent, result job.Result) error {
 	if result.Usage.Calls == 0 {
 		return nil // it never reached the agent
 	}
+	who, _ := callerOf(then, step)
 	event := record.Event{
-		Change: then.ID, Task: task.ID, Role: string(role), Agent: result.Agent, Model: result.Model, Usage: result.Usage,
-		Result: "dropped", Retry: max(task.Attempts-1, 0), Note: finding.Line(result.Message, 200),
+		Change: then.ID, Task: step.Task, Gate: string(step.Seat), Role: string(who.role), Agent: result.Agent, Model: result.Model, Usage: result.Usage,
+		Result: "dropped", Retry: then.Task(step.Task).Attempts, Note: finding.Line(result.Message, 200),
 	}
-	if role == job.Builder {
-		event.Retry = task.Attempts
+	if step.Action != record.Build {
+		event.Retry = max(event.Retry-1, 0)
 	}
 	err := c.update(then.ID, func(now *record.Change) (err error) {
-		current := now.Task(task.ID)
-		if current == nil {
+		task := now.Task(step.Task)
+		if task == nil {
 			return record.ErrNoTransition
 		}
-		now.CountCall(current, string(role), result.Usage)
+		now.CountCall(task, who.name(), result.Usage)
 		if advice := result.Advice(c.project.Repo); advice != "" {
 			now.AddNote(advice)
 			c.observer.Notice(finding.Warn("sandbox_denied", then.ID+": "+advice, ""))
 		}
-		if stillDue(now, then, record.Step{Task: task.ID}) {
-			event.Result, err = apply(now, current, result)
+		switch {
+		case !stillDue(now, then, step):
+		case step.Action == record.Build:
+			task.Builder = by
+			event.Result, err = c.applyBuild(now, task, result)
+		case noFault(result):
+			event.Result = string(result.Class)
+		case step.Action == record.Replan:
+			event.Result = applyReplan(task, result)
+		case now.WorkOf(task).Head == result.From && now.WorkOf(task).Gate != nil:
+			event.Result = strings.ToLower(review.Apply(now, task, step.Seat, result))
+			err = c.project.Store.SaveReview(now)
 		}
 		return err
 	})
@@ -139,21 +189,4 @@ func (c *conductor) settle(then *record.Change, task *record.Task, role job.Role
 // noFault reports whether a call was cut off through no fault of the agent, which costs no attempt.
 func noFault(result job.Result) bool {
 	return result.Class != "" && result.Class != job.Failed && result.Class != job.TimedOut
-}
-
-// haltFor returns the error that stops the run after a call that no other would survive either.
-func (c *conductor) haltFor(ctx context.Context, s prompt.Subject, result job.Result) error {
-	said, advice := finding.Line(result.Message, 300), result.Advice(c.project.Repo)
-	switch result.Class {
-	case job.Interrupted:
-		return cmp.Or(ctx.Err(), document.NeedRoom(c.project.Store.Dir, workspace.Home()))
-	case job.BadLogin:
-		return finding.Usage("agent_login", fmt.Sprintf("%s is not logged in: %s", result.Agent, said), "log in to it, then run again; no attempt was spent")
-	case job.SetupFailed:
-		return s.Settings.Fault("workspace.setup", "setup_failed", said+": "+finding.Line(finding.Tail(result.Text, 400), 420), cmp.Or(advice, "make it work in a fresh clone"))
-	case job.Broken:
-		return s.Settings.Fault("agent", "agent_broken", "the agent could not run: "+said, cmp.Or(advice, "check that it works in a terminal, then run again; no attempt was spent"))
-	case job.Failed, job.TimedOut, job.UsageLimit, job.Unavailable, job.SessionGone, job.OverBudget:
-	}
-	return nil
 }

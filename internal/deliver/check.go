@@ -57,10 +57,16 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proo
 	} else if request.ID != "" {
 		return nil, view.Unknown(request.ID)
 	}
+	// One task among several is held to the loop gate.
+	if request.Task != "" && request.Task != strings.TrimPrefix(branch, record.BranchPrefix) && judged.Requirements == nil {
+		judged.Kind = gate.Loop
+	}
 	// On a change's branch, its proof is Sluice's own doing and its waivers stand.
 	if own, err := proof.Read(p.OnDisk().Files, id); err == nil {
+		owner, _ := p.Store.Get(id) // another clone has no record, and then it is this one proof
+		owner = cmp.Or(owner, &record.Change{ID: id})
 		judged.Asked, judged.Type = own.Waivers, cmp.Or(request.Type, spec.Type(own.Type))
-		if judged.Head, err = withoutProof(ctx, p, id, base, head); err != nil {
+		if judged.Head, err = withoutProof(ctx, p, owner, base, head); err != nil {
 			return nil, err
 		}
 	}

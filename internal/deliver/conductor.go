@@ -28,8 +28,8 @@ type conductor struct {
 
 	// queue holds the admitted changes that have not started, parents first.
 	queue []project.Item
-	// unfinished holds the queued and the running changes.
-	unfinished map[string]bool
+	// unfinished holds the queued and the running changes, with how many agents each may want at once.
+	unfinished map[string]int
 	running    int
 	// building counts the builders that the running changes want. Holding it to the number of
 	// agents lets reviews and retries of earlier changes go ahead of later changes.
@@ -70,7 +70,7 @@ func conduct(ctx context.Context, p *project.Project, selected *selection, obser
 	ctx, cancel := context.WithCancel(ctx)
 	c := &conductor{
 		project: p, runner: runner, judge: gate.NewJudge(p, runner), observer: observer, jobs: selected.settings.Jobs(),
-		unfinished: map[string]bool{}, seenTickets: map[string]bool{}, events: make(chan event), halted: make(chan struct{}),
+		unfinished: map[string]int{}, seenTickets: map[string]bool{}, events: make(chan event), halted: make(chan struct{}),
 	}
 	c.budget.ceiling, c.halt = selected.settings.Limits.BudgetUSD, sync.OnceFunc(func() { close(c.halted) })
 	defer func() {
@@ -110,14 +110,17 @@ func (c *conductor) enqueue(ctx context.Context, selected *selection) error {
 
 func (c *conductor) admitAll(ctx context.Context, selected *selection) error {
 	for _, item := range selected.items {
-		if c.unfinished[item.ID] {
+		if c.unfinished[item.ID] > 0 {
 			continue
 		}
 		active, err := c.admit(ctx, selected, item)
 		if err != nil {
 			c.note(item.ID, err)
 		} else if active {
-			c.queue, c.unfinished[item.ID] = append(c.queue, item), true
+			c.queue, c.unfinished[item.ID] = append(c.queue, item), 1
+			if item.Origin == record.FromPlan {
+				c.unfinished[item.ID] = c.jobs
+			}
 		}
 	}
 	return ctx.Err()
@@ -157,10 +160,14 @@ func (c *conductor) loop(ctx context.Context, branch string) {
 
 // launch starts the queued changes whose parents have come to rest.
 func (c *conductor) launch(ctx context.Context) {
-	c.budget.callers.Store(int64(min(c.jobs, len(c.unfinished))))
+	callers := 0
+	for _, tasks := range c.unfinished {
+		callers += tasks
+	}
+	c.budget.callers.Store(int64(min(c.jobs, callers)))
 	for i := 0; i < len(c.queue) && c.building < c.jobs; {
 		item := c.queue[i]
-		if slices.ContainsFunc(item.Order.After, func(id string) bool { return c.unfinished[id] }) {
+		if slices.ContainsFunc(item.Order.After, func(id string) bool { return c.unfinished[id] > 0 }) {
 			i++
 			continue
 		}

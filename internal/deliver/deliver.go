@@ -23,24 +23,6 @@ type Request struct {
 	Branch string `json:"branch,omitempty"`
 }
 
-// Progress is where a change stands at one moment of a run.
-type Progress struct {
-	ID, Title string
-	State     record.State
-	// Action is the step under way, if any. Queued says that it waits for a workspace.
-	Action  record.Action
-	Queued  bool
-	Attempt int
-	Reason  string
-	Usage   record.Usage
-}
-
-// Observer follows a run. Its methods may be called from several goroutines at once.
-type Observer interface {
-	Progress(Progress)
-	Notice(finding.Finding)
-}
-
 // Outcome is what a run came to.
 type Outcome struct {
 	Changes []*record.Change
@@ -69,6 +51,11 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 	for _, notice := range selected.view.Spec().Unlisted(false) {
 		observer.Notice(notice)
 	}
+	for _, item := range selected.items {
+		for _, warning := range item.Warnings {
+			observer.Notice(warning)
+		}
+	}
 	if len(selected.items) == 0 && len(selected.view.Spec().Requirements) == 0 {
 		return Outcome{}, finding.Usage("no_requirements", "there are no committed requirements to build",
 			fmt.Sprintf(`describe one under a heading such as "## REQ-001 — Title" in %s and commit it, or: sluice run --ask "what to do"`, spec.TextFile))
@@ -88,7 +75,7 @@ func outcomeOf(p *project.Project, items []project.Item) (Outcome, error) {
 		if err != nil {
 			return outcome, err
 		}
-		done := item.Standing != nil && item.Standing.Category == spec.Done
+		done := item.Done
 		if c == nil || done && c.State != record.Landed || unbuildable(item) != nil {
 			c = &record.Change{ID: item.ID}
 			c.Begin(item.Origin, item.Order)
@@ -103,8 +90,4 @@ func outcomeOf(p *project.Project, items []project.Item) (Outcome, error) {
 		outcome.Complete = outcome.Complete && settled
 	}
 	return outcome, nil
-}
-
-func progressOf(c *record.Change) Progress {
-	return Progress{ID: c.ID, Title: c.Title, State: c.State, Attempt: c.Attempts(), Reason: c.Reason, Usage: c.Usage}
 }

@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 
 	"sluice/internal/finding"
+	"sluice/internal/prompt"
 	"sluice/internal/record"
 )
 
@@ -20,21 +21,21 @@ func (c *conductor) drive(ctx context.Context, id string, building func(int)) (*
 		step record.Step
 		err  error
 	}
-	running, endings := map[string]record.Action{}, make(chan ended)
+	running, endings := map[record.Step]bool{}, make(chan ended)
 	var failure error
 	for {
 		change, err := c.project.Store.Get(id)
 		if failure = cmp.Or(failure, err); failure == nil && change != nil && !c.stopping() && ctx.Err() == nil {
 			for _, step := range change.Next() {
-				if running[step.Task] == "" && (step.Action != record.Sync || len(running) == 0) {
-					running[step.Task] = step.Action
+				if mayStart(step, running) {
+					running[step] = true
 					go func() { endings <- ended{step, c.takeWatched(ctx, change, step)} }()
 				}
 			}
 		}
 		builders := 0
-		for _, action := range running {
-			if action == record.Sync || action == record.Start || action == record.Build {
+		for step := range running {
+			if slices.Contains([]record.Action{record.Sync, record.Start, record.Build, record.Replan}, step.Action) {
 				builders++
 			}
 		}
@@ -46,9 +47,20 @@ func (c *conductor) drive(ctx context.Context, id string, building func(int)) (*
 		}
 		building(builders)
 		end := <-endings
-		delete(running, end.step.Task)
+		delete(running, end.step)
 		failure = cmp.Or(failure, end.err)
 	}
+}
+
+// mayStart keeps a task to one step at a time, but for its reviewers, and a new base from all others.
+func mayStart(step record.Step, running map[record.Step]bool) bool {
+	for other := range running {
+		sideBySide := step.Action == record.Inspect && other.Action == record.Inspect && step.Seat != other.Seat
+		if step.Action == record.Sync || other.Action == record.Sync || other.Task == step.Task && !sideBySide {
+			return false
+		}
+	}
+	return true
 }
 
 // rest notes why a change that could go on does not.
@@ -83,15 +95,17 @@ func (c *conductor) take(ctx context.Context, change *record.Change, step record
 	case record.Sync:
 		apply, err = c.sync(ctx, change)
 	case record.Start:
-		apply = func(now *record.Change) {
-			now.Task(task.ID).Work = &record.Work{Base: now.Head, Floor: now.Head, Head: now.Head}
-		}
+		var s prompt.Subject
+		s, err = c.subject(change, task)
+		apply = func(now *record.Change) { now.StartTask(now.Task(task.ID), s.Settings.Agent.Sticky) }
 	case record.Build:
-		return c.build(ctx, change, task)
+		return c.build(ctx, change, step)
+	case record.Replan:
+		return c.replan(ctx, change, step)
 	case record.Gate:
 		apply, err = c.gate(ctx, change, task)
 	case record.Inspect:
-		return c.review(ctx, change, task)
+		return c.review(ctx, change, step)
 	case record.Integrate:
 		return c.update(change.ID, func(now *record.Change) error { return c.integrate(ctx, now, now.Task(task.ID)) })
 	case record.Seal:
@@ -123,46 +137,23 @@ func stillDue(now, then *record.Change, step record.Step) bool {
 func (c *conductor) update(id string, apply func(*record.Change) error) error {
 	change, err := c.project.Store.Update(id, apply)
 	if err == nil {
-		c.observer.Progress(progressOf(change))
+		show(c.observer, change)
 	}
 	return err
 }
 
 // announce tells the observer of a step, and returns what tells it that the step got its workspace.
-func (c *conductor) announce(change *record.Change, action record.Action) (started func()) {
+func (c *conductor) announce(change *record.Change, step record.Step) (started func()) {
 	progress := progressOf(change)
-	progress.Action, progress.Queued = action, true
-	if action == record.Build {
+	progress.Action, progress.Seat, progress.Queued = step.Action, step.Seat, true
+	if task := change.Task(step.Task); task != change.Closing() {
+		progress = taskProgress(change, task, progress)
+	}
+	progress.Attempt = change.Task(step.Task).Attempts
+	if step.Action == record.Build {
 		progress.Attempt++
 	}
 	c.observer.Progress(progress)
 	progress.Queued = false
 	return func() { c.observer.Progress(progress) }
-}
-
-// integrate puts a task's reviewed work on the change's branch as one commit, or on a conflict
-// sends it back with the conflict to resolve.
-func (c *conductor) integrate(ctx context.Context, change *record.Change, task *record.Task) error {
-	if !change.Open() {
-		return record.ErrNoTransition
-	}
-	repo := c.project.Repo
-	merged, err := repo.Transplant(ctx, task.Work.Base, task.Work.Head, change.Head)
-	if err != nil {
-		return err
-	}
-	head, err := repo.Commit(ctx, merged.Tree, commitMessage(task), change.Head)
-	if err != nil {
-		return err
-	}
-	if len(merged.Conflicts) > 0 {
-		task.Work = &record.Work{Base: change.Head, Floor: change.Head, Head: head, Conflicts: merged.Conflicts}
-		files := finding.Some(merged.Conflicts, 30)
-		change.SendBack(task, "it conflicts with other tasks in "+files,
-			fmt.Sprintf("The work was merged with that of other tasks, and conflicts in: %s\nResolve the conflicts and remove the markers.", files))
-		return nil
-	}
-	change.SetHead(change.Closing(), head)
-	change.Floor, task.Integrated = head, true
-	return nil
 }

@@ -83,7 +83,7 @@ func follow(ctx context.Context, p *project.Project, request Request, items []pr
 		active := false
 		for _, item := range items {
 			if change, err := p.Store.Get(item.ID); err == nil && change != nil {
-				observer.Progress(progressOf(change))
+				show(observer, change)
 				active = active || change.Active()
 			}
 		}

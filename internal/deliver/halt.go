@@ -1,6 +1,8 @@
 package deliver
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +11,11 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/finding"
+	"sluice/internal/job"
+	"sluice/internal/project"
+	"sluice/internal/prompt"
 	"sluice/internal/record"
+	"sluice/internal/workspace"
 )
 
 // haltError stops the run although nothing is wrong with its settings.
@@ -64,4 +70,21 @@ func (s *streak) add(change *record.Change) error {
 	}
 	return finding.New("same_failure", fmt.Sprintf("no further change was started, as %s stopped for the same reason: %s", strings.Join(s.ids, ", "), holds[0].Reason),
 		"see `sluice inbox "+change.ID+"`, remove the cause, then `sluice run --retry`; or `sluice run` to go on with the rest")
+}
+
+// haltFor returns the error that stops the run after a call that no other would survive either.
+func haltFor(ctx context.Context, p *project.Project, s prompt.Subject, result job.Result) error {
+	said, advice := finding.Line(result.Message, 300), result.Advice(p.Repo)
+	switch result.Class {
+	case job.Interrupted:
+		return cmp.Or(ctx.Err(), document.NeedRoom(p.Store.Dir, workspace.Home()))
+	case job.BadLogin:
+		return finding.Usage("agent_login", fmt.Sprintf("%s is not logged in: %s", result.Agent, said), "log in to it, then run again; no attempt was spent")
+	case job.SetupFailed:
+		return s.Settings.Fault("workspace.setup", "setup_failed", said+": "+finding.Line(finding.Tail(result.Text, 400), 420), cmp.Or(advice, "make it work in a fresh clone"))
+	case job.Broken:
+		return s.Settings.Fault("agent", "agent_broken", "the agent could not run: "+said, cmp.Or(advice, "check that it works in a terminal, then run again; no attempt was spent"))
+	case job.Failed, job.TimedOut, job.UsageLimit, job.Unavailable, job.SessionGone, job.OverBudget:
+	}
+	return nil
 }

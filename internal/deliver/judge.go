@@ -6,12 +6,10 @@ import (
 	"time"
 
 	"sluice/internal/gate"
-	"sluice/internal/job"
 	"sluice/internal/proof"
 	"sluice/internal/record"
 	"sluice/internal/review"
 	"sluice/internal/risk"
-	"sluice/internal/spec"
 )
 
 func (c *conductor) gate(ctx context.Context, change *record.Change, task *record.Task) (transition, error) {
@@ -21,22 +19,24 @@ func (c *conductor) gate(ctx context.Context, change *record.Change, task *recor
 	}
 	work := change.WorkOf(task)
 	request := gate.Request{
-		Kind: gate.Loop, Base: work.Base, Head: work.Head, Settings: s.Settings, Type: change.Type, MinColor: change.MinColor,
-		Verify: task.Verify, Asked: change.Asked, Conflicts: work.Conflicts, RedSince: change.Restarted,
+		Kind: gate.Loop, Base: work.Base, Head: work.Head, Settings: s.Settings, Type: change.Type,
+		Asked: change.Asked, Conflicts: work.Conflicts, RedSince: change.Restarted,
 	}
+	request.Verify, request.MustExist = change.Owed(task)
 	if task == change.Closing() {
-		request.Kind = gate.Merge
-	}
-	if change.Origin == record.FromRequirement {
-		r := s.View.Spec().Get(change.ID)
-		if r == nil {
-			return nil, s.View.Unknown(change.ID)
+		request.Kind, request.MinColor = gate.Merge, change.MinColor
+		if request.Requirements, err = s.View.RequirementsOf(change); err != nil {
+			return nil, err
 		}
-		request.Requirements = []*spec.Requirement{r}
 	}
-	c.announce(change, record.Gate)()
+	c.announce(change, record.Step{Action: record.Gate, Task: task.ID})()
 	begun := time.Now()
-	report, err := c.judge.Judge(ctx, request)
+	var report *proof.Report
+	if change.Origin == record.FromGoal {
+		report, err = c.judge.JudgeDraft(request)
+	} else {
+		report, err = c.judge.Judge(ctx, request)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -66,31 +66,24 @@ func applyGate(change *record.Change, task *record.Task, report *proof.Report) {
 	case report.Stuck() || personsEdit:
 		task.Built, task.Failure = false, report.Explain()
 		task.Wait(record.BrokenBase, report.Summary(), report.Explain())
+	case len(task.Ignored) > 0:
+		change.SendBack(task, report.Summary(), report.Explain()+"\n\nNot committed, as git ignores them or they are empty folders: "+strings.Join(task.Ignored, ", "))
 	default:
 		change.SendBack(task, report.Summary(), report.Explain())
 	}
 }
 
-func (c *conductor) review(ctx context.Context, change *record.Change, task *record.Task) error {
-	s, err := c.subject(change, task)
+func (c *conductor) review(ctx context.Context, change *record.Change, step record.Step) error {
+	s, err := c.subject(change, change.Task(step.Task))
 	if err != nil {
 		return err
 	}
-	text, files, err := review.Brief(ctx, c.project, s)
+	text, files, err := review.Brief(ctx, c.project, s, step.Seat)
 	if err != nil {
 		return err
 	}
-	call := c.newCall(s, job.Reviewer, change.WorkOf(task).Head, text)
+	who, _ := callerOf(change, step)
+	call := newCall(c.project, s, who, change.WorkOf(s.Task).Head, text)
 	call.Call.Files = files
-	return c.ask(ctx, s, record.Inspect, call, applyReview)
-}
-
-func applyReview(change *record.Change, task *record.Task, result job.Result) (string, error) {
-	switch work := change.WorkOf(task); {
-	case noFault(result):
-		return string(result.Class), nil
-	case work == nil || work.Head != result.From || work.Gate == nil:
-		return "dropped", nil
-	}
-	return strings.ToLower(review.Apply(change, task, result)), nil
+	return c.ask(ctx, s, step, call)
 }

@@ -8,6 +8,7 @@ import (
 
 	"sluice/internal/agent"
 	"sluice/internal/config"
+	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/job"
 	"sluice/internal/project"
@@ -33,6 +34,12 @@ func unseen(ctx context.Context, p *project.Project) finding.List {
 // safeguards says what confines the run's jobs, and what of its limits cannot be held.
 func safeguards(p *project.Project, settings *config.Settings) finding.List {
 	found := SandboxFindings(p, settings)
+	for _, name := range settings.Workspace.Copy {
+		if !document.Folder(p.Root).Exists(name) {
+			at := settings.Fault("workspace.copy", "", "", "")
+			found = append(found, finding.Warn("copy_missing", "workspace.copy names "+name+", which is not in your checkout", "create it, or correct the name").At(at.File, at.Line))
+		}
+	}
 	if settings.Limits.BudgetUSD > 0 && slices.ContainsFunc(Unpriced(settings), func(a config.Agent) bool { return a.Use == "" }) {
 		found = append(found, finding.Warn("budget_blind", "a command agent reports no cost, so its calls do not count against the budget", "limit it with --max-attempts and --timeout"))
 	}

@@ -9,7 +9,6 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/project"
-	"sluice/internal/proof"
 	"sluice/internal/record"
 )
 
@@ -168,23 +167,22 @@ func (c *conductor) adoptEdits(ctx context.Context, change *record.Change) (*rec
 	if change, err = store.Update(change.ID, func(now *record.Change) error { now.Tip = tip; return nil }); err != nil || base == tip && change.Head == "" {
 		return change, err
 	}
-	head, err := withoutProof(ctx, c.project, change.ID, base, tip)
+	head, err := withoutProof(ctx, c.project, change, base, tip)
 	if err != nil {
 		return nil, err
 	}
 	return store.Update(change.ID, func(now *record.Change) error {
 		now.Restart()
 		now.SetHead(now.Closing(), head)
-		now.Main, now.Base, now.Floor, now.Closing().Built = base, base, head, head != base
+		now.Main, now.Base, now.Floor, now.Closing().Built = base, base, head, head != base || now.Plan != nil
 		now.AddNote(fmt.Sprintf("Took up %s as it was found at %s, to be proved afresh", now.Branch(), tip.Short()))
 		return nil
 	})
 }
 
 // withoutProof withdraws a proof that later commits have outdated.
-func withoutProof(ctx context.Context, p *project.Project, id string, base, tip git.ID) (git.ID, error) {
-	file := p.InRepo(proof.Path(id))
-	return restore(ctx, p.Repo, base, tip, tip, "Withdraw the proof of "+id, func(path string) bool { return path == file })
+func withoutProof(ctx context.Context, p *project.Project, change *record.Change, base, tip git.ID) (git.ID, error) {
+	return restore(ctx, p.Repo, base, tip, tip, "Withdraw the proof of "+change.ID, func(path string) bool { return change.OwnsProof(p.FromRepo(path)) })
 }
 
 // restore returns a commit on parent with the files of head, but for some as they are in base.

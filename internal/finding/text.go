@@ -80,3 +80,12 @@ func Head(text string, limit int) string {
 	}
 	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
+
+// Typo reports whether two texts differ by no more than a slip of the hand. Another number is no slip.
+func Typo(a, b string) bool {
+	const slip = 2
+	digits := func(text string) string {
+		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), " ")
+	}
+	return digits(a) == digits(b) && levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= min(slip, len(a)/8)
+}

@@ -111,8 +111,9 @@ func (t *trial) judgeGained() {
 	failure := proof.Failure{Message: "no test passes with the change and fails without it", Fix: "add a test that fails on the old code because the behaviour is missing"}
 	switch {
 	case len(t.report.Tests) == 0:
-		failure.Detail = "No test file was changed. Test files are those that match `paths` in the settings."
+		failure.Detail = "No test file was changed. Test files are those that match `paths` in the settings; examples in doc comments do not count."
 	case len(reworded) > 0:
+		failure.Message = "no new test passes with the change and fails without it"
 		failure.Detail = "These need the new code as now written, but are not new: " + finding.Some(reworded, 10)
 		failure.Fix = "put the new checks in a test of their own, or ask for a waiver of the edited test"
 	default:

@@ -45,7 +45,9 @@ type Request struct {
 	Requirements []*spec.Requirement
 	// Verify holds commands that must pass, and MustPass tests that must.
 	Verify, MustPass []string
-	Asked            []proof.Waiver
+	// MustExist names the files that the task says it creates.
+	MustExist []string
+	Asked     []proof.Waiver
 	// Conflicts names files, from the repository's root, that must be free of conflict markers.
 	Conflicts []string
 	// RedSince is the age beyond which a stored failure is run again.

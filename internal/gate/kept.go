@@ -110,9 +110,9 @@ func (s *suite) runForgivingFlakes(ctx context.Context, base run, on string, com
 func (s *suite) judgeOldWording(ctx context.Context) error {
 	edited := s.changed.editedTests()
 	files := s.focusOn(changedFile.inBase)
-	// Without a report, only this run shows that added files did not silence the old tests.
-	blind := s.Report == "" && len(s.report.Tests) > 0 && len(s.head.files) == 0 && len(s.baseTests()) > 0
-	if len(edited) == 0 && !blind && s.Kind != Loop {
+	// An added file can silence old tests too, by patching the code or the runner as it loads.
+	added := len(s.report.Tests) > 0 && len(s.head.files) == 0 && len(s.baseTests()) > 0
+	if len(edited) == 0 && !added && s.Kind != Loop {
 		return nil
 	}
 	base, err := s.base(ctx)
@@ -133,6 +133,8 @@ func (s *suite) judgeOldWording(ctx context.Context) error {
 	broken := base.where(func(c testreport.Case) bool { return base.passed(c) && !old.passed(c) })
 	switch {
 	case s.Report == "" && old.Green(), s.Report != "" && len(broken) == 0:
+	case len(edited) == 0 && s.Kind == Merge && s.Report != "":
+		s.object(broken, "passing only beside the new test files: ", s.details(broken, old))
 	case len(edited) == 0:
 		s.fail(proof.Failure{Rule: proof.Kept, Message: "the tests from before the change no longer pass", Detail: s.details(broken, old)})
 	case s.Report == "":
@@ -154,7 +156,10 @@ func (s *suite) object(cases []testreport.Case, message, detail string) {
 	if len(cases) == 0 {
 		return
 	}
-	s.fail(proof.Failure{Rule: proof.Kept, Message: message + s.list(cases), Detail: detail, Fix: waiveFix, Waive: s.labels(cases)})
+	for _, asked := range s.Asked {
+		detail += fmt.Sprintf("\nThe waiver asked for %q does not cover these.", asked.Name)
+	}
+	s.fail(proof.Failure{Rule: proof.Kept, Message: message + s.list(cases), Detail: strings.TrimSpace(detail), Fix: waiveFix, Waive: s.labels(cases)})
 }
 
 // objectToFiles is object without a report. Which tests broke is unknown, so any waiver of a test counts.

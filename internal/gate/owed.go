@@ -36,6 +36,13 @@ func (t *trial) owed(ctx context.Context) error {
 	if len(lost) > 0 {
 		t.fail(proof.Failure{Rule: proof.Owed, Message: "gained by the change, and not passing once it is merged: " + finding.Some(lost, 10)})
 	}
+	head, err := t.project.Repo.Files(t.Head, t.project.Dir)
+	if err != nil {
+		return err
+	}
+	if missing := slices.DeleteFunc(slices.Clone(t.MustExist), head.Exists); len(missing) > 0 {
+		t.fail(proof.Failure{Rule: proof.Owed, Message: "the task is to create files that are not there: " + finding.Some(missing, 10), Fix: "create them, under these very names"})
+	}
 	for _, line := range t.Verify {
 		result, err := t.submit(ctx, "verify", onHead, t.Head, job.Command{Line: line}, nil)
 		if err != nil {

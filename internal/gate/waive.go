@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -16,7 +17,35 @@ func (s *suite) waive(c testreport.Case) bool {
 		name = name[:strings.LastIndexByte(name, '/')]
 		names = append(names, name, testreport.Case{Group: c.Group, Name: name}.ID())
 	}
-	return s.useWaivers(func(w proof.Waiver) bool { return slices.ContainsFunc(names, w.Is) }, s.label(c))
+	names = append(names, s.filesOf(c)...)
+	return s.useWaivers(func(w proof.Waiver) bool {
+		// A list is one request, as when it is copied from a failure.
+		return slices.ContainsFunc(append(strings.Split(w.Name, ", "), w.Name), func(name string) bool {
+			return slices.ContainsFunc(names, proof.Waiver{Name: strings.Trim(name, "`\"")}.Is)
+		})
+	}, s.label(c))
+}
+
+// filesOf returns the edited test files that may hold a test whose report names no file: those that
+// spelled its name, or if none did, all. The reviewer is shown what a waiver covers.
+func (s *suite) filesOf(c testreport.Case) []string {
+	if c.File != "" {
+		return nil
+	}
+	name, _, _ := strings.Cut(c.Name, "[")
+	name, _, _ = strings.Cut(name, "/")
+	edited := s.changed.editedTests()
+	spelled := s.changed.namesOf(func(f changedFile) bool {
+		if len(s.Asked) == 0 || !slices.Contains(edited, f.name) {
+			return false
+		}
+		content, _ := s.project.Repo.Blob(f.Old.ID) // unreadable spells nothing
+		return bytes.Contains(content, []byte(name))
+	})
+	if len(spelled) == 0 {
+		return edited
+	}
+	return spelled
 }
 
 // useWaivers notes the requested waivers that apply as covering some tests, and reports whether

@@ -14,7 +14,6 @@ import (
 
 	"sluice/internal/agent"
 	"sluice/internal/document"
-	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/workspace"
 )
@@ -68,15 +67,15 @@ func (l *Local) brief(s *seat, call *agent.Call) (proc.Order, error) {
 	promptFile, kept := filepath.Join(s.Temp, "prompt.md"), l.output(job.ID, ".prompt.md")
 	var files []workspace.File
 	for name, content := range job.Call.Files {
-		files = append(files, workspace.File{Path: path.Join(job.Dir, FilesDir, name), Content: []byte(content), Mode: 0o644})
-		s.added = append(s.added, path.Join(job.Dir, FilesDir, name))
+		files = append(files, workspace.File{Path: path.Join(job.Dir, name), Content: []byte(content), Mode: 0o644})
+		s.added = append(s.added, path.Join(job.Dir, name))
 	}
 	prompt := []byte(job.Call.Prompt)
 	if err := errors.Join(os.MkdirAll(filepath.Dir(kept), 0o700), os.WriteFile(kept, prompt, 0o600), os.WriteFile(promptFile, prompt, 0o600), s.Put(files)); err != nil {
 		return proc.Order{}, err
 	}
 	invocation, err := call.Invoke(agent.Request{
-		Agent: job.Call.Agent, PromptFile: promptFile, Temp: s.Temp, ReadOnly: job.Role == Reviewer, Confined: s.confined(),
+		Agent: job.Call.Agent, PromptFile: promptFile, Temp: s.Temp, ReadOnly: job.Call.Parent == "", Confined: s.confined(),
 		Dir: s.dir, Stderr: l.output(job.ID, ".err"), BudgetUSD: job.Call.Allowance.USD, Commands: job.Call.Commands,
 	})
 	env := append([]string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env...)
@@ -87,7 +86,7 @@ func (l *Local) brief(s *seat, call *agent.Call) (proc.Order, error) {
 	if policy := order.Sandbox; policy != nil {
 		policy.Writable = append(policy.Writable, s.permitted(invocation.State)...)
 		// A command may need scratch files beside the code. They are thrown away.
-		if job.Role == Reviewer && job.Call.Agent.Use != "" {
+		if job.Call.Parent == "" && job.Call.Agent.Use != "" {
 			policy.Writable = slices.DeleteFunc(policy.Writable, func(dir string) bool { return dir == s.Root })
 		}
 	}
@@ -135,7 +134,8 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 	case result.Class == "", reply.Fault == agent.BadLogin, reply.Fault == agent.UsageLimit, reply.Fault == agent.Unavailable && !ending.TimedOut:
 		result.Class, result.Message, result.ResetAt = Class(reply.Fault), reply.Message, reply.ResetAt
 	}
-	if (result.Class == Failed || result.Class == TimedOut) && cmp.Or(s.needRoom(), document.NeedRoom(filepath.Dir(stdout))) != nil {
+	spoke := agent.ReadVerdict(reply.Text).Given || agent.ReadHandoff(reply.Text).Status != ""
+	if ending.NoRoom && !spoke || (result.Class == Failed || result.Class == TimedOut) && cmp.Or(s.needRoom(), document.NeedRoom(filepath.Dir(stdout))) != nil {
 		result.Class = Interrupted // by a full disk
 	}
 	if s.policy != nil {
@@ -145,10 +145,8 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 	result.Agent, result.Model, result.From = agent.Name(job.Call.Agent), cmp.Or(reply.Model, job.Call.Agent.Model), job.Commit
 	shorten(stdout)
 	shorten(stderr)
-	if job.Role == Builder {
-		var err error
-		result.Commit, result.LeftOut, err = l.commitWork(ctx, s)
-		if errors.Is(err, workspace.ErrDestroyed) {
+	if job.Call.Parent != "" {
+		if err := s.commitWork(ctx, &result); errors.Is(err, workspace.ErrDestroyed) {
 			result.Commit, result.Class, result.Message = job.Commit, cmp.Or(result.Class, Failed), err.Error()
 		} else if err != nil {
 			return Result{}, fmt.Errorf("keep the work of %s, which is still in %s: %w", job.ID, s.Root, err)
@@ -164,18 +162,6 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 		return Result{}, err
 	}
 	return result, s.Finish()
-}
-
-func (l *Local) commitWork(ctx context.Context, s *seat) (commit git.ID, leftOut string, err error) {
-	snapshot, err := s.Snapshot(ctx, s.job.Commit, s.added)
-	if err != nil {
-		return "", "", err
-	}
-	if before, err := s.repo.TreeOf(s.job.Commit); err != nil || before == snapshot.Tree {
-		return s.job.Commit, snapshot.LeftOut, err
-	}
-	commit, err = s.repo.Commit(ctx, snapshot.Tree, s.job.Call.Message, s.job.Call.Parent)
-	return commit, snapshot.LeftOut, err
 }
 
 // Recover stores the results of the calls that were under way when an earlier Sluice died, so that

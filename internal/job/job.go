@@ -34,11 +34,9 @@ type Role string
 const (
 	Builder  Role = "builder"
 	Reviewer Role = "reviewer"
+	Planner  Role = "planner"
 	Machine  Role = "machine"
 )
-
-// FilesDir is where a call finds its named files, relative to the project.
-const FilesDir = ".sluice/job"
 
 // Job is one agent call or one command, on one commit.
 type Job struct {
@@ -70,7 +68,7 @@ type Call struct {
 	Agent  config.Agent      `json:"agent"`
 	Task   string            `json:"task"`
 	Prompt string            `json:"-"`
-	Files  map[string]string `json:"-"` // put in FilesDir
+	Files  map[string]string `json:"-"` // by their path in the project
 	// Session, if not nil, is taken up in place of a new one.
 	Session *record.Session `json:"session,omitempty"`
 	// Allowance is what the call may consume, and Price its model's, for an agent that names no cost.
@@ -82,7 +80,7 @@ type Call struct {
 	Branch string `json:"branch"`
 	Target string `json:"target"`
 	Base   git.ID `json:"base"`
-	// Parent and Message make the commit of a builder's work.
+	// Parent and Message make the commit of the agent's work. A call without them only reads.
 	Parent  git.ID `json:"parent,omitempty"`
 	Message string `json:"message,omitempty"`
 }
@@ -152,6 +150,9 @@ type Result struct {
 	ResetAt time.Time `json:"resetAt,omitzero"`
 	// LeftOut says what of a builder's work could not be committed.
 	LeftOut string `json:"leftOut,omitempty"`
+	// Ignored names what it left that git ignores, and Tied the committed files that name its workspace.
+	Ignored []string `json:"ignored,omitempty"`
+	Tied    []string `json:"tied,omitempty"`
 
 	// Tests is a command's report. Message says so if the report could not be read.
 	Tests []testreport.Case `json:"tests,omitempty"`

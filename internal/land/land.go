@@ -114,6 +114,11 @@ func (q *queue) conclude(changes []*record.Change) (Outcome, error) {
 	outcome, store := Outcome{Branch: q.branch}, q.project.Store
 	for _, tried := range changes {
 		fate := q.fates[tried.ID]
+		if fate.landed && tried.State != record.Landed {
+			if err := q.tickOnDisk(tried); err != nil {
+				outcome.Findings = append(outcome.Findings, finding.Warn("not_ticked", "the plan's boxes could not be ticked: "+err.Error(), "its finished tasks are not built again"))
+			}
+		}
 		c, err := store.Update(tried.ID, func(c *record.Change) error {
 			switch {
 			case fate.landed:
@@ -140,6 +145,9 @@ func (q *queue) conclude(changes []*record.Change) (Outcome, error) {
 			return outcome, err
 		}
 		outcome.Changes = append(outcome.Changes, c)
+		if fate.landed && fate.report == nil {
+			outcome.Findings = append(outcome.Findings, finding.Note("landed_before", c.ID+" was merged already", ""))
+		}
 		if c.State != record.Landed {
 			outcome.Findings = append(outcome.Findings, finding.New(fate.code, c.ID+" did not land: "+fate.why, fate.fix))
 		}

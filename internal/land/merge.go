@@ -43,11 +43,16 @@ func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, erro
 			continue
 		}
 		ch.merged = append(ch.merged, c)
-		if c.Origin == record.FromRequirement {
-			ch.requirements[c.ID] = []*spec.Requirement{q.view.Spec().Get(c.ID)}
+		if ch.requirements[c.ID], err = q.view.RequirementsOf(c); err != nil {
+			return nil, err
+		}
+		if len(ch.requirements[c.ID]) > 0 {
 			if merged.Tree, err = q.markRows(merged.Tree, ch); err != nil {
 				return nil, err
 			}
+		}
+		if merged.Tree, err = q.tickCommitted(merged.Tree, c); err != nil {
+			return nil, err
 		}
 		if ch.tip, err = repo.Commit(ctx, merged.Tree, mergeMessage(c), ch.tip, c.Tip); err != nil {
 			return nil, err
@@ -82,8 +87,10 @@ func (q *queue) markRows(tree git.ID, ch *chain) (git.ID, error) {
 	}
 	var deliveries []spec.Delivery
 	for _, c := range q.candidates {
-		if c.Origin == record.FromRequirement && (q.fates[c.ID].landed || ch.requirements[c.ID] != nil) {
-			deliveries = append(deliveries, spec.Delivery{Requirement: q.view.Spec().Get(c.ID), Code: c.Gate.Code, Tests: c.Gate.Tests})
+		for id := range c.Requirements() {
+			if q.fates[c.ID].landed || ch.requirements[c.ID] != nil {
+				deliveries = append(deliveries, spec.Delivery{Requirement: q.view.Spec().Get(id), Code: c.Gate.Code, Tests: c.Gate.Tests})
+			}
 		}
 	}
 	content, err := matrix.Mark(deliveries)

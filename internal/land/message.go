@@ -32,6 +32,11 @@ func mergeMessage(c *record.Change) string {
 	fmt.Fprintf(&out, "sluice(%s): %s\n\n", c.ID, title)
 	line("Color", fmt.Sprintf("%s · type %s · %s", c.Color, c.Type, finding.Count(c.Attempts(), "attempt")))
 	line("Proof", fmt.Sprintf("%s, of commit %s", proof.Path(c.ID), c.Head.Short()))
+	var tasks []string
+	for _, t := range c.Tasks[:len(c.Tasks)-1] {
+		tasks = append(tasks, t.ID+" "+t.Title)
+	}
+	list("Tasks", tasks)
 	list("Tests gained", c.Gate.Gained)
 	line("Reviewer", verdicts(c))
 	var waivers []string

@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"sluice/internal/finding"
-	"sluice/internal/proof"
+	"sluice/internal/proc"
 	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
@@ -34,14 +35,16 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 	} else if !held {
 		return new(returned("main_rewritten", q.branch+" no longer holds the commit that it was built on")), nil
 	}
-	if c.Origin == record.FromRequirement {
+	for _, id := range slices.Sorted(maps.Keys(c.Requirements())) {
 		if err := q.view.Spec().Faults.Err(); err != nil {
 			return nil, err
 		}
-		switch r := q.view.Spec().Get(c.ID); {
+		switch r := q.view.Spec().Get(id); {
 		case r == nil || r.Deprecated():
 			return new(refused("requirement_gone", "its requirement was removed or deprecated", "sluice reject "+c.ID)), nil
-		case r.Hash() != c.Hash:
+		case r.Hash() != c.Requirements()[id] && c.Plan != nil:
+			return new(refused("requirement_changed", id+" changed after it was proved", "sluice run "+proc.Quote(c.Plan.Path))), nil
+		case r.Hash() != c.Requirements()[id]:
 			return new(returned("requirement_changed", "its requirement changed after it was proved")), nil
 		}
 	}
@@ -56,7 +59,7 @@ func (q *queue) screenPaths(c *record.Change) (*fate, error) {
 	var touched, judged []string
 	for _, delta := range deltas {
 		touched = append(touched, delta.Path)
-		if name := q.project.FromRepo(delta.Path); name != proof.Path(c.ID) {
+		if name := q.project.FromRepo(delta.Path); !c.OwnsProof(name) {
 			judged = append(judged, name)
 		}
 	}
@@ -66,7 +69,7 @@ func (q *queue) screenPaths(c *record.Change) (*fate, error) {
 	if slices.ContainsFunc(judged, func(file string) bool { return risk.Protected(q.settings, file) }) {
 		return new(returned("now_protected", "it changes files that are protected now")), nil
 	}
-	if c.Origin == record.FromRequirement && q.view.Spec().Matrix != nil {
+	if len(c.Requirements()) > 0 && q.view.Spec().Matrix != nil {
 		touched = append(touched, q.project.InRepo(spec.MatrixFile))
 	}
 	if mine := q.checkout.inTheWay(touched); len(mine) > 0 {

@@ -62,10 +62,17 @@ func New(out io.Writer, notice func(finding.Finding) string) *View {
 func (v *View) Progress(p deliver.Progress) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	if p.Task != "" {
+		p.ID += "/" + p.Task
+	}
 	r := v.byID[p.ID]
 	if r == nil {
 		r = &row{why: p.Reason}
 		v.rows, v.byID[p.ID] = append(v.rows, r), r
+	}
+	// News of another task does not end this one's step.
+	if p.Task != "" && p.Action == "" && r.Action != "" && p.State == r.State && p.Attempt <= r.Attempt && p.Reason == r.why {
+		p.Action, p.Seat, p.Queued, p.Attempt = r.Action, r.Seat, r.Queued, r.Attempt
 	}
 	r.Progress = p
 	if r.since.IsZero() && p.Action != "" && !p.Queued {
@@ -89,12 +96,16 @@ func (r *row) news(steps bool) string {
 		return ""
 	case r.Action == record.Build:
 		return fmt.Sprintf("build, attempt %d", r.Attempt)
+	case r.Seat != "" && r.Seat != record.General:
+		return fmt.Sprintf("%s, %s", r.Action, r.Seat)
 	case r.Action != "":
 		return string(r.Action)
 	case r.State == record.Building && newReason:
 		return "sent back: " + r.Reason
 	case !steps || r.since.IsZero() && !newReason:
 		return ""
+	case r.State == record.Ready && r.Task != "":
+		return "integrated"
 	case r.State == record.Ready:
 		return "ready"
 	case newReason:

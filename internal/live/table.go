@@ -72,6 +72,9 @@ func (v *View) table(width, height int) []string {
 		if r.Queued || r.State == record.Draft && r.Reason == "" {
 			step = "queued"
 		}
+		if r.Task != "" && r.State == record.Ready {
+			step = "done"
+		}
 		if r.Attempt > 0 {
 			attempt = fmt.Sprint(r.Attempt)
 		}
@@ -97,13 +100,17 @@ func (v *View) totals() string {
 		return clock(time.Since(v.begun)) + " · trying the test command"
 	}
 	var usage record.Usage
-	ready := 0
+	ready, changes := 0, 0
 	for _, r := range v.rows {
+		if r.Task != "" {
+			continue
+		}
+		changes++
 		if usage.Add(r.Usage); r.State == record.Ready {
 			ready++
 		}
 	}
-	return fmt.Sprintf("%s · %d of %d ready · cost %s", clock(time.Since(v.begun)), ready, len(v.rows), usage.Cost())
+	return fmt.Sprintf("%s · %d of %d ready · cost %s", clock(time.Since(v.begun)), ready, changes, usage.Cost())
 }
 
 func clock(d time.Duration) string {

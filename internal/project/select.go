@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -9,15 +10,20 @@ import (
 
 	"sluice/internal/config"
 	"sluice/internal/finding"
+	"sluice/internal/plan"
+	"sluice/internal/proc"
 	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
 
-// Selection is the work that a person names. With neither IDs nor Ask it is all that is pending.
+// Selection is the work that a person names. With none of IDs, Ask, Plan and Goal it is all that is pending.
 type Selection struct {
-	IDs      []string  `json:"ids,omitempty"`
-	Ask      string    `json:"ask,omitempty"`
+	IDs []string `json:"ids,omitempty"`
+	Ask string   `json:"ask,omitempty"`
+	// Plan is the absolute path of a plan file or folder, and Goal what a planner is to draft for.
+	Plan     string    `json:"plan,omitempty"`
+	Goal     string    `json:"goal,omitempty"`
 	Type     spec.Type `json:"type,omitempty"`
 	Breaking bool      `json:"breaking,omitempty"`
 }
@@ -29,36 +35,53 @@ type Item struct {
 	Order  record.Order
 	// Standing is set for a requirement.
 	Standing *Standing
+	// Plan is set for a plan that was just read, and Warnings for what its pre-flight found.
+	Plan     *plan.Plan
+	Warnings finding.List
+	// Done says that there is nothing to do.
+	Done bool
 	// Named says that the person asked for this very one.
 	Named bool
 }
 
 // Select resolves a selection, parents first. It brings in the pending requirements that named
 // ones depend on. A named requirement is returned even if it is done.
-func (v *View) Select(selection Selection, settings *config.Settings, changes []*record.Change) ([]Item, error) {
-	if selection.Ask != "" {
+func (p *Project) Select(v *View, selection Selection, settings *config.Settings, changes []*record.Change) ([]Item, error) {
+	switch {
+	case selection.Ask != "":
 		return []Item{askItem(selection)}, nil
+	case selection.Goal != "":
+		goal := strings.TrimSpace(selection.Goal)
+		order := record.Order{Title: firstLine(goal), Ask: goal, MinColor: risk.Yellow}
+		return []Item{{ID: changeID("propose", goal, goal), Origin: record.FromGoal, Order: order, Named: true}}, nil
+	case selection.Plan != "":
+		item, err := p.planItem(v, selection, settings, changes)
+		return []Item{item}, err
 	}
 	standings, faults := v.Standings()
 	if err := append(slices.Clone(v.Spec().Faults), faults...).Err(); err != nil {
 		return nil, err
 	}
-	s := selector{selection: selection, settings: settings, standings: map[string]*Standing{}, at: map[string]int{}}
+	s := selector{selection: selection, settings: settings, standings: map[string]*Standing{}, at: map[string]int{}, inPlan: map[string]string{}}
 	for i, standing := range standings {
 		s.standings[standing.ID] = &standings[i]
+	}
+	asks := map[string]*record.Change{}
+	for _, c := range changes {
+		if c.Origin == record.FromRequirement {
+			continue
+		}
+		asks[c.ID] = c
+		if len(selection.IDs) == 0 && c.Open() {
+			s.add(Item{ID: c.ID, Origin: c.Origin, Order: c.Order})
+			for id := range c.Requirements() {
+				s.inPlan[id] = c.ID
+			}
+		}
 	}
 	if len(selection.IDs) == 0 {
 		for _, standing := range standings {
 			s.addPending(standing.ID)
-		}
-	}
-	asks := map[string]*record.Change{}
-	for _, c := range changes {
-		if c.Origin != record.FromRequirement {
-			asks[c.ID] = c
-			if len(selection.IDs) == 0 && c.Open() {
-				s.add(Item{ID: c.ID, Origin: c.Origin, Order: c.Order})
-			}
 		}
 	}
 	for _, id := range selection.IDs {
@@ -81,6 +104,9 @@ func (v *View) Unknown(id string) error {
 	if closest := finding.Closest(id, v.Spec().IDs()); closest != "" {
 		fix = fmt.Sprintf("did you mean %s? %s", closest, fix)
 	}
+	if strings.Contains(id, " ") {
+		fix = "to deliver a text, use --ask " + proc.Quote(id)
+	}
 	return finding.Usage("unknown_requirement", fmt.Sprintf("there is no requirement %q", id), fix)
 }
 
@@ -90,6 +116,8 @@ type selector struct {
 	standings map[string]*Standing
 	items     []Item
 	at        map[string]int
+	// inPlan names the open change that delivers a requirement as part of its plan.
+	inPlan map[string]string
 }
 
 func (s *selector) add(item Item) {
@@ -100,7 +128,7 @@ func (s *selector) add(item Item) {
 }
 
 func (s *selector) addPending(id string) {
-	if s.standings[id].Category != spec.Done {
+	if s.standings[id].Category != spec.Done && s.inPlan[id] == "" {
 		s.addRequirement(id)
 	}
 }
@@ -119,24 +147,38 @@ func (s *selector) addRequirement(id string) {
 	}
 	for _, parent := range r.After {
 		if r.Category != spec.Done && s.standings[parent].Category != spec.Done {
-			s.addRequirement(parent)
-			order.After = append(order.After, parent)
+			s.addPending(parent)
+			order.After = append(order.After, cmp.Or(s.inPlan[parent], parent))
 		}
 	}
-	s.add(Item{ID: id, Origin: record.FromRequirement, Order: order, Standing: r})
+	s.add(Item{ID: id, Origin: record.FromRequirement, Order: order, Standing: r, Done: r.Category == spec.Done})
 }
 
-// askItem names the change after its text, so that asking again resumes it.
 func askItem(selection Selection) Item {
-	const idWords, idLength = 4, 32
 	text := strings.TrimSpace(selection.Ask)
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	slug := strings.Join(append([]string{"ask"}, words[:min(len(words), idWords)]...), "-")
-	sum := sha256.Sum256([]byte(text))
-	first, _, _ := strings.Cut(text, "\n")
-	order := record.Order{Title: finding.Line(first, 72), Type: selection.Type, Breaking: selection.Breaking, Ask: text, MinColor: risk.Green}
-	if selection.Type != "" && selection.Type.AddsBehaviour() {
-		order.MinColor = risk.Yellow // new behaviour is not delivered by prose alone
+	order := record.Order{Title: firstLine(text), Type: selection.Type, Breaking: selection.Breaking, Ask: text, MinColor: leastColor(selection.Type)}
+	return Item{ID: changeID("ask", text, text), Origin: record.FromAsk, Order: order, Named: true}
+}
+
+// leastColor keeps what is declared to be new behaviour from being delivered by prose alone.
+func leastColor(declared spec.Type) risk.Color {
+	if declared != "" && declared.AddsBehaviour() {
+		return risk.Yellow
 	}
-	return Item{ID: fmt.Sprintf("%s-%x", strings.TrimSuffix(slug[:min(len(slug), idLength)], "-"), sum[:3]), Origin: record.FromAsk, Order: order, Named: true}
+	return risk.Green
+}
+
+func firstLine(text string) string {
+	first, _, _ := strings.Cut(text, "\n")
+	return finding.Line(first, 72)
+}
+
+// changeID names a change after the first words of a text. The same identity gives the same id,
+// so that asking again resumes.
+func changeID(kind, text, identity string) string {
+	const idWords, idLength = 4, 32
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	slug := strings.Join(append([]string{kind}, words[:min(len(words), idWords)]...), "-")
+	sum := sha256.Sum256([]byte(identity))
+	return fmt.Sprintf("%s-%x", strings.TrimSuffix(slug[:min(len(slug), idLength)], "-"), sum[:3])
 }

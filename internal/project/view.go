@@ -2,7 +2,9 @@ package project
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -162,4 +164,17 @@ func (v *View) ProofFaults() finding.List {
 		}
 	}
 	return faults
+}
+
+// RequirementsOf returns the requirements that a change delivers, by id.
+func (v *View) RequirementsOf(c *record.Change) ([]*spec.Requirement, error) {
+	var found []*spec.Requirement
+	for _, id := range slices.Sorted(maps.Keys(c.Requirements())) {
+		r := v.Spec().Get(id)
+		if r == nil {
+			return nil, finding.New("requirement_gone", fmt.Sprintf("%s delivers %s, which is no requirement any more", c.ID, id), "sluice reject "+c.ID)
+		}
+		found = append(found, r)
+	}
+	return found, nil
 }

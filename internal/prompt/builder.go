@@ -16,7 +16,10 @@ const maxFailure = 12_000
 
 type builderData struct {
 	brief
-	Prefix, Failure      string
+	Prefix, Failure, Guidance string
+	Upstream                  []string
+	// OneOfSeveral says that other tasks may bring the tests.
+	OneOfSeveral         bool
 	NeedsGain, TestsOnly bool
 	Commands             []string
 	TestPaths, Protected string
@@ -31,6 +34,21 @@ func Builder(s Subject) (string, error) {
 	data := builderData{
 		brief: b, Failure: finding.Head(s.Task.Failure, maxFailure), NeedsGain: b.Type.AddsBehaviour(), TestsOnly: b.Type == spec.Test,
 		Commands: slices.Clone(s.Task.Verify), Protected: strings.Join(s.Settings.Protect.Paths, ", "),
+	}
+	if s.Change.Origin == record.FromGoal {
+		return proposal(s, data)
+	}
+	data.Guidance, data.OneOfSeveral = s.Task.Guidance, s.Task != s.Change.Closing() && s.Change.BuiltTasks() > 1
+	if data.OfPlan {
+		data.Protected = "the plan"
+		if s.Task == s.Change.Closing() {
+			data.Commands = slices.Clone(s.Change.Plan.Verify)
+		}
+	}
+	for _, upstream := range s.Change.Upstream(s.Task) {
+		if upstream.Notes != "" {
+			data.Upstream = append(data.Upstream, upstream.Notes)
+		}
 	}
 	if data.Prefix, err = s.View.Prefix(s.Settings); err != nil {
 		return "", err

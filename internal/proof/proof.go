@@ -34,6 +34,10 @@ type Proof struct {
 	Base   git.ID `json:"base"`
 	Commit git.ID `json:"commit"`
 
+	// Plan and Tasks are a plan's path and all its tasks that are finished, by this landing or an earlier one.
+	Plan  string `json:"plan,omitempty"`
+	Tasks []Task `json:"tasks,omitempty"`
+
 	Rules     []Rule           `json:"rules"`
 	Gained    []string         `json:"gained"`
 	BuildOnly bool             `json:"buildOnly,omitempty"`
@@ -48,10 +52,22 @@ type Proof struct {
 	Approvals []Approval       `json:"approvals"`
 }
 
+// Task identifies a task of a plan, so that it is known again after the plan is edited.
+type Task struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	Key   string `json:"key"`
+	Body  string `json:"body"` // a hash of its text
+	// By names the person who did a task that was for one.
+	By string `json:"by,omitempty"`
+}
+
 // Verdict is one reviewer's word on one commit.
 type Verdict struct {
 	Verdict string `json:"verdict"` // "OK", "KO", or "none" if the reviewer gave neither
 	Commit  git.ID `json:"commit"`
+	Task    string `json:"task,omitempty"`
+	Seat    string `json:"seat,omitempty"`
 	Agent   string `json:"agent"`
 	Model   string `json:"model,omitempty"`
 }

@@ -1,6 +1,9 @@
 package query
 
 import (
+	"maps"
+	"slices"
+
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/project"
@@ -30,6 +33,8 @@ type Plan struct {
 type Ceiling struct {
 	Tasks        int `json:"tasks"`
 	BuilderCalls int `json:"builderCalls"`
+	// Metered is false where every agent is a command, which reports neither cost nor tokens.
+	Metered bool `json:"metered"`
 	config.Allowance
 }
 
@@ -77,7 +82,7 @@ func ShowPlan(p *project.Project, selection project.Selection, overrides config.
 	if err != nil {
 		return nil, nil, err
 	}
-	items, err := r.view.Select(selection, r.settings, r.changes)
+	items, err := p.Select(r.view, selection, r.settings, r.changes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -89,19 +94,14 @@ func ShowPlan(p *project.Project, selection project.Selection, overrides config.
 		if item.Standing != nil && len(selection.IDs) > 0 {
 			plan.add(*item.Standing)
 		}
-		if item.Standing == nil || item.Standing.Category != spec.Done {
+		if !item.Done {
 			change := planned(item, r.byID[item.ID], retry)
 			if plan.Changes = append(plan.Changes, change); change.Skip == "" {
-				plan.Ceiling.Tasks++
+				plan.Ceiling.Tasks += openTasks(item, r.byID[item.ID])
 			}
 		}
 	}
-	each, tasks := r.settings.TaskAllowance(), plan.Ceiling.Tasks
-	plan.Ceiling.BuilderCalls = tasks * r.settings.Attempts()
-	plan.Ceiling.Allowance = config.Allowance{USD: each.USD * float64(tasks), Tokens: each.Tokens * int64(tasks)}
-	if budget := r.settings.Limits.BudgetUSD; budget > 0 {
-		plan.Ceiling.USD = min(plan.Ceiling.USD, budget)
-	}
+	plan.Ceiling = ceiling(plan.Ceiling.Tasks, r.settings, overrides)
 	if len(selection.IDs) == 0 && selection.Ask == "" {
 		standings, _ := r.view.Standings() // Select has reported their faults
 		for _, standing := range standings {
@@ -149,4 +149,30 @@ func (p *Plan) add(s project.Standing) {
 	if len(p.NextSteps) < mostSteps {
 		p.NextSteps = append(p.NextSteps, NextStep{s.ID, s.Category, s.Category.Hint()})
 	}
+}
+
+// openTasks counts the tasks that agents may still be called for, the closing one too.
+func openTasks(item project.Item, c *record.Change) int {
+	count := 1
+	if item.Origin == record.FromPlan && c != nil {
+		for _, t := range c.Tasks[:len(c.Tasks)-1] {
+			if !t.Integrated && !t.Manual {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func ceiling(tasks int, settings *config.Settings, overrides config.Overrides) Ceiling {
+	each, attempts := settings.TaskAllowance(), settings.Attempts()
+	if overrides.Attempts == 0 {
+		attempts++ // after a replan
+	}
+	metered := slices.ContainsFunc(slices.Collect(maps.Values(settings.AgentsInUse())), func(a config.Agent) bool { return a.Command == "" })
+	most := Ceiling{tasks, tasks * attempts, metered, config.Allowance{USD: each.USD * float64(tasks), Tokens: each.Tokens * int64(tasks)}}
+	if budget := settings.Limits.BudgetUSD; budget > 0 {
+		most.USD = min(most.USD, budget)
+	}
+	return most
 }

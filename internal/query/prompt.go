@@ -1,21 +1,26 @@
 package query
 
 import (
+	"context"
+	"fmt"
 	"slices"
 
 	"sluice/internal/config"
+	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/prompt"
+	"sluice/internal/proof"
 	"sluice/internal/record"
 )
 
 // Prompt returns exactly what the builder of the selected change would be told next.
-func Prompt(p *project.Project, selection project.Selection, overrides config.Overrides) (string, error) {
+// For a plan, taskID names the task; without it, it is the first that is still to be built.
+func Prompt(p *project.Project, selection project.Selection, taskID string, overrides config.Overrides) (string, error) {
 	r, err := read(p, overrides)
 	if err != nil {
 		return "", err
 	}
-	items, err := r.view.Select(selection, r.settings, r.changes)
+	items, err := p.Select(r.view, selection, r.settings, r.changes)
 	if err != nil {
 		return "", err
 	}
@@ -26,5 +31,22 @@ func Prompt(p *project.Project, selection project.Selection, overrides config.Ov
 		c.Begin(item.Origin, item.Order)
 	}
 	c.Reorder(item.Order)
-	return prompt.Builder(prompt.Subject{View: r.view, Settings: r.settings, Change: c, Task: c.Closing()})
+	at := slices.IndexFunc(c.Tasks, func(t *record.Task) bool {
+		if taskID == "" {
+			return !t.Manual && !t.Integrated
+		}
+		return t.ID == taskID || slices.ContainsFunc(t.Covers, func(covered proof.Task) bool { return covered.ID == taskID })
+	})
+	if at < 0 || c.Tasks[at].Manual {
+		return "", finding.Usage("unknown_task", fmt.Sprintf("no builder is to be given a task %q", taskID), "`sluice plan` with the same file lists the tasks")
+	}
+	return prompt.Builder(prompt.Subject{View: r.view, Settings: r.settings, Change: c, Task: c.Tasks[at]})
+}
+
+// Drafts returns the diff of a proposal that waits for approval, or "".
+func Drafts(ctx context.Context, p *project.Project, c *record.Change) (string, error) {
+	if c.Origin != record.FromGoal || !c.Proved() {
+		return "", nil
+	}
+	return p.Repo.Patch(ctx, c.Base, c.Head, 1)
 }

@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"sluice/internal/git"
 	"sluice/internal/proof"
@@ -47,19 +50,28 @@ func (s *Store) Edited(c *Change) (git.ID, error) {
 
 // Seal is the transition to ready: it commits the proof on top of the judged commit.
 func (s *Store) Seal(ctx context.Context, c *Change) error {
-	if !slices.Contains(c.Next(), Step{Seal, c.ID}) {
+	if !slices.Contains(c.Next(), Step{Action: Seal, Task: c.ID}) {
 		return ErrNoTransition
-	}
-	content, err := c.Proof().Encode()
-	if err != nil {
-		return err
 	}
 	tree, err := s.repo.TreeOf(c.Head)
 	if err != nil {
 		return err
 	}
-	if tree, err = s.repo.Put(tree, path.Join(s.project, proof.Path(c.ID)), content); err != nil {
-		return err
+	// Each requirement that a plan delivers gets a proof of its own, which is what makes it done.
+	hashes := map[string]string{c.ID: c.Hash}
+	maps.Copy(hashes, c.Requirements())
+	for id, hash := range hashes {
+		p := c.Proof()
+		if id != c.ID {
+			p.ID, p.Hash, p.Tasks = id, hash, nil
+		}
+		content, err := p.Encode()
+		if err != nil {
+			return err
+		}
+		if tree, err = s.repo.Put(tree, path.Join(s.project, proof.Path(id)), content); err != nil {
+			return err
+		}
 	}
 	if c.Tip, err = s.repo.Commit(ctx, tree, "Prove "+c.ID, c.Head); err != nil {
 		return err
@@ -75,6 +87,12 @@ func (c *Change) Proof() *proof.Proof {
 		Base: c.Base, Commit: c.Head, Rules: c.Gate.Passed, Gained: c.Gate.Gained, BuildOnly: c.Gate.BuildOnly,
 		Code: c.Gate.Code, Tests: c.Gate.Tests, Commands: c.Gate.Commands, Flaky: c.Gate.Flaky, Sensitive: c.Gate.Sensitive,
 		Verdicts: append([]proof.Verdict{}, c.Verdicts...), Waivers: c.Waivers(), Approvals: []proof.Approval{},
+	}
+	if c.Plan != nil {
+		p.Plan, p.Tasks = path.Base(c.Plan.Path), c.FinishedTasks()
+		if !filepath.IsAbs(c.Plan.Path) {
+			p.Plan = c.Plan.Path
+		}
 	}
 	if len(p.Sensitive) > 0 {
 		p.Allowed = c.Options.Allow
@@ -107,4 +125,10 @@ func (s *Store) VoidDescendants(id, why string) error {
 		}
 	}
 	return nil
+}
+
+// OwnsProof reports whether a path in the project is one of the proofs that Seal writes.
+func (c *Change) OwnsProof(file string) bool {
+	id := strings.TrimSuffix(path.Base(file), ".json")
+	return file == proof.Path(id) && (id == c.ID || c.Requirements()[id] != "")
 }

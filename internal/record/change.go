@@ -36,6 +36,9 @@ type Origin string
 const (
 	FromRequirement Origin = "requirement"
 	FromAsk         Origin = "ask"
+	FromPlan        Origin = "plan"
+	// FromGoal is a planner's draft of requirements and plans, which is judged and approved as text.
+	FromGoal Origin = "proposal"
 )
 
 // BranchPrefix starts the name of every change's branch.
@@ -75,6 +78,7 @@ type Change struct {
 	// Tasks ends with the closing task, which has the change's id and works on the change as a whole.
 	Tasks    []*Task         `json:"tasks"`
 	Asked    []proof.Waiver  `json:"asked,omitempty"`
+	Remarks  []Remark        `json:"remarks,omitempty"`
 	Verdicts []proof.Verdict `json:"verdicts,omitempty"`
 	Approval *proof.Approval `json:"approval,omitempty"`
 	Inbox    []Note          `json:"inbox"`
@@ -90,9 +94,10 @@ type Order struct {
 	Title    string     `json:"title"`
 	Type     spec.Type  `json:"type"`
 	Breaking bool       `json:"breaking,omitempty"`
-	Hash     string     `json:"hash,omitempty"`   // of the requirement
+	Hash     string     `json:"hash,omitempty"`   // of the requirement or the plan
 	Redone   bool       `json:"redone,omitempty"` // an earlier wording of it was delivered
 	Ask      string     `json:"ask,omitempty"`
+	Plan     *Plan      `json:"plan,omitempty"`
 	After    []string   `json:"after,omitempty"`
 	MinColor risk.Color `json:"minColor"`
 }
@@ -102,8 +107,11 @@ type Options struct {
 	config.Overrides
 	NoReview bool     `json:"noReview,omitempty"`
 	Allow    []string `json:"allow,omitempty"`
-	// MaxAttempts is the limit in force, from the flag or the settings.
-	MaxAttempts int `json:"maxAttempts"`
+	// MaxAttempts and Depth are what is in force, from the flags or the settings.
+	MaxAttempts int          `json:"maxAttempts"`
+	Depth       config.Depth `json:"depth,omitempty"`
+	// Replan gives a task one more attempt, after a planner has rethought it.
+	Replan bool `json:"replan,omitempty"`
 }
 
 // Work is a line of commits with the verdicts on its head.
@@ -117,41 +125,6 @@ type Work struct {
 	Conflicts []string      `json:"conflicts,omitempty"`
 	Gate      *proof.Report `json:"gate,omitempty"`
 	Review    *Review       `json:"review,omitempty"`
-}
-
-// Review is a reviewer's verdict on a Work's head.
-type Review struct {
-	OK      bool     `json:"ok"`
-	Text    string   `json:"text"`
-	Granted []string `json:"granted,omitempty"`
-}
-
-// Task is what one agent does in one fresh context.
-type Task struct {
-	ID     string   `json:"id"`
-	Title  string   `json:"title"`
-	Brief  string   `json:"brief,omitempty"`
-	After  []string `json:"after,omitempty"`
-	Verify []string `json:"verify,omitempty"`
-
-	// Work is the task's own line until it is Integrated. The closing task has none.
-	Work       *Work `json:"work,omitempty"`
-	Integrated bool  `json:"integrated,omitempty"`
-	// Built says that the head is the builder's last word and waits for verdicts.
-	Built    bool `json:"built"`
-	Attempts int  `json:"attempts"`
-	// Forgiven is how many of the attempts were before a person got the task going again.
-	Forgiven int `json:"forgiven,omitempty"`
-	// Spent and Trees are the usage and the finished work of the attempts since then.
-	Spent Usage    `json:"spent,omitzero"`
-	Trees []git.ID `json:"trees,omitempty"`
-	// Session is that of a builder's call that was cut off, for the next call to take up.
-	Session       *Session `json:"session,omitempty"`
-	ToldUnchanged bool     `json:"toldUnchanged,omitempty"`
-	Report        string   `json:"report,omitempty"`  // the builder's last message
-	Failure       string   `json:"failure,omitempty"` // for the next attempt's prompt
-	Answers       []Answer `json:"answers,omitempty"`
-	Hold          *Hold    `json:"hold,omitempty"`
 }
 
 // Answer is what a person told a task.

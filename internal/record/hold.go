@@ -20,10 +20,12 @@ const (
 	BrokenBase    HoldKind = "base"      // a command fails without the change too
 	NeedsApproval HoldKind = "approval"
 	Limit         HoldKind = "limit"
+	ForPerson     HoldKind = "manual"   // a task of the plan that no agent may do
 	Tampered      HoldKind = "tampered" // something changed that no job may change
 )
 
-func (k HoldKind) state() State {
+// State returns the state of what is held in this way.
+func (k HoldKind) State() State {
 	if k == Limit {
 		return Parked
 	}
@@ -49,14 +51,30 @@ func (c *Change) Holds() []Hold {
 	var holds []Hold
 	for _, t := range c.Tasks {
 		if t.Hold != nil {
-			holds = append(holds, *t.Hold)
+			hold := *t.Hold
+			if t != c.Closing() {
+				hold.Reason = finding.Line("task "+t.ID+": "+hold.Reason, 200)
+			}
+			holds = append(holds, hold)
 		}
 	}
-	if len(holds) > 0 || c.Gate == nil || !c.Gate.OK || c.Resync || c.actionFor(c.Closing()) != "" {
+	if c.Head == "" {
 		return holds
 	}
-	items := c.ToApprove()
-	return []Hold{{NeedsApproval, c.ID, finding.Line("needs your approval: "+strings.Join(items, "; "), 200), strings.Join(items, "\n")}}
+	due := c.due()
+	proved := len(holds) == 0 && due[0] == c.Closing() && c.Gate != nil && c.Gate.OK && !c.Resync && len(c.stepsFor(c.Closing())) == 0
+	if proved {
+		due = c.leftToPeople()
+	}
+	for _, t := range due {
+		if t.Manual {
+			holds = append(holds, Hold{ForPerson, t.ID, finding.Line("task "+t.ID+" is for you: "+t.Title, 200), t.Brief})
+		}
+	}
+	if items := c.ToApprove(); proved && len(items) > 0 {
+		holds = append(holds, Hold{NeedsApproval, c.ID, finding.Line("needs your approval: "+strings.Join(items, "; "), 200), strings.Join(items, "\n")})
+	}
+	return holds
 }
 
 // ToApprove returns what a person must approve on the head that passed the merge gate.
@@ -65,11 +83,14 @@ func (c *Change) ToApprove() []string {
 		return nil
 	}
 	var items []string
+	if c.Origin == FromGoal {
+		return []string{"a planner drafted " + finding.Some(c.Gate.Code, 6)}
+	}
 	if c.Color == risk.Red {
 		items = append(items, "it touches a red zone")
 	}
 	for _, file := range c.Gate.Sensitive {
-		if !risk.Match(c.Options.Allow, file.Path) {
+		if !risk.Match(c.Options.Allow, file.Path) && (c.Plan == nil || !slices.Contains(c.Plan.Named, file.Path)) {
 			items = append(items, fmt.Sprintf("it changes %s (%s)", file.Path, file.Why))
 		}
 	}
@@ -83,7 +104,7 @@ func (c *Change) ToApprove() []string {
 
 // ReviewerMayGrant reports whether a waiver is within a reviewer's power.
 func (c *Change) ReviewerMayGrant(w proof.Waiver) bool {
-	return c.Color != risk.Red && (!w.Is(proof.GainedWaiver) || c.Origin != FromRequirement)
+	return c.Color != risk.Red && (!w.Is(proof.GainedWaiver) || len(c.Requirements()) == 0)
 }
 
 // Waivers returns the waivers that the merge gate's verdict depends on, with who granted them.
@@ -103,61 +124,4 @@ func (c *Change) Waivers() []proof.Waiver {
 		waivers = append(waivers, w)
 	}
 	return waivers
-}
-
-// Choice is a way for a person to move a change on.
-type Choice struct {
-	Command string `json:"command"`
-	Effect  string `json:"effect"`
-}
-
-// Choices returns the commands that move the change on, the likeliest first.
-func (c *Change) Choices() []Choice {
-	approve, retry := "sluice approve "+c.ID, "sluice run --retry "+c.ID
-	answer := Choice{fmt.Sprintf(`sluice answer %s "…"`, c.ID), "tell the builder what to do"}
-	reject := Choice{"sluice reject " + c.ID, "drop the change"}
-	switch c.State {
-	case Ready:
-		return []Choice{{"sluice land " + c.ID, "merge it"}, answer, reject}
-	case Rejected:
-		return []Choice{{retry, "build it afresh"}}
-	case Draft, Building:
-		return []Choice{{"sluice run " + c.ID, "go on with it"}}
-	case Landed:
-		return []Choice{}
-	case Waiting, Parked:
-	}
-	hold := c.Holds()[0]
-	switch hold.Kind {
-	case NeedsApproval:
-		return []Choice{{approve, "make it ready to land"}, answer, reject}
-	case Unchanged:
-		return []Choice{answer, {approve, "accept that nothing needs to change"}, reject}
-	case BrokenBase:
-		return []Choice{{retry, "judge it again, once you have fixed " + c.Target}, answer, reject}
-	case Tampered:
-		return []Choice{{approve, "go on, if that was your own doing"}, reject}
-	case Question:
-		return []Choice{answer, reject}
-	case Limit:
-	}
-	choices := []Choice{{retry, "give it more attempts"}, answer}
-	if effect := c.Overrulable(c.Task(hold.Task)); effect != "" {
-		choices = append(choices, Choice{approve, effect})
-	}
-	return append(choices, reject)
-}
-
-// Overrulable says what a person's approval would set aside for a parked task, or "" if the
-// work is not proved enough for that.
-func (c *Change) Overrulable(t *Task) string {
-	switch work := c.WorkOf(t); {
-	case work == nil || work.Gate == nil:
-		return ""
-	case work.Gate.OK:
-		return "accept it without the reviewer's OK"
-	case work.Gate.Waivable() != nil:
-		return "waive " + finding.Line(finding.Some(work.Gate.Waivable(), 3), 100)
-	}
-	return ""
 }

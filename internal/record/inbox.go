@@ -29,6 +29,9 @@ func (c *Change) InboxText() string {
 		}
 	}
 	needs, parked := c.heldItems()
+	if len(needs) == 0 && len(parked) > 0 {
+		needs = []string{"What to do about what is parked, below"}
+	}
 	section("Needs your decision", true, needs)
 	section("Decided without you", true, c.Decided())
 	section("Parked", true, parked)
@@ -49,7 +52,7 @@ func (c *Change) heldItems() (needs, parked []string) {
 			needs = append(needs, c.ToApprove()...)
 		case Limit:
 			parked = append(parked, item)
-		case Question, Unchanged, BrokenBase, Tampered:
+		case Question, Unchanged, BrokenBase, Tampered, ForPerson:
 			needs = append(needs, item)
 		}
 	}
@@ -61,6 +64,11 @@ func (c *Change) Decided() []string {
 	var items []string
 	for _, note := range c.Inbox {
 		items = append(items, note.Text)
+	}
+	if c.Review != nil && c.Review.OK {
+		for _, remark := range c.Remarks {
+			items = append(items, "Let stand by the review. "+remark.String())
+		}
 	}
 	for _, waiver := range c.Waivers() {
 		if waiver.GrantedBy == "reviewer" {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -110,4 +111,14 @@ func (s *Store) LogIntact(from, to int64) bool {
 			return errors.Is(err, io.EOF)
 		}
 	}
+}
+
+// SaveReview keeps the last consolidated review beside the change.
+func (s *Store) SaveReview(c *Change) error {
+	if c.Review == nil {
+		return nil
+	}
+	verdict := map[bool]string{true: "OK", false: "KO"}[c.Review.OK]
+	text := fmt.Sprintf("# Review of %s at %s: %s\n\n%s\n", c.ID, c.Head.Short(), verdict, c.Review.Text)
+	return document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "review.md"), []byte(text), false)
 }

@@ -2,8 +2,6 @@ package record
 
 import (
 	"slices"
-
-	"sluice/internal/risk"
 )
 
 // Action is a step of the pipeline.
@@ -15,6 +13,7 @@ const (
 	Sync      Action = "sync" // take a base: the target branch and the parents' proved heads
 	Start     Action = "start"
 	Build     Action = "build"
+	Replan    Action = "replan"
 	Gate      Action = "gate"
 	Inspect   Action = "review"
 	Integrate Action = "integrate"
@@ -25,6 +24,7 @@ const (
 type Step struct {
 	Action Action
 	Task   string
+	Seat   Seat // of a review
 }
 
 // Next returns the steps that can run now, together. It is the whole pipeline, and depends on
@@ -33,25 +33,37 @@ func (c *Change) Next() []Step {
 	switch {
 	case !c.Open() || c.State == Ready || c.Suspect != "":
 		return nil
-	case c.Head == "" || c.Resync && len(c.Holds()) == 0:
-		return []Step{{Sync, c.ID}}
+	case c.Head == "" || c.Resync && !c.allHeld():
+		return []Step{{Action: Sync, Task: c.ID}}
 	}
 	var steps []Step
 	for _, t := range c.due() {
-		if action := c.actionFor(t); action != "" {
-			steps = append(steps, Step{action, t.ID})
-		}
+		steps = append(steps, c.stepsFor(t)...)
 	}
 	return steps
 }
 
+func (c *Change) allHeld() bool {
+	return !slices.ContainsFunc(c.due(), func(t *Task) bool { return t.Hold == nil && !t.Manual })
+}
+
 // due returns the tasks whose turn it is: those of the graph whose dependencies are integrated,
-// and when the graph is done, the closing task.
+// and when the graph is done, the closing task. A person's task that no agent's task waits for is
+// left to the very end, so that the person finds a proved branch.
 func (c *Change) due() []*Task {
+	if len(c.Conflicts) > 0 && !c.Closing().Built {
+		return []*Task{c.Closing()} // no task starts on conflict markers
+	}
+	integrated, awaited := map[string]bool{}, map[string]bool{}
+	for _, t := range slices.Backward(c.graph()) {
+		integrated[t.ID] = t.Integrated
+		for _, id := range t.After {
+			awaited[id] = awaited[id] || !t.Manual || awaited[t.ID]
+		}
+	}
 	var due []*Task
-	graph := c.Tasks[:len(c.Tasks)-1]
-	for _, t := range graph {
-		if !t.Integrated && !slices.ContainsFunc(t.After, func(id string) bool { return !c.Task(id).Integrated }) {
+	for _, t := range c.graph() {
+		if !t.Integrated && (!t.Manual || awaited[t.ID]) && !slices.ContainsFunc(t.After, func(id string) bool { return !integrated[id] }) {
 			due = append(due, t)
 		}
 	}
@@ -61,32 +73,50 @@ func (c *Change) due() []*Task {
 	return due
 }
 
-func (c *Change) actionFor(t *Task) Action {
-	work := c.WorkOf(t)
+func (c *Change) stepsFor(t *Task) []Step {
+	work, closing := c.WorkOf(t), t == c.Closing()
+	only := func(action Action) []Step { return []Step{{Action: action, Task: t.ID}} }
 	switch {
-	case t.Hold != nil:
-		return ""
+	case t.Hold != nil || t.Manual:
+		return nil
 	case work == nil:
-		return Start
+		return only(Start)
+	case t.Replan != nil:
+		return only(Replan)
 	case !t.Built:
-		return Build
+		return only(Build)
+	case !closing && c.BuiltTasks() == 1: // with one task, the merge gate and the change review are all
+		return only(Integrate)
 	case work.Gate == nil:
-		return Gate
-	case work.Review == nil && c.Color != risk.Green && !c.Options.NoReview:
-		return Inspect
-	case t != c.Closing():
-		return Integrate
-	case len(c.ToApprove()) > 0:
-		return ""
+		return only(Gate)
 	}
-	return Seal
+	var steps []Step
+	if open, _ := c.tally(t); work.Review == nil {
+		for _, seat := range open {
+			steps = append(steps, Step{Inspect, t.ID, seat})
+		}
+	}
+	switch {
+	case len(steps) > 0:
+		return steps
+	case !closing:
+		return only(Integrate)
+	case len(c.ToApprove()) > 0 || len(c.leftToPeople()) > 0:
+		return nil
+	}
+	return only(Seal)
+}
+
+// leftToPeople returns the open tasks for a person.
+func (c *Change) leftToPeople() []*Task {
+	return slices.DeleteFunc(slices.Clone(c.graph()), func(t *Task) bool { return !t.Manual || t.Integrated })
 }
 
 // Proved reports whether machines and reviewers have passed the head, so that dependents may
 // build on it. A person's approval may still be due.
 func (c *Change) Proved() bool {
-	holds := c.Holds()
-	return c.State == Ready || c.State == Waiting && len(holds) == 1 && holds[0].Kind == NeedsApproval
+	return c.State == Ready || c.State == Waiting && c.Gate != nil && c.Gate.OK &&
+		!slices.ContainsFunc(c.Holds(), func(h Hold) bool { return h.Kind != NeedsApproval && h.Kind != ForPerson })
 }
 
 // settle derives the state of a change that is under way from its steps and holds.
@@ -101,6 +131,6 @@ func (c *Change) settle() {
 		return
 	}
 	if holds := c.Holds(); len(holds) > 0 {
-		c.State, c.Reason = holds[0].Kind.state(), holds[0].Reason
+		c.State, c.Reason = holds[0].Kind.State(), holds[0].Reason
 	}
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"sluice/internal/proof"
@@ -11,8 +12,10 @@ import (
 func TestNextWalksATaskGraph(t *testing.T) {
 	c := &Change{ID: "plan"}
 	c.Begin(FromAsk, Order{MinColor: risk.Yellow})
-	a, b, joined := &Task{ID: "a"}, &Task{ID: "b"}, &Task{ID: "joined", After: []string{"a", "b"}}
-	c.Tasks, c.Options.MaxAttempts = []*Task{a, b, joined, {ID: "plan", Built: true}}, 3
+	task := func(id string, after ...string) *Task { return &Task{Assignment: Assignment{ID: id, After: after}} }
+	a, b, joined := task("a"), task("b"), task("joined", "a", "b")
+	c.Tasks, c.Options.MaxAttempts = []*Task{a, b, joined, c.Closing()}, 3
+	c.Closing().Built = true
 	pass := &proof.Report{OK: true}
 	for i, move := range []struct {
 		do    func()
@@ -23,14 +26,14 @@ func TestNextWalksATaskGraph(t *testing.T) {
 		{func() { c.State, c.Head = Building, "base" }, "[{start a} {start b}]", Building},
 		{func() { a.Work, b.Work = &Work{}, &Work{} }, "[{build a} {build b}]", Building},
 		{func() { a.Built = true; b.Wait(Question, "which?", "") }, "[{gate a}]", Building},
-		{func() { a.Work.Gate = pass }, "[{review a}]", Building},
+		{func() { a.Work.Gate = pass }, "[{review a general}]", Building},
 		{func() { a.Work.Review = &Review{OK: true} }, "[{integrate a}]", Building},
 		{func() { a.Integrated = true }, "[]", Waiting},
 		{func() { c.Restart() }, "[{sync plan}]", Building},
 		{func() { c.Resync, b.Attempts = false, 3; c.SendBack(b, "red", "") }, "[]", Parked},
 		{func() { b.Hold, b.Integrated = nil, true }, "[{start joined}]", Building},
 		{func() { joined.Integrated = true }, "[{gate plan}]", Building},
-		{func() { c.Gate = pass }, "[{review plan}]", Building},
+		{func() { c.Gate = pass }, "[{review plan design} {review plan security} {review plan performance}]", Building},
 		{func() { c.Color = risk.Green }, "[{seal plan}]", Building},
 		{func() { c.Color, c.Review = risk.Red, &Review{OK: true} }, "[]", Waiting},
 		{func() { c.Approval = &proof.Approval{} }, "[{seal plan}]", Building},
@@ -38,7 +41,7 @@ func TestNextWalksATaskGraph(t *testing.T) {
 	} {
 		move.do()
 		c.settle()
-		if got := fmt.Sprint(c.Next()); got != move.want || c.State != move.state || c.validate() != nil {
+		if got := strings.ReplaceAll(fmt.Sprint(c.Next()), " }", "}"); got != move.want || c.State != move.state || c.validate() != nil {
 			t.Fatalf("move %d: %s with steps %s (%v), want %s with %s", i, c.State, got, c.validate(), move.state, move.want)
 		}
 	}

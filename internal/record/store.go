@@ -189,7 +189,12 @@ func (s *Store) write(c, before *Change) error {
 			return err
 		}
 	}
-	if c.State == before.State && c.Active() {
+	if c.Plan != nil {
+		if err := document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "progress.md"), []byte(c.Ledger()), false); err != nil {
+			return err
+		}
+	}
+	if c.State == before.State && c.Active() && c.Plan == nil {
 		return nil
 	}
 	if c.State != before.State {
@@ -211,12 +216,12 @@ func (c *Change) validate() error {
 	case (c.State == Waiting || c.State == Parked) && len(c.Holds()) == 0:
 		return errors.New("it waits for nothing")
 	}
-	for i, t := range c.Tasks {
-		for _, id := range t.After {
-			if !slices.ContainsFunc(c.Tasks[:i], func(earlier *Task) bool { return earlier.ID == id }) {
-				return fmt.Errorf("task %s comes after %s, which is not listed before it", t.ID, id)
-			}
+	listed := map[string]bool{}
+	for _, t := range c.Tasks {
+		if slices.ContainsFunc(t.After, func(id string) bool { return !listed[id] }) || listed[t.ID] {
+			return fmt.Errorf("task %s is listed twice, or before a task that it comes after", t.ID)
 		}
+		listed[t.ID] = true
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 // SetHead moves a task's line of work to a commit, which voids every verdict on it.
 func (c *Change) SetHead(t *Task, head git.ID) {
 	work := c.WorkOf(t)
-	work.Head, work.Gate, work.Review = head, nil, nil
+	work.Head, work.Gate, work.Review, t.Seats = head, nil, nil, nil
 	if t == c.Closing() {
 		c.Approval, c.Tip = nil, head
 		if c.State == Ready {
@@ -48,10 +48,14 @@ func (c *Change) SendBack(t *Task, reason, detail string) {
 	c.ParkIfSpent(t, reason, detail)
 }
 
-// ParkIfSpent parks a task that has used up its attempts.
+// ParkIfSpent parks a task that has used up its attempts, or first has it replanned, once.
 func (c *Change) ParkIfSpent(t *Task, reason, detail string) {
-	if spent := t.Attempts - t.Forgiven; spent >= c.Options.MaxAttempts {
-		t.Wait(Limit, fmt.Sprintf("%s used; %s", finding.Count(spent, "attempt"), reason), detail)
+	if t.Tries() < c.Options.MaxAttempts {
+		return
+	}
+	t.Wait(Limit, fmt.Sprintf("%s used; %s", finding.Count(t.Tries(), "attempt"), reason), detail)
+	if c.Options.Replan && t.Tries() == c.Options.MaxAttempts && !t.Built && c.Origin != FromGoal {
+		t.Replan, t.Hold = t.Hold, nil
 	}
 }
 
@@ -63,13 +67,17 @@ func (t *Task) Wait(kind HoldKind, reason, detail string) {
 // forgive gives the task its attempts and its allowance anew.
 func (t *Task) forgive() { t.Forgiven, t.Spent, t.Trees = t.Attempts, Usage{}, nil }
 
-// Restart lifts every hold, gives fresh attempts and asks for a current base. Work that a gate
-// refused is judged again before an agent is paid, since the cause may be gone.
-func (c *Change) Restart() {
-	for _, t := range c.Tasks {
-		t.Hold, t.ToldUnchanged = nil, false
+// Restart lifts the holds of the given tasks or of all, gives them fresh attempts and asks for a
+// current base. Work that a gate refused is judged again before an agent is paid, since the cause
+// may be gone.
+func (c *Change) Restart(tasks ...*Task) {
+	if len(tasks) == 0 {
+		tasks = c.Tasks
+	}
+	for _, t := range tasks {
+		t.Hold, t.Replan, t.ToldUnchanged = nil, nil, false
 		t.forgive()
-		if work := c.WorkOf(t); work != nil && work.Gate != nil && !work.Gate.OK {
+		if work := c.WorkOf(t); work != nil && work.Gate != nil && !work.Gate.OK && !t.Integrated {
 			work.Gate, t.Built = nil, true
 		}
 	}
@@ -92,9 +100,22 @@ func (c *Change) Void(reason string) {
 
 // Begin makes the change a fresh draft for an order. What was spent on it stays on record.
 func (c *Change) Begin(origin Origin, order Order) {
+	var tasks []*Task
+	if order.Plan != nil {
+		open := order.Plan.Open
+		if open == nil && len(c.Tasks) > 0 { // the same plan again, as it was recorded
+			for _, t := range c.graph() {
+				open = append(open, t.Assignment)
+			}
+		}
+		for _, assignment := range open {
+			tasks = append(tasks, &Task{Assignment: assignment})
+		}
+	}
+	closing := &Task{Assignment: Assignment{ID: c.ID, Title: order.Title}, Built: order.Plan != nil}
 	*c = Change{
 		Version: Version, ID: c.ID, Project: c.Project, Origin: origin, State: Draft, Created: Now(),
-		Order: order, Color: order.MinColor, Tasks: []*Task{{ID: c.ID, Title: order.Title}},
+		Order: order, Color: order.MinColor, Tasks: append(tasks, closing),
 		Tip: c.Tip, PreviousTip: c.PreviousTip, Inbox: []Note{}, Calls: c.Calls, Usage: c.Usage,
 	}
 	if c.Calls == nil {
@@ -102,7 +123,7 @@ func (c *Change) Begin(origin Origin, order Order) {
 	}
 }
 
-// NextCall names the next call of a role for a task, such as "builder-2".
+// NextCall names the next call of a role or a seat for a task, such as "builder-2".
 func (c *Change) NextCall(t *Task, role string) string {
 	return fmt.Sprintf("%s-%d", c.callKey(t, role), c.Calls[c.callKey(t, role)]+1)
 }
@@ -135,6 +156,14 @@ func (c *Change) Reorder(order Order) {
 	order.Type = cmp.Or(order.Type, before.Type) // it may have come from an earlier run's flag
 	order.Breaking, order.MinColor = order.Breaking || before.Breaking, risk.Highest(order.MinColor, before.MinColor)
 	c.Order, c.Color, closing.Title = order, risk.Highest(c.Color, order.MinColor), order.Title
+	if order.Plan != nil && order.Plan.Open != nil && order.Hash != before.Hash {
+		c.retask(order.Plan.Open)
+		if c.Head != "" {
+			c.Restart(closing)
+			c.SetHead(closing, c.Head)
+		}
+		return
+	}
 	switch {
 	case c.Head == "":
 	case order.Hash != before.Hash:
@@ -144,7 +173,7 @@ func (c *Change) Reorder(order Order) {
 	case order.Type != before.Type:
 		c.Restart()
 		c.Void("its type changed")
-		closing.Built = c.Head != c.Base
+		closing.Built = c.Head != c.Base || c.Plan != nil
 	}
 }
 

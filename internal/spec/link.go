@@ -69,27 +69,33 @@ func (sc *Scenario) labels() []string {
 // readTags applies @after:, @type: and @breaking.
 func (s *Spec) readTags(r *Requirement) {
 	seen := map[string]bool{}
-	for _, scenario := range r.Scenarios {
-		for _, t := range scenario.tags {
-			if seen[t.name] {
-				continue
-			}
-			seen[t.name] = true
-			key, value, _ := strings.Cut(t.name, ":")
-			switch file := scenario.feature.name; strings.ToLower(key) {
-			case "after":
-				for id := range strings.SplitSeq(value, ",") {
-					s.addDependency(r, id, file, t.line)
-				}
-			case "type":
-				var err error
-				if r.Type, err = ParseType(value); err != nil {
-					s.Faults = append(s.Faults, finding.From(err)[0].At(file, t.line))
-				}
-			case "breaking":
-				r.Breaking = true
+	apply := func(file string, tags []tag) {
+		for _, t := range tags {
+			if !seen[t.name] {
+				seen[t.name] = true
+				s.applyTag(r, t, file)
 			}
 		}
+	}
+	apply(TextFile, s.text.defined[r.ID].tags)
+	for _, scenario := range r.Scenarios {
+		apply(scenario.feature.name, scenario.tags)
+	}
+}
+
+func (s *Spec) applyTag(r *Requirement, t tag, file string) {
+	switch key, value, _ := strings.Cut(t.name, ":"); strings.ToLower(key) {
+	case "after":
+		for id := range strings.SplitSeq(value, ",") {
+			s.addDependency(r, id, file, t.line)
+		}
+	case "type":
+		var err error
+		if r.Type, err = ParseType(value); err != nil {
+			s.Faults = append(s.Faults, finding.From(err)[0].At(file, t.line))
+		}
+	case "breaking":
+		r.Breaking = true
 	}
 }
 

@@ -1,8 +1,11 @@
 package spec
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -13,11 +16,13 @@ type prose struct {
 	defined   map[string]definition
 	order     []string
 	mentioned []mention
+	faults    finding.List
 }
 
 type definition struct {
 	title, text string
 	line        int
+	tags        []tag
 }
 
 type mention struct {
@@ -41,7 +46,7 @@ func readProse(source document.Source) (prose, error) {
 	for _, block := range outline.Blocks {
 		text := doc.Slice(block.Span)
 		if id, rest, ok := cutID(text); ok {
-			p.define(id, definition{titleOf(rest), rest, block.Line})
+			p.define(id, definition{title: titleOf(rest), text: rest, line: block.Line})
 		}
 		p.mention(text, block.Line)
 	}
@@ -50,10 +55,15 @@ func readProse(source document.Source) (prose, error) {
 }
 
 func (p *prose) readSections(doc *document.Document, headings []document.Heading) {
+	levels := map[string]int{}
 	for i, heading := range headings {
 		p.mention(heading.Title, heading.Line)
 		id, title, ok := headingID(heading.Title)
 		if !ok {
+			if nearID().MatchString(heading.Title) {
+				p.faults = append(p.faults, finding.New("bad_requirement_id", fmt.Sprintf("%q does not start with an id, so it would never be built", heading.Title),
+					"write the id as REQ-001, with a plain hyphen").At(TextFile, heading.Line))
+			}
 			continue
 		}
 		// A requirement nested under this one is not part of its text.
@@ -66,16 +76,44 @@ func (p *prose) readSections(doc *document.Document, headings []document.Heading
 				break
 			}
 		}
-		text := strings.TrimSpace(strings.TrimSuffix(doc.Slice(heading.Body), "\n\n---"))
-		if earlier, twice := p.defined[id]; twice {
-			if !strings.Contains(earlier.text, text) {
-				earlier.text += "\n\n" + text
-			}
+		text, tags := cutTags(strings.TrimSuffix(doc.Slice(heading.Body), "\n\n---"), heading.Line)
+		earlier, twice := p.defined[id]
+		switch {
+		case !twice:
+			p.define(id, definition{strings.Trim(title, "*_ "), text, heading.Line, tags})
+			levels[id] = heading.Level
+		case levels[id] == heading.Level && strings.HasPrefix(strings.ToUpper(heading.Title), id) && earlier.title != strings.Trim(title, "*_ "):
+			p.faults = append(p.faults, finding.New("duplicate_requirement", fmt.Sprintf("%s is also the id of the section on line %d", id, earlier.line),
+				"give one of them a new id").At(TextFile, heading.Line))
+		case !strings.Contains(earlier.text, text):
+			earlier.text += "\n\n" + text
 			p.defined[id] = earlier
+		}
+	}
+}
+
+var nearID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^REQ[ _–—‑]*[0-9]`) })
+
+// cutTags takes the lines that hold only Sluice's tags out of a section's text.
+func cutTags(text string, line int) (string, []tag) {
+	if !strings.Contains(text, "@") {
+		return strings.TrimSpace(text), nil
+	}
+	var rest strings.Builder
+	var tags []tag
+	for text := range strings.Lines(text) {
+		words := strings.Fields(text)
+		if len(words) == 0 || slices.ContainsFunc(words, func(word string) bool {
+			return !strings.HasPrefix(word, "@after:") && !strings.HasPrefix(word, "@type:") && word != "@breaking"
+		}) {
+			rest.WriteString(text)
 			continue
 		}
-		p.define(id, definition{strings.Trim(title, "*_ "), text, heading.Line})
+		for _, word := range words {
+			tags = append(tags, tag{word[1:], line})
+		}
 	}
+	return strings.TrimSpace(rest.String()), tags
 }
 
 // headingID reads "REQ-001 — Title", "3.1 REQ-001: Title" and "Title (REQ-001)".
@@ -109,7 +147,7 @@ func (p *prose) readTable(table document.Table) {
 		}
 		text := strings.TrimSpace(strings.Join(parts, "\n"))
 		first, _, _ := strings.Cut(text, "\n")
-		p.define(id, definition{titleOf(first), text, row.Line})
+		p.define(id, definition{title: titleOf(first), text: text, line: row.Line})
 	}
 }
 

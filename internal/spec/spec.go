@@ -64,6 +64,7 @@ func Load(source document.Source) *Spec {
 		}
 	}
 
+	s.Faults = append(s.Faults, s.text.faults...)
 	if s.Matrix != nil {
 		s.addRows()
 	} else if errors.Is(matrixErr, fs.ErrNotExist) {

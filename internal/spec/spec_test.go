@@ -106,3 +106,22 @@ func TestATypoCannotHideSteps(t *testing.T) {
 		}
 	}
 }
+
+func TestSlipsInSpecTextAreReported(t *testing.T) {
+	for added, want := range map[string]string{
+		"## REQ-001 — Pasted\n":             "duplicate_requirement",
+		"## REQ 003 — Spaced\n":             "bad_requirement_id",
+		"## REQ–003 Dashed\n":               "bad_requirement_id",
+		"## REQ-003 Late\n@after:REQ-009\n": "unknown_dependency",
+		"## REQ-003 Late\n@after:REQ-001\n": "",
+		"## Notes on REQ-001\n":             "",
+	} {
+		got := ""
+		for _, fault := range spec.Load(files{spec.TextFile: sharedText + added}).Faults {
+			got += fault.Code
+		}
+		if got != want {
+			t.Errorf("%q: found %q, want %q", added, got, want)
+		}
+	}
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"sluice/internal/finding"
+	"sluice/internal/project"
+	"sluice/internal/query"
+	"sluice/internal/spec"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "status", Short: "Show where the requirements and the changes stand", Args: cobra.NoArgs,
+		Run: a.inProject(func(_ context.Context, p *project.Project, _ []string) (reply, error) {
+			status, found, err := query.ShowStatus(p)
+			if err != nil {
+				return reply{}, err
+			}
+			return reply{payload: asJSON(status), findings: found, text: func(out io.Writer) { writeStatus(out, status) }}, nil
+		}),
+	}
+}
+
+func writeStatus(out io.Writer, status *query.Status) {
+	counts := []string{fmt.Sprintf("%d done", status.Total-status.Pending), fmt.Sprintf("%d pending", status.Pending)}
+	if stale := status.Counts[spec.Stale]; stale > 0 {
+		counts = append(counts, fmt.Sprintf("%d of those stale", stale))
+	}
+	fmt.Fprintf(out, "%s: %s.\n", finding.Count(status.Total, "requirement"), strings.Join(counts, ", "))
+	writeDigest(out, status.Results)
+	if status.NextCommand != "" {
+		fmt.Fprintf(out, "Next: %s\n", status.NextCommand)
+	}
+}

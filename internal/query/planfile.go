@@ -1,0 +1,134 @@
+package query
+
+import (
+	"maps"
+	"slices"
+
+	"sluice/internal/finding"
+	"sluice/internal/plan"
+	"sluice/internal/project"
+	"sluice/internal/record"
+	"sluice/internal/risk"
+)
+
+// PlanFile is what a run of a plan file would do.
+type PlanFile struct {
+	SchemaVersion int         `json:"schemaVersion"`
+	ID            string      `json:"id"`
+	Title         string      `json:"title"`
+	Format        plan.Format `json:"format"`
+	Color         risk.Color  `json:"color"`
+	// Tasks holds every task in the file. Pending counts those that are not done.
+	Tasks   []PlanTask `json:"tasks"`
+	Pending int        `json:"pending"`
+	// Waves holds what would be dispatched. The members of a wave can run together.
+	Waves [][]Dispatch `json:"waves"`
+	// Commands are what every gate runs, and Verify what the finished branch must pass besides.
+	Commands []string `json:"commands"`
+	Verify   []string `json:"verify"`
+	// Calls is how many agent calls it takes if nothing is sent back.
+	Calls   Calls   `json:"calls"`
+	Ceiling Ceiling `json:"ceiling"`
+}
+
+// PlanTask is a task as the file has it.
+type PlanTask struct {
+	ID     string   `json:"id"`
+	Title  string   `json:"title"`
+	Done   bool     `json:"done"`
+	Paths  []string `json:"paths"`
+	After  []string `json:"after"`
+	Manual bool     `json:"manual"`
+}
+
+// Dispatch is what one builder, or a person, is given.
+type Dispatch struct {
+	ID     string   `json:"id"`
+	Title  string   `json:"title"`
+	Tasks  int      `json:"tasks"`
+	After  []string `json:"after"`
+	Verify []string `json:"verify"`
+	Manual bool     `json:"manual"`
+}
+
+// Calls counts agent calls by role.
+type Calls struct {
+	Builders  int `json:"builders"`
+	Reviewers int `json:"reviewers"`
+}
+
+// ShowPlanFile reads a plan, and returns it with all that its pre-flight finds.
+func ShowPlanFile(p *project.Project, selection project.Selection, options record.Options) (*PlanFile, finding.List, error) {
+	r, err := read(p, options.Overrides)
+	if err != nil {
+		return nil, nil, err
+	}
+	items, err := p.Select(r.view, selection, r.settings, r.changes)
+	item := items[0]
+	if item.Order.Plan == nil {
+		return nil, nil, err
+	}
+	shown := &PlanFile{
+		SchemaVersion: schemaVersion, ID: item.ID, Title: item.Order.Title, Format: item.Plan.Format, Color: item.Order.MinColor,
+		Waves: waves(item.Order.Plan.Open), Commands: []string{}, Verify: append([]string{}, item.Plan.Verify...),
+	}
+	for _, task := range item.Plan.Tasks {
+		shown.Tasks = append(shown.Tasks, PlanTask{task.ID, task.Title, task.Done, append([]string{}, task.Paths...), append([]string{}, task.After...), task.Manual})
+		if !task.Done {
+			shown.Pending++
+		}
+	}
+	commands := r.settings.GateCommands()
+	for _, key := range slices.Sorted(maps.Keys(commands)) {
+		shown.Commands = append(shown.Commands, commands[key])
+	}
+	if !item.Done {
+		// Without paths to go by, a plan is expected to touch code.
+		if len(item.Order.Plan.Named) == 0 {
+			shown.Color = risk.Highest(shown.Color, risk.Yellow)
+		}
+		options.Depth = r.settings.Review.Depth
+		shown.Calls = expectedCalls(item, r.byID[item.ID], options, shown.Color)
+		shown.Ceiling = ceiling(shown.Calls.Builders+1, r.settings, options.Overrides)
+	}
+	return shown, item.Warnings, nil
+}
+
+func waves(open []record.Assignment) [][]Dispatch {
+	all, waveOf := [][]Dispatch{}, map[string]int{}
+	for _, a := range open {
+		wave := 0
+		for _, id := range a.After {
+			wave = max(wave, waveOf[id]+1)
+		}
+		if waveOf[a.ID] = wave; wave == len(all) {
+			all = append(all, nil)
+		}
+		all[wave] = append(all[wave], Dispatch{a.ID, a.Title, len(a.Covers), append([]string{}, a.After...), append([]string{}, a.Verify...), a.Manual})
+	}
+	return all
+}
+
+// expectedCalls asks the pipeline itself whom it would call.
+func expectedCalls(item project.Item, recorded *record.Change, options record.Options, color risk.Color) Calls {
+	c := recorded
+	if c == nil || !c.Open() {
+		c = &record.Change{ID: item.ID}
+		c.Begin(item.Origin, item.Order)
+	}
+	c.Reorder(item.Order)
+	c.Options, c.Color = options, risk.Highest(c.Color, color)
+	var calls Calls
+	for _, t := range c.Tasks {
+		if t.Manual || t.Integrated || c.Proved() {
+			continue
+		}
+		if !t.Built {
+			calls.Builders++
+		}
+		if c.Color != risk.Green || t == c.Closing() {
+			calls.Reviewers += len(slices.Concat(c.Rounds(t)...))
+		}
+	}
+	return calls
+}

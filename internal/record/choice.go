@@ -1,0 +1,91 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+
+	"sluice/internal/finding"
+	"sluice/internal/proc"
+)
+
+// Choice is a way for a person to move a change on.
+type Choice struct {
+	Command string `json:"command"`
+	Effect  string `json:"effect"`
+}
+
+// Choices returns the commands that move the change on, the likeliest first.
+func (c *Change) Choices() []Choice {
+	approve, retry := "sluice approve "+c.ID, "sluice run --retry "+c.ID
+	answer := Choice{fmt.Sprintf(`sluice answer %s "…"`, c.ID), "tell the builder what to do"}
+	reject := Choice{"sluice reject " + c.ID, "drop the change"}
+	switch c.State {
+	case Ready:
+		return []Choice{{"sluice land " + c.ID, "merge it"}, answer, reject}
+	case Rejected:
+		return []Choice{{retry, "build it afresh"}}
+	case Draft, Building:
+		return []Choice{{"sluice run " + c.ID, "go on with it"}}
+	case Landed:
+		return c.drafted()
+	case Waiting, Parked:
+	}
+	holds := c.Holds()
+	hold := holds[0]
+	if len(holds) > 1 && hold.Task != c.ID {
+		approve, answer.Command = approve+"/"+hold.Task, fmt.Sprintf(`sluice answer %s/%s "…"`, c.ID, hold.Task)
+	}
+	switch hold.Kind {
+	case ForPerson:
+		return []Choice{{approve, "say that you have done it"}, {answer.Command, "give your decision, or say what is wrong"}, reject}
+	case NeedsApproval:
+		if c.Origin == FromGoal {
+			return []Choice{{approve, "commit the drafts"}, {answer.Command, "have them changed"}, reject}
+		}
+		return []Choice{{approve, "make it ready to land"}, answer, reject}
+	case Unchanged:
+		return []Choice{answer, {approve, "accept that nothing needs to change"}, reject}
+	case BrokenBase:
+		return []Choice{{retry, "judge it again, once you have fixed " + c.Target}, answer, reject}
+	case Tampered:
+		return []Choice{{approve, "go on, if that was your own doing"}, reject}
+	case Question:
+		return []Choice{answer, reject}
+	case Limit:
+	}
+	choices := []Choice{{retry, "give it more attempts"}, answer}
+	if effect := c.Overrulable(c.Task(hold.Task)); effect != "" {
+		choices = append(choices, Choice{approve, effect})
+	}
+	return append(choices, reject)
+}
+
+// Overrulable says what a person's approval would set aside for a parked task, or "" if the
+// work is not proved enough for that.
+func (c *Change) Overrulable(t *Task) string {
+	switch work := c.WorkOf(t); {
+	case work == nil || work.Gate == nil:
+		return ""
+	case work.Gate.OK:
+		return "accept it without the reviewer's OK"
+	case work.Gate.Waivable() != nil:
+		return "waive " + finding.Line(finding.Some(work.Gate.Waivable(), 3), 100)
+	}
+	return ""
+}
+
+// drafted returns the commands that run the plans of an approved proposal.
+func (c *Change) drafted() []Choice {
+	choices := []Choice{}
+	if c.Origin == FromGoal && c.Gate != nil {
+		for _, file := range c.Gate.Code {
+			if strings.HasPrefix(file, PlansDir+"/") {
+				choices = append(choices, Choice{"sluice run " + proc.Quote(file), "build the plan"})
+			}
+		}
+	}
+	return choices
+}
+
+// PlansDir is where a planner puts its plans.
+const PlansDir = "plans"

@@ -1,0 +1,127 @@
+package record
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"sluice/internal/finding"
+	"sluice/internal/proof"
+)
+
+// Plan is what a change keeps of the plan that it was made from.
+type Plan struct {
+	// Path is the file or folder: relative to the project, or absolute if it lies outside.
+	Path        string `json:"path"`
+	Goal        string `json:"goal,omitempty"`
+	Constraints string `json:"constraints,omitempty"`
+	Criteria    string `json:"criteria,omitempty"`
+	// Protected holds the plan's own files and the paths that it forbids; Named the paths of its tasks.
+	Protected []string `json:"protected,omitempty"`
+	Named     []string `json:"named,omitempty"`
+	Verify    []string `json:"verify,omitempty"`
+	// Delivers holds the hash of each requirement that the plan's tasks deliver.
+	Delivers map[string]string `json:"delivers,omitempty"`
+	// Earlier holds the tasks that earlier landings finished.
+	Earlier []proof.Task `json:"earlier,omitempty"`
+	// Open holds the unfinished tasks of a plan that was just read, in dependency order.
+	Open []Assignment `json:"-"`
+}
+
+// Requirements returns the hash of each requirement that the change delivers, by id.
+func (c *Change) Requirements() map[string]string {
+	switch {
+	case c.Origin == FromRequirement:
+		return map[string]string{c.ID: c.Hash}
+	case c.Plan != nil:
+		return c.Plan.Delivers
+	}
+	return nil
+}
+
+// FinishedTasks returns the plan's tasks that are never to be dispatched again.
+func (c *Change) FinishedTasks() []proof.Task {
+	if c.Plan == nil {
+		return nil
+	}
+	finished := slices.Clone(c.Plan.Earlier)
+	for _, t := range c.graph() {
+		if t.Integrated {
+			finished = append(finished, t.Covers...)
+		}
+	}
+	return finished
+}
+
+// retask makes the graph that of an edited plan. Integrated tasks stay, and an open one keeps its work.
+func (c *Change) retask(open []Assignment) {
+	old, closing := c.graph(), c.Closing()
+	tasks := slices.DeleteFunc(slices.Clone(old), func(t *Task) bool { return !t.Integrated })
+	taken, renamed := map[string]bool{c.ID: true}, map[string]string{}
+	for _, t := range tasks {
+		taken[t.ID] = true
+	}
+	integrated := maps.Clone(taken)
+	for _, assignment := range open {
+		id := assignment.ID
+		for taken[assignment.ID] {
+			assignment.ID += "+" // renumbering gave it a finished task's id
+		}
+		taken[assignment.ID], renamed[id], assignment.After = true, assignment.ID, slices.Clone(assignment.After)
+		for i, after := range assignment.After {
+			assignment.After[i] = renamed[after]
+		}
+		t := &Task{}
+		if i := slices.IndexFunc(old, func(t *Task) bool { return !t.Integrated && t.Covers[0].Key == assignment.Covers[0].Key }); i >= 0 {
+			t = old[i]
+			assignment.After = append(assignment.After, slices.DeleteFunc(t.After, func(id string) bool { return !integrated[id] })...)
+			if t.Brief != assignment.Brief || !slices.Equal(t.Verify, assignment.Verify) {
+				t.Built, t.Hold, t.Replan, t.Seats = false, nil, nil, nil
+				t.forgive()
+			}
+		}
+		t.Assignment = assignment
+		tasks = append(tasks, t)
+	}
+	c.Tasks = append(tasks, closing)
+}
+
+// Ledger renders progress.md.
+func (c *Change) Ledger() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "# Progress · %s\n\nPlan: %s\nState: %s\n\n", finding.Line(c.Title, 200), c.Plan.Path, c.State)
+	for _, t := range c.Plan.Earlier {
+		fmt.Fprintf(&out, "- Task %s: complete (landed earlier)\n", t.ID)
+	}
+	for _, t := range c.graph() {
+		fmt.Fprintf(&out, "- Task %s: %s\n", t.ID, finding.Line(t.progress(), 240))
+	}
+	if len(c.Remarks) > 0 {
+		out.WriteString("\n## Minor (for the branch review)\n\n")
+	}
+	for _, remark := range c.Remarks {
+		fmt.Fprintf(&out, "- %s\n", finding.Line(remark.String(), 600))
+	}
+	return out.String()
+}
+
+func (t *Task) progress() string {
+	switch {
+	case t.Integrated && t.Manual:
+		return "complete (by " + t.Covers[0].By + ")"
+	case t.Integrated:
+		review := "not reviewed by itself"
+		if t.Work.Review != nil && t.Work.Review.OK {
+			review = "review clean"
+		}
+		return fmt.Sprintf("complete (%s..%s, %s)", t.Work.Base.Short(), t.Work.Head.Short(), review)
+	case t.Hold != nil:
+		return string(t.Hold.Kind.State()) + " (" + t.Hold.Reason + ")"
+	case t.Manual:
+		return "open (for a person)"
+	case t.Work != nil:
+		return "building (" + finding.Count(t.Attempts, "attempt") + ")"
+	}
+	return "open"
+}
