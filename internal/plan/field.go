@@ -102,25 +102,18 @@ func titleOf(lines []document.Line) string {
 
 // readWhole reads what the lines outside a plan's tasks say of all of them.
 func (p *Plan) readWhole(f *file, outside []document.Line) {
-	const longestGoal = 1200
 	p.Goal = bounded(fieldText(outside, "goal", "objective"), longestGoal, f.name)
 	constraints, _ := field(outside, "global constraints", "constraints")
 	p.Constraints, p.Forbidden = document.Join(constraints), forbiddenIn(constraints)
 	criteria, _ := field(outside, "success criteria", "acceptance criteria", "definition of done", "final verification", "verification")
 	p.Criteria, p.Verify = document.Join(criteria), commandsIn(criteria, f.trust())
-	if kind, err := parseType(fieldText(outside, "type")); err == nil {
-		p.Type = kind
-	} else if f.format == Sluice {
-		p.fault(err, f.name, 1)
-	}
 }
 
-// readDeclarations reads the files, dependencies and requirements that a task lists under labels.
-func (t *Task) readDeclarations(body []document.Line) {
-	files, _ := field(body, "files", "file", "files to modify", "files to change", "files touched", "files modified", "target files")
+// readFiles reads the files that a task lists under a label.
+func (t *Task) readFiles(body []document.Line) {
+	files, _ := field(body, "files", "file", "files to modify", "files to change", "files touched", "files modified", "target files", "対象ファイル", "文件")
 	t.Paths, t.Creates = declaredPaths(files)
 	fresh, _ := field(body, "files to create", "new files")
 	created, _ := declaredPaths(fresh)
 	t.Paths, t.Creates = append(t.Paths, created...), append(t.Creates, slices.DeleteFunc(created, isVague)...)
-	t.Requirements = requirementID().FindAllString(fieldText(body, "requirements", "requirement"), -1)
 }

@@ -34,7 +34,7 @@ func (h hints) next(t *Task) []*Task {
 	}
 	var found []*Task
 	offers := offersOf(t)
-	if !t.stated && !t.inOrder {
+	if !t.inOrder && (!t.stated || t.format != Sluice) {
 		for _, name := range mentionsOf(t) {
 			if !slices.Contains(offers, name) {
 				found = append(found, h.by[name])
@@ -60,7 +60,7 @@ func (h hints) next(t *Task) []*Task {
 
 // offersOf returns the names by which a later task may refer to a task or its work.
 func offersOf(t *Task) []string {
-	offers := append([]string{"task " + strings.ToLower(strings.TrimPrefix(t.label, "T"))}, t.Paths...)
+	offers := append([]string{"task " + plainNumber(t.label), "plan " + t.label}, t.Paths...)
 	for _, file := range t.Creates {
 		offers = append(offers, path.Base(file), "module "+strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	}
@@ -99,11 +99,11 @@ func mentionsOf(t *Task) []string {
 		}
 	}
 	for _, number := range numbersIn(strings.Join(statements(lines), "\n")) {
-		names = append(names, "task "+strings.ToLower(number))
+		names = append(names, "task "+plainNumber(number))
 	}
 	if t.format == Sluice {
 		for _, match := range namedPlan().FindAllStringSubmatch(text, -1) {
-			names = append(names, "task "+slug(match[1]+match[2]))
+			names = append(names, "plan "+slug(match[1]+match[2]))
 		}
 	}
 	for _, name := range interfaceNames(fieldText(lines, "consumes"), false) {

@@ -22,8 +22,3 @@ func forPerson(title string) bool {
 	title = strings.TrimSpace(withoutSpans(title))
 	return personsTask().MatchString(title) && !namesFeature().MatchString(title)
 }
-
-// inheritsPerson reports whether a task is for a person because of the title above it.
-func inheritsPerson(above, title string) bool {
-	return forPerson(above) && !strings.Contains(strings.ToLower(above), "checkpoint") && !writesSomething().MatchString(title)
-}

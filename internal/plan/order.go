@@ -50,7 +50,7 @@ func (p *Plan) resolveNeeds() {
 		if t.format == Sluice {
 			return slug(label)
 		}
-		return t.File + "\x00" + strings.ToLower(label)
+		return t.File + "\x00" + plainNumber(label)
 	}
 	named := map[string][]*Task{}
 	for _, t := range p.Tasks {
@@ -68,7 +68,9 @@ func (p *Plan) resolveNeeds() {
 			}
 			for _, name := range names {
 				if candidates := named[key(t, name)]; len(candidates) > 0 {
-					t.after = append(t.after, nearest(candidates, t))
+					if other := nearest(candidates, t); t.format == Sluice || other != t && !other.isAbove(t) {
+						t.after = append(t.after, other)
+					}
 				} else if !t.Done {
 					p.faults = append(p.faults, p.unknownNeed(t, name))
 				}
@@ -79,12 +81,24 @@ func (p *Plan) resolveNeeds() {
 	for _, t := range p.Tasks {
 		for _, child := range t.children {
 			for _, other := range t.after {
-				if other.parent != t {
+				if !t.isAbove(other) {
 					child.after = append(child.after, other)
 				}
 			}
 		}
 	}
+}
+
+// plainNumber makes "T007" and "7" the same.
+func plainNumber(label string) string { return strings.TrimLeft(strings.ToLower(label), "t-0") }
+
+func (t *Task) isAbove(other *Task) bool {
+	for above := other.parent; above != nil; above = above.parent {
+		if above == t {
+			return true
+		}
+	}
+	return false
 }
 
 var planLabel = pattern(`^\W*plan:`)

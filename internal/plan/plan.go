@@ -42,6 +42,7 @@ type Plan struct {
 
 	order  []*Task      // the tasks, each after those that it waits for
 	faults finding.List // what reading found for Preflight to report
+	gsd    gsdPlan
 }
 
 // Task is one task as the plan has it.

@@ -61,6 +61,7 @@ func Read(source document.Source, name string) (*Plan, error) {
 	if len(faults) > 0 {
 		return nil, faults
 	}
+	linkPhases(source, parts)
 	p := merge(parts, name)
 	p.settle(source)
 	return p, nil
@@ -72,34 +73,50 @@ func (f *file) read() (*Plan, error) {
 			`start each task with "# Plan: <name>", or use a GSD, mstar, superpowers, Spec Kit, OpenSpec or Kiro plan`).At(f.name, 1)
 	}
 	reader := readerOf(f.format)
-	if err := f.swallowed(reader.startsTask); err != nil {
+	p := reader.read(f)
+	if err := f.swallowed(reader.startsTask, p.Tasks); err != nil {
 		return nil, err
 	}
-	p := reader.read(f)
 	if len(p.Tasks) == 0 {
 		return nil, finding.New("no_tasks", fmt.Sprintf("this %s plan has no tasks", f.format), "write a task as "+reader.example).At(f.name, 1)
 	}
 	p.Format, p.Files = f.format, append([]string{f.name}, p.Files...)
 	for _, t := range p.Tasks {
 		t.File, t.format = f.name, f.format
+		if t.Title == "" && t.text != "" {
+			t.Title = finding.Line(t.text, 80)
+		}
 	}
 	return p, nil
 }
 
 // swallowed reports a task that a fence hides by mistake. A bare fence that was left open is closed
 // by the next one, so that only the last in the file is seen to be open.
-func (f *file) swallowed(startsTask func(document.Line) bool) error {
-	last := f.lines[len(f.lines)-1].Block
+func (f *file) swallowed(startsTask func(document.Line) bool, tasks []*Task) error {
+	endsOpen := slices.ContainsFunc(f.lines, func(line document.Line) bool {
+		return line.Number == len(f.lines) && line.Block != nil && line.Block.Unclosed && line.Block.Language == ""
+	})
 	for _, line := range f.lines {
 		if line.Kind != document.Code || !startsTask(line) {
 			continue
 		}
-		if line.Block.Unclosed || last != nil && last.Unclosed && last.Language == "" && line.Block.Language == "" {
+		next, read := slices.BinarySearchFunc(tasks, line.Number, func(t *Task, number int) int { return t.Line - number })
+		if !read && (line.Block.Unclosed || endsOpen && line.Block.Language == "" || fillsGap(line, tasks, next)) {
 			return finding.New("unclosed_fence", fmt.Sprintf("this code fence is not closed, and hides the task on line %d", line.Number),
 				"close it, with a longer fence around code that holds fences itself").At(f.name, line.Block.Line)
 		}
 	}
 	return nil
+}
+
+// fillsGap reports whether a heading has the number that is missing between two tasks.
+func fillsGap(line document.Line, tasks []*Task, next int) bool {
+	match := taskHeading().FindStringSubmatch(line.Content)
+	if match == nil || line.Level == 0 || next == 0 || next == len(tasks) {
+		return false
+	}
+	missing := numbersAfter(tasks[next-1].label, tasks[next].label)
+	return len(missing) > 1 && missing[0] == match[1]
 }
 
 // plansIn returns the plans in a folder. Where files have a plan's usual name, the others are the

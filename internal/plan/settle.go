@@ -44,11 +44,16 @@ func (p *Plan) settle(source document.Source) {
 }
 
 func withCitations(text string, cites []citation) string {
-	parts := []string{text}
-	for _, cite := range unique(cites) {
+	var titles []string
+	under := map[string][]string{}
+	for _, cite := range withinBudget(unique(cites)) {
 		if cite.text != "" {
-			parts = append(parts, "## "+cite.title+"\n\n"+cite.text)
+			titles, under[cite.title] = append(titles, cite.title), append(under[cite.title], cite.text)
 		}
+	}
+	parts := []string{text}
+	for _, title := range unique(titles) {
+		parts = append(append(parts, "## "+title), unique(under[title])...)
 	}
 	return paragraphs(parts...)
 }
@@ -98,4 +103,17 @@ func typeOf(tasks []*Task) spec.Type {
 		}
 	}
 	return ""
+}
+
+// withinBudget keeps citations while there is room for them.
+func withinBudget(cites []citation) []citation {
+	room := 12000
+	for i, cite := range cites {
+		if len(cite.text) > room && strings.HasPrefix(cite.title, "From ") {
+			cites[i].text = "(More is in that file.)"
+		} else {
+			room -= len(cite.text)
+		}
+	}
+	return cites
 }

@@ -39,6 +39,10 @@ func readSluice(f *file) *Plan {
 		}
 	}
 	p.readWhole(f, outside)
+	var err error
+	if p.Type, err = parseType(fieldText(outside, "type")); err != nil {
+		p.fault(err, f.name, 1)
+	}
 	return p
 }
 
@@ -54,7 +58,8 @@ func endsPlan(head, line document.Line) bool {
 func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *Task {
 	title := plainTitle(planHeading().FindStringSubmatch(head.Content)[1])
 	t := &Task{label: cmp.Or(slug(title), "plan"), Title: title, Line: head.Number, text: document.Join(body)}
-	t.readDeclarations(body)
+	t.readFiles(body)
+	t.Requirements = requirementID().FindAllString(fieldText(body, "requirements", "requirement"), -1)
 	t.readBoxes(body)
 	t.hasOutcome = fieldText(body, "outcome") != ""
 

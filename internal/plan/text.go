@@ -18,6 +18,12 @@ func pattern(expression string) func() *regexp.Regexp {
 	})
 }
 
+// Bytes that a brief takes from outside its task.
+const (
+	longestGoal     = 1200
+	longestCitation = 2500
+)
+
 var (
 	codeSpan      = pattern(`''(.+?)''|'([^']+)'`)
 	requirementID = pattern(`(?-i)\bREQ-(?:[A-Z][A-Z0-9]*-)*[0-9]+\b`)

@@ -97,14 +97,7 @@ func (t *Task) joins(group []*Task) bool {
 }
 
 // closes reports whether t is the parent of a group's last task.
-func (t *Task) closes(group []*Task) bool {
-	for above := group[len(group)-1].parent; above != nil; above = above.parent {
-		if above == t {
-			return true
-		}
-	}
-	return false
-}
+func (t *Task) closes(group []*Task) bool { return t.isAbove(group[len(group)-1]) }
 
 func sizeOf(tasks []*Task) int {
 	size := 0
@@ -149,7 +142,7 @@ func newUnit(group []*Task) Unit {
 	if len(group) > 1 {
 		u.ID = group[0].ID + ".." + group[len(group)-1].ID
 		u.Title = cmp.Or(strings.Join(unique(sections), "; "), fmt.Sprintf("%s, and %d more", group[0].Title, len(group)-1))
-		u.Brief = withCitations(strings.Join(texts, "\n"), withinBudget(unique(cites)))
+		u.Brief = withCitations(strings.Join(texts, "\n"), cites)
 	}
 	return u
 }
@@ -160,17 +153,4 @@ func (t *Task) asEntry() string {
 		return "## " + t.Title + "\n\n" + t.text + "\n"
 	}
 	return "- " + t.ID + " " + strings.ReplaceAll(t.text, "\n", "\n  ")
-}
-
-// withinBudget keeps citations while there is room, and of the others only the title.
-func withinBudget(cites []citation) []citation {
-	room := 12000
-	for i, cite := range cites {
-		if len(cite.text) > room {
-			cites[i].text = "(Left out for its size: read it in the file.)"
-		} else {
-			room -= len(cite.text)
-		}
-	}
-	return cites
 }
