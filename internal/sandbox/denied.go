@@ -11,9 +11,10 @@ import (
 
 var refusals = []string{"ermission denied", "EACCES", "EPERM", "peration not permitted", "AccessDeniedException"}
 
-// absolutePath matches a quoted path, which may hold spaces, or a bare one.
+// absolutePath matches a quoted path, which may hold spaces, or a bare one. A colon ends either,
+// since in an agent's stream a whole message stands in quotes.
 var absolutePath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("['\"‘`](/[^'\"’`\\\\]+)|(?:^|[ =(])(/[^\\s'\"\\\\:,)]+)")
+	return regexp.MustCompile("['\"‘`](/[^'\"’`\\\\:]+)|(?:^|[ =(])(/[^\\s'\"\\\\:,)]+)")
 })
 
 // Denied returns the folders that a program's output says it could not write to, where the policy
