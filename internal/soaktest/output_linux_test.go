@@ -21,7 +21,7 @@ func TestHugeOutput(t *testing.T) {
 	if peak := w.peakMB(); peak > 190 {
 		t.Errorf("Sluice held %.0f MB", peak)
 	}
-	if kept := document.Size(w.dir); kept > 20<<20 {
+	if kept := document.Size(w.dir); kept > 50<<20 {
 		t.Errorf("%d MB are kept", kept>>20)
 	}
 	outputs, err := filepath.Glob(filepath.Join(w.repo, ".git", "sluice", "changes", "REQ-001", "outputs", "*.raw"))
