@@ -1,6 +1,9 @@
 package sandbox
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 const seatbeltProgram = "/usr/bin/sandbox-exec"
 
@@ -10,9 +13,10 @@ func (p Policy) SeatbeltArgv(argv []string) []string {
 	profile := `(version 1) (allow default) (deny file-write*) ` +
 		`(allow file-write* (regex #"^/dev/(null|zero|u?random|tty.*|ptmx|stdout|stderr|dtracehelper|fd/.*)$")`
 	wrapped := []string{seatbeltProgram}
+	var paths strings.Builder
 	for i, path := range p.Writable {
 		wrapped = append(wrapped, "-D", fmt.Sprintf("W%d=%s", i, path))
-		profile += fmt.Sprintf(` (subpath (param "W%d"))`, i)
+		fmt.Fprintf(&paths, ` (subpath (param "W%d"))`, i)
 	}
-	return append(append(wrapped, "-p", profile+")"), argv...)
+	return append(append(wrapped, "-p", profile+paths.String()+")"), argv...)
 }
