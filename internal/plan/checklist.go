@@ -167,7 +167,7 @@ func (it *item) read(f *file) {
 	}
 	if parent := it.parent; parent != nil {
 		it.Manual = it.Manual || parent.Manual && !writesSomething().MatchString(it.Title)
-		it.cites = append(it.cites, citation{"Part of", parent.Title})
+		it.cites = append(it.cites, citation{partOf + parent.Title, ""})
 		if it.section = parent.section; parent.section == "" {
 			it.section = parent.Title
 		}

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"sluice/internal/document"
 )
@@ -25,7 +26,9 @@ var (
 	expectation = pattern(`^\W*(?:expect|should|must|output|result|all\b|→)`)
 	runs        = pattern(`(?:^|\W)(?:run|re-?run|verify|verification|execute)\W*(?:§\W*(?:and\W+)?)*$`)
 	stepStart   = pattern(`^\W*step \d`)
-	verdictTail = pattern(`\s+(?:(?:passes|pass|succeeds|exits|prints|returns|shows|outputs|reports|should|must|is|are|completes|compiles|runs|[—–→#]|->|--? (?:all|should|must|no|expect\w*))\s|\().*$|\s+(?:passes|succeeds)\.?$`)
+	verdictTail = pattern(`\s+(?:(?:passes|pass|succeeds|exits|finds|confirms|prints|returns|shows|outputs|reports|should|must|is|are|completes|compiles|runs|[—–→#]|->|--? (?:all|should|must|no|expect\w*))\s|\().*$|\s+(?:passes|succeeds)\.?$`)
+	endsClause  = pattern(`\w[.,:]$|%$`)
+	saysPasses  = pattern(`^[^§]*§\W*(?:(?:should|must|still|all tests) )?(?:pass|succeed|exits? (?:with )?0|is green)[^§]*$`)
 	leadIn      = pattern(`^(?:(?:run|verify|command|automated):?\s+|\$ )`)
 )
 
@@ -71,11 +74,16 @@ func commandsIn(lines []document.Line, level trust) []string {
 
 // meantToPass keeps the commands that the prose around them does not expect to fail.
 func meantToPass(commands []string, step, about, expected string) []string {
-	const saysPass = "pass passes passed passing"
-	if all := words(expected); len(all) > 1 && among(all[1], saysPass) && !expectsFailure(step) {
+	if all := words(expected); len(all) > 1 && among(all[1], "pass passes passed passing") && !expectsFailure(step) {
 		expected = "" // "Expected: PASS" may go on to name what failed before
 	}
-	if unsure().MatchString(about) || unsure().MatchString(step) || expectsFailure(step+". "+about+". "+expected) {
+	if unsure().MatchString(about) || unsure().MatchString(step) {
+		return nil
+	}
+	if saysPasses().MatchString(about) { // and may go on to name the failures that it covers
+		about = ""
+	}
+	if expectsFailure(step + ". " + about + ". " + expected) {
 		return nil
 	}
 	// A search that should find nothing exits with 1.
@@ -105,10 +113,11 @@ func commandsInProse(text string, level trust) []string {
 		if level == inSteps && !strings.HasPrefix(strings.ToLower(text), "run:") {
 			return nil
 		}
-		if !strings.ContainsAny(bare, `"'`) {
-			bare = verdictTail().ReplaceAllString(bare, "")
+		blanked := quoted().ReplaceAllStringFunc(bare, func(text string) string { return strings.Repeat("q", len(text)) })
+		if at := verdictTail().FindStringIndex(blanked); at != nil {
+			bare = bare[:at[0]]
 		}
-		if readsAsProse(bare) || !isCheck(bare, min(level, inVerification)) {
+		if readsAsProse(bare) || trailsOff(bare) || !isCheck(bare, min(level, inVerification)) {
 			return nil
 		}
 		return []string{bare}
@@ -158,18 +167,17 @@ func commandsInBlock(code []string, language, lead string, level trust) []string
 // that set its folder and variables; after any other line, what follows may rely on that line.
 func commandsInScript(code []string, level trust) []string {
 	var commands, setting []string
+	moved := false
 	for _, statement := range splitScript(code) {
 		command := strings.Join(append(slices.Clip(setting), statement.text), " && ")
 		switch {
+		case moved && level != inOwnFormat && !strings.HasPrefix(statement.text, "cd "):
+			return commands // it may be meant for either folder
 		case statement.setsContext:
 			setting = append(setting, statement.text)
-		case isCheck(command, level) && !readsAsProse(statement.text):
+		case isCheck(command, level) && (level == inOwnFormat || !readsAsProse(statement.text)):
 			commands = append(commands, meantToPass([]string{command}, "", statement.comment, "")...)
-			if folder, _, ok := strings.Cut(statement.text, " && "); ok && strings.HasPrefix(folder, "cd ") {
-				if strings.Count(strings.Join(code, "\n"), "cd ") == 1 {
-					return commands // the next lines may be meant for either folder
-				}
-			}
+			moved = moved || strings.HasPrefix(statement.text, "cd ") && !theirCheckout().MatchString(statement.text)
 		case !statement.leavesNothing:
 			return commands
 		}
@@ -179,11 +187,27 @@ func commandsInScript(code []string, level trust) []string {
 
 // readsAsProse tells "make sure that it works" from "make test".
 func readsAsProse(text string) bool {
-	quote := strings.IndexAny(text+`"`, `"'`)
-	all := strings.Fields(text[:quote])
-	return len(all) == 0 || strings.HasSuffix(text, ":") || strings.HasSuffix(text, ".") && !strings.HasSuffix(text, "..") && !strings.HasSuffix(text, " .") && !strings.HasSuffix(text, "/.") ||
-		slices.ContainsFunc(all[1:], func(word string) bool {
-			return among(word, "the a an that sure to and or with without is are should shows confirms for of in on passes pass fails works still has no") ||
-				strings.HasSuffix(word, ",")
-		})
+	const english = `the an that sure to and or with without is are should show shows confirms returns finds prints matches exists contains of on
+		passes pass fails works succeed succeeds still has no green clean`
+	all := strings.Fields(quoted().ReplaceAllString(text, "q"))
+	return len(all) == 0 || slices.ContainsFunc(all[1:], func(word string) bool {
+		return among(word, english) || endsClause().MatchString(word) || among(word, "for in") && !slices.Contains(all, "do")
+	})
+}
+
+// trailsOff reports whether plain words follow the one that asks for a check, as in "npm test
+// covers login". Without backticks, they cannot be told from arguments.
+func trailsOff(text string) bool {
+	all := strings.Fields(quoted().ReplaceAllString(text, "./q"))
+	from := slices.IndexFunc(all, namesCheck)
+	for i := from + 1; from >= 0 && i < len(all); i++ {
+		plain := strings.TrimFunc(all[i], unicode.IsLetter) == ""
+		if plain && strings.TrimFunc(all[i-1], unicode.IsLetter) != "" && !strings.HasPrefix(all[i-1], ".") {
+			continue // it follows a flag or an operator
+		}
+		if plain && !namesCheck(all[i]) && !among(all[i], "run format discover src lib app "+runners) {
+			return true
+		}
+	}
+	return false
 }

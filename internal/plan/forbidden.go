@@ -65,7 +65,7 @@ func onlyPaths(phrase string) []string {
 		switch {
 		case file != "":
 			paths, joined = append(paths, file), strings.Contains(phrase, word+",") || strings.Contains(phrase, word+"`,")
-		case among(lower, "and or nor"):
+		case among(lower, "and or nor /"):
 			joined = true
 		case joined && among(lower, before), !joined && among(lower, after):
 		case joined:

@@ -53,7 +53,7 @@ func (f *file) formatBy(has func(func(document.Line) bool) bool) Format {
 	switch {
 	case has(isTaskElement), hasGSDFrontMatter(f) && (headings || has(isFeatureElement)):
 		return GSD
-	case has(isPlanHeading) && has(isOutcome) && (!headings || has(isOwnSection)):
+	case has(isPlanHeading) && has(isOutcome) && (!headings || has(isOwnHeading)):
 		return Sluice
 	case (place == Kiro || place == OpenSpec) && has(isCheckbox) && (isTaskList(f.name) || !headings):
 		return place
@@ -105,7 +105,7 @@ func (f *file) headingFormat() Format {
 
 func isOutcome(line document.Line) bool { return isLabel(line, "outcome") }
 
-func isOwnSection(line document.Line) bool {
+func isOwnHeading(line document.Line) bool {
 	return line.Level > 0 && isLabel(line, "context the executor needs", "done means")
 }
 
@@ -134,7 +134,8 @@ func (f *file) belongsInFolder() bool {
 	case SpecKit, OpenSpec, Kiro:
 		return isTaskList(f.name)
 	case GSD:
-		return slices.ContainsFunc(f.lines, isTaskElement) || strings.HasSuffix(strings.ToLower(f.name), "plan.md")
+		return slices.ContainsFunc(f.lines, isTaskElement) || hasGSDFrontMatter(f) ||
+			planNumber().MatchString(path.Base(f.name)) && strings.HasSuffix(strings.ToLower(f.name), "-plan.md")
 	default:
 		return slices.ContainsFunc(f.lines, func(line document.Line) bool {
 			return (line.Kind == document.Prose || line.Block != nil && line.Block.Unclosed) && (isTaskHeading(line) || isShortTaskHeading(line))

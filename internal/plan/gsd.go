@@ -98,12 +98,15 @@ func readElements(f *file) (*Plan, string) {
 	var rest strings.Builder
 	from, line := 0, 1
 	for _, element := range elements {
-		rest.WriteString(f.text[from:element.Start])
+		height := strings.Count(f.text[element.Start:element.End], "\n")
+		rest.WriteString(f.text[from:element.Start] + strings.Repeat("\n", height))
 		line += strings.Count(f.text[from:element.Start], "\n")
 		p.Tasks = append(p.Tasks, gsdTask(element, line))
-		from, line = element.End, line+strings.Count(f.text[element.Start:element.End], "\n")
+		from, line = element.End, line+height
 	}
-	return p, rest.String() + f.text[from:]
+	rest.WriteString(f.text[from:])
+	f.lines = document.Lines(rest.String()) // a fence inside a task hides no other
+	return p, rest.String()
 }
 
 func gsdTask(element document.Element, line int) *Task {

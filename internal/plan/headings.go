@@ -51,7 +51,7 @@ func readHeadings(f *file) *Plan {
 		if len(above) > 0 {
 			parent := above[len(above)-1]
 			parent.adopt(t)
-			t.cites = append(t.cites, citation{"Part of: " + parent.Title, bounded(parent.text, longestCitation, f.name)})
+			t.cites = append(t.cites, citation{partOf + parent.Title, bounded(parent.text, longestCitation, f.name)})
 		}
 		p.Tasks, above, i = append(p.Tasks, t), append(above, t), end
 	}

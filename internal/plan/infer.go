@@ -61,8 +61,13 @@ func (h hints) next(t *Task) []*Task {
 // offersOf returns the names by which a later task may refer to a task or its work.
 func offersOf(t *Task) []string {
 	offers := append([]string{"task " + plainNumber(t.label), "plan " + t.label}, t.Paths...)
+	for _, file := range t.Paths {
+		if !isArea(file) {
+			offers = append(offers, path.Base(file))
+		}
+	}
 	for _, file := range t.Creates {
-		offers = append(offers, path.Base(file), "module "+strings.TrimSuffix(path.Base(file), path.Ext(file)))
+		offers = append(offers, "module "+strings.TrimSuffix(path.Base(file), path.Ext(file)))
 	}
 	if t.tiny {
 		return offers

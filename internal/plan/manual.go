@@ -8,7 +8,7 @@ var (
 	personsTask = pattern(`^(?:final |optional:? )?(?:` +
 		`(?:(?:run|perform|do|conduct|execute|complete) (?:an? |the )?(?:final |full )?)?(?:manual|human)(?: [\w-]+)? ` + byHand + `\b|` +
 		`manually (?:test|verify|check|confirm|validate|review|inspect|smoke|try|exercise)|` +
-		`(?:test|verify|check|confirm|validate|smoke[ -]test)\b.{0,60}\b(?:manually|by hand)(?:$|[.:,]| (?:in|on|with|that|by|using)\b)|` +
+		`(?:test|verify|check|confirm|validate|smoke[ -]test)\b.{0,60}\b(?:manually|by hand)(?:$|[.:,]| (?:in|on|with|that|using)\b)|` +
 		`ask (?:the )?user (?:to (?:review|confirm|approve|verify|test|check)|whether|if|which|for (?:approval|feedback|sign))|` +
 		`(?:get|obtain|await|wait for) (?:the )?(?:user|human|stakeholder)\S* (?:approval|sign-?off|confirmation)|` +
 		`checkpoint\s*(?:\d+\s*)?(?:$|[:—–-]\s|:human|:decision)|(?:manual|human)\s*:)|[(\[](?:manual|human)(?: ` + byHand + `)?[)\]]$|^[(\[](?:manual|human)[)\]]`)

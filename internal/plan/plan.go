@@ -96,6 +96,9 @@ type Task struct {
 // citation is text from outside a task that its builder needs.
 type citation struct{ title, text string }
 
+// partOf starts the title of the citation that names a task's parent.
+const partOf = "Part of: "
+
 // Unit is what one builder is given: a task, or a group of tiny ones. A task for a person is a
 // unit of its own.
 type Unit struct {

@@ -15,27 +15,22 @@ import (
 // settle fills in what follows from all the tasks together.
 func (p *Plan) settle(source document.Source) {
 	p.Files, p.Forbidden = unique(p.Files), unique(p.Forbidden)
-	own, planned := map[string]bool{}, map[string]bool{}
+	project := checkoutAfter(source, p.Tasks)
+	p.Verify = project.runnable(p.Verify, p.Format)
+	own := map[string]bool{}
 	for _, t := range p.Tasks {
 		own[t.File], own[t.summary] = true, true
-		for _, file := range t.Paths {
-			planned[file] = true
-		}
 	}
 	// Sluice ticks the plan itself, so a task that offers to needs no right to it.
 	withoutOwn := func(paths []string) []string {
 		return slices.DeleteFunc(unique(paths), func(file string) bool { return own[file] })
 	}
-	relocated := func(commands []string) []string {
-		for i, command := range commands {
-			commands[i] = inThisCheckout(command, func(file string) bool { return planned[file] || source.Exists(file) })
-		}
-		return unique(commands)
-	}
-	p.Verify = relocated(p.Verify)
 	for _, t := range p.Tasks {
 		t.Paths, t.Creates, t.claims = withoutOwn(t.Paths), withoutOwn(t.Creates), withoutOwn(t.claims)
-		t.Forbidden, t.Requirements, t.Verify = unique(t.Forbidden), unique(t.Requirements), relocated(t.Verify)
+		t.Forbidden, t.Requirements, t.Verify = unique(t.Forbidden), unique(t.Requirements), project.runnable(t.Verify, t.format)
+		if t.format != Sluice && t.format != GSD {
+			t.claims = pathsIn(t.Verify)
+		}
 		t.Brief = withCitations(t.text, t.cites)
 	}
 	p.identify()
@@ -47,7 +42,7 @@ func withCitations(text string, cites []citation) string {
 	var titles []string
 	under := map[string][]string{}
 	for _, cite := range withinBudget(unique(cites)) {
-		if cite.text != "" {
+		if cite.text != "" || strings.HasPrefix(cite.title, partOf) {
 			titles, under[cite.title] = append(titles, cite.title), append(under[cite.title], cite.text)
 		}
 	}

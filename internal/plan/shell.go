@@ -22,14 +22,13 @@ const (
 		flask streamlit jupyter pip pip3 brew apt apt-get systemctl nohup sluice`
 	unfitWords = `dev start serve server runserver http.server preview watch storybook deploy publish release install uninstall ci i add remove init create
 		new generate gen codegen migrate seed push login up apply destroy upgrade update sync get tidy clean archive bootrun open`
-	checkWords = "test tests unittest check lint build vet clippy typecheck verify validate analyze compile quality spec nextest"
+	checkWords = "test tests unittest check lint build vet clippy typecheck verify validate analyze compile quality spec nextest assemble assembledebug"
 )
 
 var (
 	placeholder   = pattern(`<[a-z][\w./ -]*>|(?:^|\s)(?:\.\.\.|…)(?:\s|$)|\{\{|(?:^|[\s/=])\{[a-z_-]+\}|\s\[[a-z][\w -]*\]|path/to/|\byour[_-]|\bxxx\b`)
 	quoted        = pattern(`"[^"]*"|\x27[^\x27]*\x27`)
 	someonesPlace = pattern(`(?:^|[\s"\x27=:(])(?:/(?:home|users|root|mnt|volumes|workspaces?|opt|var|srv|c)/|~/|[a-z]:[\\/]\w{2})|\blocalhost\b|127\.0\.0\.1`)
-	theirCheckout = pattern(`^cd\s+("(?:/|~|[a-z]:)[^"]*"|(?:/|~|[a-z]:)[^\s;&]*|"?\$\(git rev-parse --show-toplevel\)"?)\s*&&\s*`)
 )
 
 func parseShell(text string) (*syntax.File, error) {
@@ -92,16 +91,22 @@ func judgeCall(call *syntax.CallExpr, level trust) (fit, judges bool) {
 	case among(program, helpers):
 		return program != "sed" || !slices.Contains(rest, "-i"), level == inOwnFormat && among(program, "true false exit")
 	case among(program, inspectors):
-		asserts := among(program, "test [ cmp") || slices.Contains(rest, "-q")
-		return len(rest) > 0 && (program != "tail" || !slices.Contains(rest, "-f")) || among(program, "wc head tail cat"), len(rest) > 0 && (level > inSteps || asserts)
-	case changesOrLingers(program, rest):
+		asserts := (among(program, "test [ cmp") || slices.Contains(rest, "-q")) && !slices.Contains(rest, "!")
+		acts := program == "tail" && slices.Contains(rest, "-f") || program == "find" && (slices.Contains(rest, "-delete") || slices.Contains(rest, "-exec"))
+		// "test login flow" is a sentence.
+		technical := slices.ContainsFunc(rest, func(arg string) bool { return arg == "" || strings.ContainsAny(arg, "-./=*") })
+		return !acts, technical && (level > inSteps || asserts)
+	case changesOrLingers(program, rest, level):
 		return false, false
 	case among(program, checkers):
 		return true, true
-	case among(program, runners), strings.HasPrefix(args[0], "./") && !isSourceFile(program), strings.HasSuffix(program, ".sh"):
-		return true, level > inSteps || slices.ContainsFunc(args, namesCheck)
+	case among(program, runners), strings.HasPrefix(args[0], "./") && !isSourceFile(program), strings.HasSuffix(program, ".sh") && program != args[0]:
+		// Anything else may start the project's program, which need not end.
+		checks := slices.ContainsFunc(args, namesCheck)
+		ends := checks || level == inOwnFormat || slices.ContainsFunc(rest, func(arg string) bool { return among(arg, "-c -e --help --version py_compile") })
+		return ends, checks || level > inSteps
 	}
-	fit = level == inOwnFormat && program == strings.ToLower(program) && !isSourceFile(program) && strings.Trim(program, "0123456789.") != "" &&
+	fit = level == inOwnFormat && program == strings.ToLower(program) && asPath(program, false) == "" && strings.Trim(program, "0123456789.") != "" &&
 		!strings.HasSuffix(program, ":") && !among(program, "ok error")
 	return fit, fit
 }
@@ -116,11 +121,14 @@ func isForeignPath(word string) bool {
 }
 
 func namesCheck(word string) bool {
+	if strings.Contains(word, "/") {
+		word = strings.Replace(word, "build/", "", 1)
+	}
 	return slices.ContainsFunc(words(word), func(part string) bool { return among(part, checkWords) || among(part, checkers) })
 }
 
 // changesOrLingers reports whether a tool is asked to install, rewrite, ship, serve or watch.
-func changesOrLingers(program string, args []string) bool {
+func changesOrLingers(program string, args []string, level trust) bool {
 	if slices.ContainsFunc(args, func(arg string) bool {
 		return among(strings.ToLower(arg), "--watch --watchall --fix --write --ui --headed --debug --open --reload --update-snapshots --updatesnapshot") ||
 			arg == "-w" && among(program, "tsc gofmt")
@@ -131,15 +139,18 @@ func changesOrLingers(program string, args []string) bool {
 	for i, arg := range append([]string{program}, args...) {
 		parts := strings.FieldsFunc(strings.ToLower(arg), func(r rune) bool { return r == ':' || r == '-' })
 		switch {
-		case strings.HasPrefix(arg, "-") || len(parts) == 0:
+		case strings.HasPrefix(arg, "-") || len(parts) == 0, i > 1 && among(args[i-2], "--prefix --filter --dir --cwd --workspace -C"):
 		case slices.ContainsFunc(parts, func(part string) bool { return among(part, "watch fix") }):
 			return true
 		case among(parts[0], "fmt format"):
 			return !slices.ContainsFunc(args, namesCheck)
 		case namesCheck(arg):
 			return i < len(args) && among(args[i], "watch dev format") && !slices.Contains(args, "--check")
-		case among(arg, unfit), among(parts[len(parts)-1], unfitWords), among(strings.TrimSuffix(path.Base(parts[0]), path.Ext(parts[0])), unfitWords):
+		case among(arg, unfit) && arg != ".", among(parts[len(parts)-1], unfitWords), among(strings.TrimSuffix(path.Base(parts[0]), path.Ext(parts[0])), unfitWords):
 			return true
+		case level == inOwnFormat && (strings.ContainsAny(arg, "./") || i == 0 && !among(arg, runners)):
+			// The rest is for the project's own program, to which "add" or "get" may mean anything.
+			return slices.ContainsFunc(args[i:], func(arg string) bool { return among(arg, "serve server runserver start watch deploy publish") })
 		}
 	}
 	return false
@@ -188,24 +199,4 @@ func splitScript(code []string) []shellStatement {
 		}
 	}
 	return all
-}
-
-// inThisCheckout takes the author's own folder off the start of a command. Where that folder ends
-// in a package of this project, the command runs there.
-func inThisCheckout(command string, exists func(string) bool) string {
-	match := theirCheckout().FindStringSubmatch(command)
-	if match == nil {
-		return command
-	}
-	command = command[len(match[0]):]
-	parts := strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune(`/\"~:`, r) })
-	for i := 1; i < len(parts); i++ {
-		folder := path.Join(parts[i:]...)
-		for manifest := range strings.FieldsSeq("package.json go.mod Cargo.toml pyproject.toml requirements.txt pom.xml build.gradle build.gradle.kts pubspec.yaml Makefile") {
-			if word, err := syntax.Quote(folder, syntax.LangPOSIX); err == nil && !strings.Contains(folder, "..") && exists(folder+"/"+manifest) {
-				return "cd " + word + " && " + command
-			}
-		}
-	}
-	return command
 }

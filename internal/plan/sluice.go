@@ -34,7 +34,7 @@ func readSluice(f *file) *Plan {
 		p.Title = cmp.Or(p.Title, p.Tasks[0].Title)
 	}
 	for i := range outside { // here a "# Goal" ends at "## Global Constraints"
-		if name, _ := labelOf(outside[i]); outside[i].Level > 0 && slices.Contains([]string{"goal", "global constraints", "success criteria", "type"}, name) {
+		if outside[i].Level > 0 && isLabel(outside[i], "goal", "global constraints", "success criteria", "type") {
 			outside[i].Level = 1
 		}
 	}
@@ -47,19 +47,15 @@ func readSluice(f *file) *Plan {
 }
 
 func endsPlan(head, line document.Line) bool {
-	if !line.IsHeading() {
-		return false
-	}
-	name, _ := labelOf(line)
-	own := slices.Contains([]string{"outcome", "context the executor needs", "constraints", "verification", "done means"}, name)
-	return isPlanHeading(line) || line.Level <= head.Level && !own
+	return line.IsHeading() && (isPlanHeading(line) || line.Level <= head.Level && !isOwnSection(line))
 }
 
 func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *Task {
 	title := plainTitle(planHeading().FindStringSubmatch(head.Content)[1])
 	t := &Task{label: cmp.Or(slug(title), "plan"), Title: title, Line: head.Number, text: document.Join(body)}
-	t.readFiles(body)
-	t.Requirements = requirementID().FindAllString(fieldText(body, "requirements", "requirement"), -1)
+	declared := withoutRemarks(body)
+	t.readFiles(declared)
+	t.Requirements = requirementID().FindAllString(fieldText(declared, "requirements", "requirement"), -1)
 	t.readBoxes(body)
 	t.hasOutcome = fieldText(body, "outcome") != ""
 
@@ -68,7 +64,7 @@ func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *
 	constraints, _ := field(body, "constraints")
 	t.Forbidden = forbiddenIn(constraints)
 
-	needs, _ := field(body, "depends on")
+	needs, _ := field(declared, "depends on")
 	for _, line := range needs {
 		if line.Kind == document.Prose && !line.Blank() {
 			if t.stated = true; !saysNone(line.Content) {
@@ -78,11 +74,7 @@ func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *
 	}
 	t.inOrder = !t.stated && len(t.Paths) == 0
 
-	// Only a label of the plan itself counts: its context may well list a "Type:".
-	kind := fieldText(slices.DeleteFunc(slices.Clone(body), func(line document.Line) bool {
-		name, rest := labelOf(line)
-		return name == "type" && (line.Item || len(words(rest)) > 1)
-	}), "type")
+	kind := fieldText(declared, "type")
 	if t.Manual = forPerson(title); among(strings.ToLower(kind), "manual checkpoint") {
 		t.Manual, kind = true, ""
 	}
@@ -91,6 +83,26 @@ func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *
 		p.fault(err, f.name, t.Line)
 	}
 	return t
+}
+
+// withoutRemarks blanks the bullets of the sections that hold prose, where "- File: a.go" or
+// "- Type: Store" is a fact for the builder and declares nothing.
+func withoutRemarks(body []document.Line) []document.Line {
+	body = slices.Clone(body)
+	inProse := false
+	for i, line := range body {
+		if line.IsHeading() || !line.Item && isLabel(line, "files", "depends on", "requirements") {
+			inProse = isOwnSection(line) || isLabel(line, "context")
+		}
+		if inProse && line.Item {
+			body[i] = document.Line{}
+		}
+	}
+	return body
+}
+
+func isOwnSection(line document.Line) bool {
+	return isLabel(line, "outcome", "context the executor needs", "constraints", "verification", "done means")
 }
 
 func saysNone(text string) bool {

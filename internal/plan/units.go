@@ -123,7 +123,7 @@ func divide(section []*Task) [][]*Task {
 }
 
 func newUnit(group []*Task) Unit {
-	lead := group[0] // never the parent of another
+	lead := group[0] // a parent comes after its children
 	slices.SortStableFunc(group, func(a, b *Task) int { return a.Line - b.Line })
 	u := Unit{ID: lead.ID, Title: lead.Title, Tasks: group, Brief: lead.Brief, Manual: lead.Manual}
 	var texts, sections []string
@@ -141,7 +141,12 @@ func newUnit(group []*Task) Unit {
 	u.Forbidden = slices.DeleteFunc(unique(u.Forbidden), func(rule string) bool { return len(group) > 1 && forbidsAny(rule, u.Paths) })
 	if len(group) > 1 {
 		u.ID = group[0].ID + ".." + group[len(group)-1].ID
-		u.Title = cmp.Or(strings.Join(unique(sections), "; "), fmt.Sprintf("%s, and %d more", group[0].Title, len(group)-1))
+		if len(sections) > 1 {
+			u.Title = cmp.Or(strings.Join(unique(sections), "; "), fmt.Sprintf("%s, and %d more", group[0].Title, len(group)-1))
+		}
+		cites = slices.DeleteFunc(cites, func(cite citation) bool {
+			return strings.HasPrefix(cite.title, partOf) && slices.ContainsFunc(group, func(t *Task) bool { return cite.title == partOf+t.Title })
+		})
 		u.Brief = withCitations(strings.Join(texts, "\n"), cites)
 	}
 	return u
