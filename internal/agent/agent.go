@@ -2,10 +2,7 @@
 package agent
 
 import (
-	"bufio"
-	"errors"
-	"io"
-	"os"
+	"strings"
 	"time"
 
 	"sluice/internal/config"
@@ -70,25 +67,34 @@ type Reply struct {
 // adapter is one way of driving an agent, for the length of one call.
 type adapter interface {
 	invoke(Request) (Invocation, error)
-	// read takes the next line of standard output, and reports whether the call is past saving.
-	read(line []byte) (hopeless bool)
-	// reply sums up the lines read.
+	// read takes the next line of standard output, and readError that of standard error.
+	read(line []byte)
+	readError(line []byte)
+	// hopeless reports whether the agent would only go on retrying.
+	hopeless() bool
+	// spent returns what this call, and no earlier one of its session, has consumed.
+	spent() record.Usage
+	// reply sums up the lines read, but for the usage.
 	reply(exit int) Reply
 }
 
 // Call follows one call of an agent.
 type Call struct {
-	adapter adapter
-	// consumed is how much of the output has been read.
-	consumed int64
+	adapter        adapter
+	stdout, stderr cursor
 }
 
 // NewCall prepares a call of the agent, in a session of an earlier call or, with nil, in a new one.
-func NewCall(agent config.Agent, _ *record.Session) *Call {
-	if agent.Use == "claude" {
-		return &Call{adapter: &claude{}}
+func NewCall(agent config.Agent, session *record.Session) *Call {
+	native, ok := natives[agent.Use]
+	if !ok {
+		return &Call{adapter: &command{}}
 	}
-	return &Call{adapter: &command{}}
+	var start progress
+	if session != nil && isSessionID(session.ID) {
+		start.resumed = *session
+	}
+	return &Call{adapter: native.adapter(start)}
 }
 
 // Name returns what the log calls an agent.
@@ -100,58 +106,41 @@ func Name(agent config.Agent) string {
 }
 
 // Invoke returns the program to run.
-func (c *Call) Invoke(request Request) (Invocation, error) { return c.adapter.invoke(request) }
+func (c *Call) Invoke(request Request) (Invocation, error) {
+	c.stderr.path = request.Stderr
+	invocation, err := c.adapter.invoke(request)
+	if err == nil && request.Confined {
+		invocation.State = stateOf(request.Agent)
+	}
+	return invocation, err
+}
 
-// maxLine bounds the memory for one line of output. The rest of a longer one is passed over.
-const maxLine = 4 << 20
-
-// Follow reads what the agent has written to its output file since the last time, and reports
+// Follow reads what the agent has written to its output files since the last time, and reports
 // whether waiting longer is pointless. With ended, a last line without a newline counts too.
 func (c *Call) Follow(stdout string, ended bool) (hopeless bool) {
-	file, err := os.Open(stdout)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	lines := bufio.NewReader(io.NewSectionReader(file, c.consumed, 1<<62))
-	var line []byte
-	var length int64
-	for {
-		piece, err := lines.ReadSlice('\n')
-		length += int64(len(piece))
-		if len(line) < maxLine {
-			line = append(line, piece...)
-		}
-		if errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
-		if err == nil || ended && length > 0 {
-			hopeless = c.adapter.read(line) || hopeless
-			c.consumed += length
-		}
-		if err != nil {
-			return hopeless
-		}
-		line, length = line[:0], 0
-	}
+	// Errors first: where the order of two lines is in doubt, the progress outdates the error.
+	c.stderr.advance(ended, c.adapter.readError)
+	c.stdout.path = stdout
+	c.stdout.advance(ended, c.adapter.read)
+	return c.adapter.hopeless()
 }
 
 // Reply reads the rest of the output and sums up the call.
 func (c *Call) Reply(stdout, stderrTail string, exit int, took time.Duration) Reply {
+	if c.stderr.path == "" { // another process started the call
+		for line := range strings.Lines(stderrTail) {
+			c.adapter.readError([]byte(line))
+		}
+	}
 	c.Follow(stdout, true)
 	reply := c.adapter.reply(exit)
+	reply.Usage = c.Spent()
 	reply.Usage.Calls, reply.Usage.Seconds = 1, took.Seconds()
 	if reply.Fault != "" && reply.Message == "" {
-		reply.Message = finding.Tail(stderrTail, 2000)
+		reply.Message = finding.Plain(finding.Tail(stderrTail, 2000))
 	}
 	return reply
 }
 
 // Spent returns what the call has consumed so far, as far as Follow has seen.
-func (*Call) Spent() record.Usage { return record.Usage{} }
-
-// NeedsSecret reports whether an agent must be given a variable that looks secret.
-func NeedsSecret(config.Agent, string) bool { return true }
-
-// ReportsCost reports whether an agent says what its calls cost.
-func ReportsCost(agent config.Agent) bool { return agent.Use == "claude" }
+func (c *Call) Spent() record.Usage { return c.adapter.spent() }

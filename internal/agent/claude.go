@@ -2,120 +2,199 @@ package agent
 
 import (
 	"cmp"
-	"encoding/json"
-	"net/http"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"time"
 
-	"sluice/internal/proc"
 	"sluice/internal/record"
 )
 
 // claude drives Claude Code through its stream of JSON events.
 type claude struct {
-	session, model string
-	result         *claudeEvent
-	refused        bool // the server turned the login down
+	progress
+	// answers stands in until a result tells the cost and the true count of output tokens.
+	answers tally
+	settled record.Usage
+	// errorKind and resetAt come in events of their own, ahead of the result that they explain.
+	errorKind string
+	resetAt   time.Time
+	finished  bool
+	results   int
 }
 
-type claudeEvent struct {
-	Type        string   `json:"type"`
-	Subtype     string   `json:"subtype"`
-	Session     string   `json:"session_id"`
-	Model       string   `json:"model"`
-	RetryStatus int      `json:"error_status"`
-	Attempt     int      `json:"attempt"`
-	Result      string   `json:"result"`
-	Errors      []string `json:"errors"`
-	IsError     bool     `json:"is_error"`
-	Ending      string   `json:"terminal_reason"`
-	Status      int      `json:"api_error_status"`
-	Cost        float64  `json:"total_cost_usd"`
-	// Models also counts subagents and helper models, which "usage" leaves out.
-	Models map[string]struct {
-		In         int64 `json:"inputTokens"`
-		Out        int64 `json:"outputTokens"`
-		CacheRead  int64 `json:"cacheReadInputTokens"`
-		CacheWrite int64 `json:"cacheCreationInputTokens"`
-	} `json:"modelUsage"`
+func claudeState() []string {
+	dir := folder("CLAUDE_CONFIG_DIR", ".claude")
+	// To refresh a stored login it creates a lock and a new file right beside its settings.
+	if runtime.GOOS == "darwin" {
+		return []string{dir, folder("", "Library/Keychains")}
+	}
+	if findFile(dir, ".credentials.json*") != "" {
+		return []string{dir}
+	}
+	var state []string
+	for _, name := range []string{"projects", "sessions", "session-env", "shell-snapshots", "rm-guard", "file-history", "tasks", "todos", "plans", "debug"} {
+		state = append(state, filepath.Join(dir, name))
+	}
+	return state
 }
 
-func (*claude) invoke(request Request) (Invocation, error) {
-	argv := []string{"claude", "-p", "--output-format", "stream-json", "--verbose", "--model", cmp.Or(request.Agent.Model, "sonnet")}
-	if request.ReadOnly {
-		// The project's settings stay unread, since the builder may have written hooks into them.
-		argv = append(argv, "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--setting-sources", "user")
-	} else {
-		argv = append(argv, "--permission-mode", "acceptEdits", "--permission-prompts", "none", "--allowedTools")
+func claudeSecrets(string) []string {
+	secrets := []string{"ANTHROPIC_*API_KEY", "ANTHROPIC_*AUTH_TOKEN", "ANTHROPIC_*BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_*", "MAX_*_TOKENS"}
+	for cloud, names := range map[string]string{"BEDROCK": "AWS_*", "VERTEX": "GOOGLE_APPLICATION_CREDENTIALS", "FOUNDRY": "AZURE_*"} {
+		if os.Getenv("CLAUDE_CODE_USE_"+cloud) != "" {
+			secrets = append(secrets, names)
+		}
+	}
+	return secrets
+}
+
+func (c *claude) invoke(request Request) (Invocation, error) {
+	argv := slices.Concat([]string{"claude", "-p", "--output-format", "stream-json", "--verbose", "--model", request.Agent.Model},
+		option("--effort", request.Agent.Effort), option("--resume", c.resumed.ID))
+	if request.BudgetUSD > 0 {
+		argv = append(argv, "--max-budget-usd", fmt.Sprintf("%.4f", max(request.BudgetUSD, 0.0001)))
+	}
+	builder := []string{"--permission-mode", "acceptEdits", "--permission-prompts", "none", "--allowedTools"}
+	switch {
+	case request.ReadOnly:
+		// The user's settings may hold the login. Safe mode takes no hooks or plugins from them.
+		argv = append(argv, "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--setting-sources", "user", "--safe-mode")
+	case request.Confined:
+		// A list, since it refuses to bypass permissions for root.
+		argv = slices.Concat(argv, builder, []string{"Bash", "Read", "Edit", "Write", "WebFetch", "WebSearch", "--settings", `{"sandbox":{"enabled":false}}`})
+	default:
+		argv = append(argv, builder...)
 		for _, program := range programsIn(request.Commands) {
 			argv = append(argv, "Bash("+program+" *)")
 		}
 	}
-	// Its memory is keyed by folder, and a pooled folder would carry it from task to task.
-	return Invocation{Argv: argv, Env: []string{"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDECODE="}}, nil
+	return Invocation{Argv: argv, Env: []string{
+		// Its memory is keyed by folder, and a pooled folder would carry it from task to task.
+		"CLAUDE_CODE_DISABLE_AUTO_MEMORY=1", "CLAUDECODE=",
+		// It tells the cost only if it ends by itself, so it is to give up after seconds and not minutes.
+		"CLAUDE_CODE_MAX_RETRIES=" + cmp.Or(os.Getenv("CLAUDE_CODE_MAX_RETRIES"), "5"),
+	}}, nil
 }
 
-// programsIn returns the programs that a builder needs to run the project's commands.
-func programsIn(commands []string) []string {
-	programs := []string{"sluice check"}
-	for _, command := range commands {
-		calls, _ := proc.Calls(command) // the settings were checked when they were read
-		for _, words := range calls {
-			if words[0] != "" && !slices.Contains(programs, words[0]) {
-				programs = append(programs, words[0])
-			}
+type claudeEvent struct {
+	Type    string `json:"type"`
+	Subtype string `json:"subtype"`
+	Session string `json:"session_id"`
+	Model   string `json:"model"`
+	Error   string `json:"error"`
+	Message struct {
+		ID    string `json:"id"`
+		Usage struct {
+			In         int64 `json:"input_tokens"`
+			Out        int64 `json:"output_tokens"`
+			CacheRead  int64 `json:"cache_read_input_tokens"`
+			CacheWrite int64 `json:"cache_creation_input_tokens"`
+		} `json:"usage"`
+	} `json:"message"`
+	Limit struct {
+		Status   string `json:"status"`
+		ResetsAt int64  `json:"resetsAt"`
+	} `json:"rate_limit_info"`
+	RetryStatus int `json:"error_status"`
+	Attempt     int `json:"attempt"`
+
+	Result  string   `json:"result"`
+	Errors  []string `json:"errors"`
+	IsError bool     `json:"is_error"`
+	Ending  string   `json:"terminal_reason"`
+	Status  int      `json:"api_error_status"`
+	// These also count subagents and helper models, which "usage" leaves out.
+	OfSession claudeModels `json:"modelUsage"`
+	OfResult  claudeModels `json:"model_usage_since_last_result"`
+}
+
+type claudeModels map[string]struct {
+	In         int64   `json:"inputTokens"`
+	Out        int64   `json:"outputTokens"`
+	CacheRead  int64   `json:"cacheReadInputTokens"`
+	CacheWrite int64   `json:"cacheCreationInputTokens"`
+	Cost       float64 `json:"costUSD"`
+}
+
+func (models claudeModels) sum() (total record.Usage) {
+	for _, model := range models {
+		total.Add(record.Usage{TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out, CostUSD: model.Cost})
+	}
+	return total
+}
+
+func (c *claude) read(line []byte) {
+	event, ok := decode[claudeEvent](line)
+	if !ok {
+		return
+	}
+	switch event.Type + "/" + event.Subtype {
+	case "system/init":
+		c.begin(event.Session)
+		c.model = event.Model
+	case "system/api_retry":
+		message := strings.TrimSuffix(fmt.Sprintf("%s, status %d", event.Error, event.RetryStatus), ", status 0")
+		c.trouble = trouble{fault: classify(event.RetryStatus, "", Unavailable), message: message, tries: event.Attempt}
+	case "rate_limit_event/":
+		if c.resetAt = (time.Time{}); event.Limit.Status == "rejected" && event.Limit.ResetsAt > 0 {
+			c.resetAt = time.Unix(event.Limit.ResetsAt, 0)
+		}
+	case "assistant/":
+		c.trouble, c.errorKind, c.finished = trouble{}, event.Error, false
+		if usage := event.Message.Usage; event.Error == "" {
+			c.answers[event.Message.ID] = record.Usage{TokensIn: usage.In + usage.CacheWrite, TokensCache: usage.CacheRead, TokensOut: usage.Out}
+		}
+	default:
+		if event.Type == "result" {
+			c.readResult(event)
 		}
 	}
-	return programs
 }
 
-func (c *claude) read(line []byte) bool {
-	var event claudeEvent
-	if json.Unmarshal(line, &event) != nil {
-		return false
-	}
-	switch {
-	case event.Type == "result":
-		c.result = &event
-	case event.Type == "system" && event.Subtype == "init":
-		c.session, c.model = event.Session, event.Model
-	case event.Type == "system" && event.Subtype == "api_retry":
-		// It would go on retrying for three minutes. One retry may be a token's refresh.
-		c.refused = event.RetryStatus == http.StatusUnauthorized && event.Attempt > 1
-	}
-	return c.refused
-}
-
-func (c *claude) reply(exit int) Reply {
-	reply := Reply{Session: c.session, Model: c.model}
-	result := c.result
-	if result == nil {
-		reply.Usage, reply.Fault = record.Usage{Unpriced: 1}, Failed
-		if c.refused {
-			reply.Fault, reply.Message = BadLogin, "the server answered 401"
-		} else if c.session == "" {
-			reply.Fault = Broken // it ended before it had begun: a bad flag or a broken install
-		}
-		return reply
-	}
-	reply.Usage.CostUSD = result.Cost
-	for _, model := range result.Models {
-		reply.Usage.Add(record.Usage{TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out})
+func (c *claude) readResult(result claudeEvent) {
+	c.results++
+	clear(c.answers)
+	if result.OfResult != nil {
+		c.settled.Add(result.OfResult.sum())
+	} else {
+		c.settled = c.sinceResume(result.OfSession.sum())
 	}
 	// An API failure has the subtype "success", and an interruption exits 0: only is_error tells.
-	if !result.IsError && exit == 0 {
-		reply.Text = result.Result
-		return reply
+	if c.finished, c.trouble = !result.IsError, (trouble{}); c.finished {
+		c.text = []byte(result.Result)
+		return
 	}
-	reply.Fault, reply.Message = Failed, cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype)
+	c.trouble = trouble{fault: Failed, message: cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype)}
 	switch {
-	case c.refused, result.Status == http.StatusUnauthorized, result.Status == http.StatusForbidden,
-		result.Ending == "api_error" && strings.Contains(result.Result, "/login"):
-		reply.Fault = BadLogin
-	case result.Status == http.StatusTooManyRequests:
-		reply.Fault = UsageLimit
-	case result.Ending == "api_error" && result.Status != http.StatusBadRequest:
-		reply.Fault = Broken
+	case c.session == "" && c.resumed.ID != "":
+		c.trouble.fault = SessionGone
+	case c.session == "":
+		c.trouble.fault = Broken
+	case result.Subtype == "error_max_budget_usd":
+		c.trouble.fault = OverBudget
+	case result.Ending == "api_error":
+		ofKind := map[string]Fault{"authentication_failed": BadLogin, "billing_error": UsageLimit, "rate_limit": UsageLimit, "server_error": Unavailable}
+		c.trouble.fault = cmp.Or(ofKind[c.errorKind], classify(result.Status, result.Result, Failed))
 	}
-	return reply
+	if c.trouble.fault == UsageLimit {
+		c.trouble.resetAt = c.resetAt
+	}
 }
+
+func (c *claude) hopeless() bool { return c.trouble.fault == BadLogin && c.trouble.persists() }
+
+func (c *claude) spent() record.Usage {
+	usage := c.settled
+	if c.results == 0 || len(c.answers) > 0 {
+		usage.Add(c.answers.sum())
+	} else if usage.CostUSD == 0 && usage.Tokens() > 0 {
+		usage.Unpriced = 1
+	}
+	return usage
+}
+
+func (c *claude) reply(exit int) Reply { return c.conclude(c.finished && exit == 0) }

@@ -1,32 +1,55 @@
 package agent
 
 import (
+	"bytes"
+	"strings"
+
 	"sluice/internal/finding"
 	"sluice/internal/proc"
 	"sluice/internal/record"
 )
 
-// maxText is how much of the end of a command's output is taken as its message.
-const maxText = 256 << 10
+// exitUsageLimit is EX_TEMPFAIL of sysexits.h.
+const exitUsageLimit = 75
 
 // command drives any program: its standard output is its message.
-type command struct{ text []byte }
+type command struct {
+	progress
+	lastError string
+}
 
 func (*command) invoke(request Request) (Invocation, error) {
-	argv, env, err := proc.Shell(request.Agent.Command, proc.Values{"prompt_file": {request.PromptFile}})
+	agent := request.Agent
+	argv, env, err := proc.Shell(agent.Command, proc.Values{"prompt_file": {request.PromptFile}, "model": {agent.Model}})
+	env = append(env, "SLUICE_MODEL="+agent.Model, "SLUICE_EFFORT="+agent.Effort, "SLUICE_TIER="+string(agent.Tier))
 	return Invocation{Argv: argv, Env: env}, err
 }
 
-func (c *command) read(line []byte) bool {
-	if c.text = append(c.text, line...); len(c.text) > 2*maxText {
-		c.text = append(c.text[:0], c.text[len(c.text)-maxText:]...)
+func (c *command) read(line []byte) { c.say(string(line)) }
+
+func (c *command) readError(line []byte) {
+	if line = bytes.TrimSpace(line); len(line) > 0 {
+		c.lastError = string(line)
 	}
-	return false
 }
 
+func (*command) hopeless() bool { return false }
+
+func (*command) spent() record.Usage { return record.Usage{Unpriced: 1} }
+
 func (c *command) reply(exit int) Reply {
-	reply := Reply{Text: finding.Plain(finding.Tail(string(c.text), maxText)), Usage: record.Usage{Unpriced: 1}}
-	if exit != 0 {
+	reply := Reply{Text: finding.Plain(finding.Tail(string(c.text), maxText))}
+	switch exit {
+	case 0:
+	case exitUsageLimit:
+		reply.Fault = UsageLimit
+		if seconds, found := strings.CutPrefix(c.lastError, "RETRY_AFTER:"); found {
+			reply.ResetAt = after(strings.TrimSpace(seconds) + "s")
+		}
+		if c.lastError == "" {
+			reply.Message = "exit code 75"
+		}
+	default:
 		reply.Fault = Failed
 	}
 	return reply

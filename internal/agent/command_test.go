@@ -2,9 +2,11 @@ package agent_test
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"sluice/internal/agent"
 	"sluice/internal/config"
@@ -58,5 +60,37 @@ func TestCommandKeepsTheEndOfAFlood(t *testing.T) {
 	got := agent.NewCall(command, nil).Reply(newOutput(t).add(flood+"STATUS: BLOCKED\n"), "", 0, 0)
 	if status := agent.ReadHandoff(got.Text).Status; status != agent.Blocked || len(got.Text) > len(flood)/10 {
 		t.Errorf("kept %d of %d bytes, with the status %q", len(got.Text), len(flood), status)
+	}
+}
+
+func TestCommandTellsOfAUsageLimitByItsExitCode(t *testing.T) {
+	for _, c := range []struct {
+		exit   int
+		stderr string
+		fault  agent.Fault
+		reset  bool
+	}{
+		{75, "", agent.UsageLimit, false},
+		{75, "out of quota\nRETRY_AFTER: 3600\n\n", agent.UsageLimit, true},
+		{75, "RETRY_AFTER: 3600\nout of quota\n", agent.UsageLimit, false},
+		{75, "RETRY_AFTER: soon\n", agent.UsageLimit, false},
+		{1, "429 usage limit\nRETRY_AFTER: 3600\n", agent.Failed, false},
+	} {
+		before := time.Now()
+		got := agent.NewCall(command, nil).Reply(newOutput(t).add("RETRY_AFTER: 3600\n"), c.stderr, c.exit, 0)
+		if got.Fault != c.fault || got.Message == "" || got.ResetAt.IsZero() == c.reset || c.reset && got.ResetAt.Before(before.Add(time.Hour)) {
+			t.Errorf("%+v: got %+v", c, got)
+		}
+	}
+}
+
+func TestCommandIsToldOfItsModel(t *testing.T) {
+	invocation := invoke(t, agent.Request{Agent: config.Agent{
+		Command: `printf '%s|' {model} "$SLUICE_MODEL" "$SLUICE_EFFORT" "$SLUICE_TIER"`, Model: "a b;c", Effort: "high", Tier: config.Fast,
+	}})
+	cmd := exec.CommandContext(t.Context(), invocation.Argv[0], invocation.Argv[1:]...)
+	cmd.Env = invocation.Env
+	if out, err := cmd.Output(); string(out) != "a b;c|a b;c|high|fast|" {
+		t.Errorf("got %q, %v", out, err)
 	}
 }

@@ -3,9 +3,13 @@ package agenttest
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	_ "sluice/internal/cli" // so that Go's cache of test results sees changes to the program
@@ -18,27 +22,56 @@ const requirement = "REQ-002"
 
 var examples = filepath.Join("..", "..", "examples")
 
-// project is a repository that holds the example project, after `sluice init`.
+// project is a repository that holds the example project, with an agent and the model that answers it.
 type project struct {
-	t   *testing.T
-	dir string
+	t     *testing.T
+	dir   string
+	cli   cli
+	model *mockmodel.Model
 }
 
-func newProject(t *testing.T) project {
+// newProject runs `sluice init`, and then adds settings. A run never waits for more than ten seconds.
+func newProject(t *testing.T, cli cli, settings string) project {
 	t.Helper()
-	p := project{t, t.TempDir()}
+	p := project{t, t.TempDir(), cli, &mockmodel.Model{}}
 	if err := os.CopyFS(p.dir, os.DirFS(filepath.Join(examples, "tab"))); err != nil {
 		t.Fatal(err)
 	}
+	server := httptest.NewServer(p.model)
+	t.Cleanup(server.Close)
+	// Whatever else an agent asks for ends here too.
+	t.Setenv("HTTPS_PROXY", server.URL)
+	t.Setenv("NO_PROXY", "127.0.0.1")
+	fill := strings.NewReplacer("{url}", server.URL, "{hook}", "echo $SLUICE_ROLE >>"+p.hookLog())
+	for name, value := range cli.env {
+		t.Setenv(name, fill.Replace(value))
+	}
+	for path, content := range cli.files {
+		if inHome, found := strings.CutPrefix(path, "~/"); found {
+			write(t, filepath.Join(os.Getenv("HOME"), inHome), fill.Replace(content))
+		} else {
+			write(t, filepath.Join(p.dir, path), fill.Replace(content))
+		}
+	}
+	write(t, p.hookLog(), "")
 	t.Setenv("TMPDIR", t.TempDir())
 	p.run(0, "git", "init", "-b", "main")
 	p.run(0, "git", "config", "user.name", "Test")
 	p.run(0, "git", "config", "user.email", "test@example.com")
 	p.run(0, "git", "add", ".")
 	p.run(0, "git", "commit", "-m", "Start")
-	p.run(0, "sluice", "init")
+	p.run(0, "sluice", "init", "--model="+cli.model)
+	for _, role := range []string{"builder", "reviewer"} {
+		settings += fmt.Sprintf("\n[agent.%s]\neffort = %q\n", role, cli.effort)
+	}
+	file := filepath.Join(p.dir, "sluice.toml")
+	write(t, file, fmt.Sprintf("%s\n[limits]\nwait = \"10s\"\n[sandbox]\nwritable = [%q]\n%s", read(t, file), p.hookLog(), settings))
+	p.run(0, "git", "commit", "-am", "Adjust the settings")
 	return p
 }
+
+// hookLog is where the agent's hooks and MCP servers note the role that they were started for.
+func (p project) hookLog() string { return filepath.Join(os.Getenv("HOME"), "hooks.log") }
 
 // run returns the output of a program that must end with the given exit code.
 func (p project) run(exit int, program string, args ...string) string {
@@ -61,8 +94,8 @@ func (p project) change() *record.Change {
 	return &change
 }
 
-// calls returns the log's lines about an agent's calls.
-func (p project) calls(agent string) []record.Event {
+// calls returns the log's lines about the agent's calls.
+func (p project) calls() []record.Event {
 	p.t.Helper()
 	var calls []record.Event
 	for line := range bytes.Lines(read(p.t, p.dir, ".git", "sluice", "log.jsonl")) {
@@ -70,7 +103,7 @@ func (p project) calls(agent string) []record.Event {
 		if err := json.Unmarshal(line, &event); err != nil {
 			p.t.Fatal(err)
 		}
-		if event.Agent == agent {
+		if event.Agent == p.cli.name {
 			calls = append(calls, event)
 		}
 	}
@@ -90,4 +123,11 @@ func read(t *testing.T, path ...string) []byte {
 		t.Fatal(err)
 	}
 	return content
+}
+
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		t.Fatal(err)
+	}
 }

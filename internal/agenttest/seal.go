@@ -6,12 +6,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 )
 
-// AgentsVariable names the folder that holds the agents' programs. They are taken from nowhere
-// else, since one on PATH may be logged in to a paid account.
+// AgentsVariable names the folder that holds the agents' programs and node. They are taken from
+// nowhere else, since one on PATH may be logged in to a paid account.
 const AgentsVariable = "SLUICE_TEST_AGENTS"
 
 // sealedVariable tells a test binary that it is the copy inside the namespace.
@@ -19,7 +20,7 @@ const sealedVariable = "SLUICE_TEST_SEALED"
 
 // Sealed runs body in a copy of the test binary whose only network is its own loopback, and whose
 // environment is Environ's with a built sluice and the agent on PATH. It must be all that a
-// top-level test does. Without AgentsVariable the test is skipped; with it, it never is.
+// test or subtest does. Without AgentsVariable the test is skipped; with it, it never is.
 func Sealed(t *testing.T, agent string, body func(t *testing.T)) {
 	t.Helper()
 	if os.Getenv(sealedVariable) != "" {
@@ -29,6 +30,7 @@ func Sealed(t *testing.T, agent string, body func(t *testing.T)) {
 		body(t)
 		return
 	}
+	t.Parallel() // most of the time goes by in retries
 	folder := os.Getenv(AgentsVariable)
 	if folder == "" {
 		t.Skipf("needs the real %s program: set %s to a folder that holds it, as .ci/run does", agent, AgentsVariable)
@@ -47,8 +49,9 @@ func Sealed(t *testing.T, agent string, body func(t *testing.T)) {
 		t.Fatal(err)
 	}
 	const patience = 5 * time.Minute
-	inner := exec.CommandContext(t.Context(), self, "-test.v", "-test.timeout="+patience.String(), "-test.run=^"+regexp.QuoteMeta(t.Name())+"$")
-	inner.Env = append(Environ(t, sluice, filepath.Join(folder, agent), "bash"), sealedVariable+"=1")
+	only := strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^")
+	inner := exec.CommandContext(t.Context(), self, "-test.v", "-test.timeout="+patience.String(), "-test.run=^"+only+"$")
+	inner.Env = append(Environ(t, sluice, filepath.Join(folder, agent), filepath.Join(folder, "node"), "bash"), sealedVariable+"=1")
 	inner.SysProcAttr = namespace
 	if out := output(t, inner); !bytes.Contains(out, []byte("--- PASS: "+t.Name()+" ")) {
 		t.Fatalf("the test did not run in the namespace:\n%s", out)

@@ -5,9 +5,9 @@ package config
 var NativeAgents = []string{"claude", "codex", "opencode", "gemini"}
 
 // defaultModels holds each native agent's model for each tier. opencode serves any provider's
-// models, so it has none.
+// models, so it has none. Claude Code and Gemini CLI resolve these aliases to what the account has.
 var defaultModels = map[string]map[Tier]string{
 	"claude": {Fast: "haiku", Standard: "sonnet", Capable: "opus"},
-	"codex":  {Fast: "gpt-5-mini", Standard: "gpt-5", Capable: "gpt-5"},
-	"gemini": {Fast: "gemini-2.5-flash", Standard: "gemini-2.5-pro", Capable: "gemini-2.5-pro"},
+	"codex":  {Fast: "gpt-6-luna", Standard: "gpt-6.2-sol", Capable: "gpt-6.3-astra"},
+	"gemini": {Fast: "flash-lite", Standard: "flash", Capable: "pro"},
 }

@@ -5,21 +5,34 @@
 package mockmodel
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 )
 
 // protocol is one provider's wire format.
 type protocol interface {
 	serves(r *http.Request) bool
-	decode(body []byte) (Request, error)
-	// answer writes a step. The serial number is unique, for the ids of messages and calls.
-	answer(w http.ResponseWriter, request Request, step Step, serial int)
+	decode(r *http.Request, body []byte) (Request, error)
+	// tool words a Write, Read or Shell as a call, with its arguments in JSON.
+	tool(step Step) (name, arguments string)
+	answer(w http.ResponseWriter, turn turn)
+	// refusal returns an error's body, and may add headers. A usage limit ends at reset.
+	refusal(header http.Header, refusal Refusal, reset time.Time) string
 }
 
-var protocols = []protocol{anthropic{}}
+// turn is an answer: a call of a tool if it names one, or else text.
+type turn struct {
+	// serial is unique, for the ids of messages and calls.
+	serial                       int
+	model, text, tool, arguments string
+}
+
+var protocols = []protocol{anthropic{}, responses{}, chat{}, gemini{}}
 
 // Model is an http.Handler that plays a script. Each request that offers tools takes the next step,
 // and one beyond the script is refused. Side requests, as for a title, take none.
@@ -28,13 +41,15 @@ type Model struct {
 	script   []Step
 	requests []Request
 	serial   int
+	// reset is when the LimitFor at the head of the script ends.
+	reset time.Time
 }
 
 // Play starts a new script, and forgets the requests so far.
 func (m *Model) Play(script ...Step) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.script, m.requests = script, nil
+	m.script, m.requests, m.reset = script, nil, time.Time{}
 }
 
 // Requests returns the requests that offered tools, in order.
@@ -53,30 +68,53 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var request Request
 	body, err := io.ReadAll(r.Body)
 	if err == nil {
-		request, err = protocols[i].decode(body)
+		request, err = protocols[i].decode(r, body)
 	}
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	step, serial := m.next(request)
-	protocols[i].answer(w, request, step, serial)
+	step, serial, reset := m.next(request)
+	answer := turn{serial: serial, model: request.Model}
+	switch step := step.(type) {
+	case Refusal:
+		body := protocols[i].refusal(w.Header(), step, reset)
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(step.status())
+		fmt.Fprint(w, body)
+		return
+	case Say:
+		answer.text = string(step)
+	default:
+		answer.tool, answer.arguments = protocols[i].tool(step)
+	}
+	w.Header().Set("Content-Type", "text/event-stream")
+	protocols[i].answer(w, answer)
 }
 
-func (m *Model) next(request Request) (step Step, serial int) {
+func (m *Model) next(request Request) (step Step, serial int, reset time.Time) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.serial++
 	if len(request.Tools) == 0 {
-		return Say("Scripted"), m.serial
+		return Say("Scripted"), m.serial, reset
 	}
 	m.requests = append(m.requests, request)
+	now := time.Now()
+	if !m.reset.IsZero() && !now.Before(m.reset) {
+		m.script, m.reset = m.script[1:], time.Time{}
+	}
 	if len(m.script) == 0 {
-		return BadRequest, m.serial
+		return BadRequest, m.serial, reset
 	}
-	step = m.script[0]
-	if _, lasting := step.(Refusal); !lasting {
+	switch step := m.script[0].(type) {
+	case Refusal:
+		return step, m.serial, now.Add(time.Hour)
+	case LimitFor:
+		m.reset = cmp.Or(m.reset, now.Add(time.Duration(step)).Truncate(time.Second))
+		return UsageLimit, m.serial, m.reset
+	default:
 		m.script = m.script[1:]
+		return step, m.serial, reset
 	}
-	return step, m.serial
 }

@@ -32,7 +32,7 @@ func TestOnlyRequestsWithToolsTakeSteps(t *testing.T) {
 	want(t, &model, turn, http.StatusOK, `"text":"Done"`)
 	want(t, &model, turn, http.StatusBadRequest, "invalid_request_error")
 
-	sent := mockmodel.Request{Model: "m", Tools: []string{"Bash"}, Prompt: "Do it", Results: []mockmodel.Result{{Text: "no", Failed: true}}}
+	sent := mockmodel.Request{Model: "m", Tools: []string{"Bash"}, Prompt: "Do it", Results: []string{"no"}}
 	if got := model.Requests(); !reflect.DeepEqual(got, []mockmodel.Request{sent, sent, sent}) {
 		t.Errorf("got %+v, want three of %+v", got, sent)
 	}

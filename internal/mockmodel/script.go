@@ -1,6 +1,11 @@
 package mockmodel
 
-// Step is one turn of the model, in no protocol's terms: a Say, Write, Read, Shell or Refusal.
+import (
+	"net/http"
+	"time"
+)
+
+// Step is one turn of the model, in no protocol's terms: a Say, Write, Read, Shell, Refusal or LimitFor.
 type Step interface{ step() }
 
 // Say ends the agent's call with a message.
@@ -21,16 +26,28 @@ type Refusal string
 // Refusals.
 const (
 	BadKey     Refusal = "the key is not valid"
+	RateLimit  Refusal = "the rate limit is exceeded"
 	UsageLimit Refusal = "the usage limit is reached"
 	Outage     Refusal = "the server has failed"
 	BadRequest Refusal = "the request is not valid"
 )
 
-func (Say) step()     {}
-func (Write) step()   {}
-func (Read) step()    {}
-func (Shell) step()   {}
-func (Refusal) step() {}
+func (r Refusal) status() int {
+	return map[Refusal]int{
+		BadKey: http.StatusUnauthorized, RateLimit: http.StatusTooManyRequests, UsageLimit: http.StatusTooManyRequests,
+		Outage: http.StatusInternalServerError, BadRequest: http.StatusBadRequest,
+	}[r]
+}
+
+// LimitFor is a UsageLimit that ends this long after the first request that it refuses.
+type LimitFor time.Duration
+
+func (LimitFor) step() {}
+func (Say) step()      {}
+func (Write) step()    {}
+func (Read) step()     {}
+func (Shell) step()    {}
+func (Refusal) step()  {}
 
 // The tokens that every answer reports.
 const (
@@ -47,11 +64,7 @@ type Request struct {
 	// Prompt joins the text of the user's messages.
 	Prompt string
 	// Results holds what each tool call of the conversation has returned.
-	Results []Result
-}
-
-// Result is what a tool call returned.
-type Result struct {
-	Text   string
-	Failed bool
+	Results []string
+	// Effort is how hard the model is asked to think, where the protocol has a word for it.
+	Effort string
 }
