@@ -38,7 +38,7 @@ func section(text string, titles ...string) string {
 		title, isHeading := heading(line)
 		_, asks := field(line, "WAIVE")
 		switch {
-		case isHeading && inside && (!fenced || strings.HasPrefix(line, "##")):
+		case isHeading && inside && (!fenced || !strings.HasPrefix(line, "# ")): // in code, that is a comment
 			return said(body.String())
 		case isHeading && !inside:
 			inside = slices.ContainsFunc(titles, func(wanted string) bool { return strings.HasPrefix(title, wanted) })
