@@ -22,28 +22,29 @@ func (a *app) checkCommand() *cobra.Command {
 			"the work is held to that requirement. It changes and records nothing.",
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 			request.ID, request.Task = append(args, "")[0], os.Getenv("SLUICE_TASK")
-			report, err := deliver.Check(ctx, p, request)
+			report, notes, err := deliver.Check(ctx, p, request)
 			if err != nil {
 				return reply{}, err
 			}
-			r := reply{text: func(out io.Writer) { writeReport(out, report) }, payload: asJSON(struct {
+			r := reply{text: func(out io.Writer) { writeReport(out, report, notes.Failed()) }, payload: asJSON(struct {
 				Gate *proof.Report `json:"gate"`
 			}{report})}
 			for _, failure := range report.Failures {
 				r.findings = append(r.findings, finding.New(string(failure.Rule), failure.Message, failure.Fix))
 			}
-			r.told = len(r.findings)
+			r.told, r.findings = len(r.findings), append(r.findings, notes...)
 			return r, nil
 		}),
 	}
-	command.Flags().StringVar(&request.Base, "base", "", "compare with this `revision` (default: the main branch)")
+	command.Flags().StringVar(&request.Base, "base", "", "compare with this `revision` as CI should, trusting no file on the branch")
+	command.Flags().StringArrayVar(&request.Waive, "waive", nil, "excuse this `test` from Kept, or \"gained\"")
 	addTypeFlag(command.Flags(), &request.Type)
 	addTestFlag(command.Flags(), &request.Overrides)
 	addTimeoutFlag(command.Flags(), &request.Overrides)
 	return command
 }
 
-func writeReport(out io.Writer, report *proof.Report) {
+func writeReport(out io.Writer, report *proof.Report, refuted bool) {
 	line := func(format string, text string) { fmt.Fprintf(out, format, finding.Plain(text)) }
 	if !report.OK {
 		line("%s\n\n", report.Explain())
@@ -64,7 +65,7 @@ func writeReport(out io.Writer, report *proof.Report) {
 		line("Would need a person's approval: %s\n", file.Path+" ("+file.Why+")")
 	}
 	verdict := "fails"
-	if report.OK {
+	if report.OK && !refuted {
 		verdict = "holds"
 	}
 	fmt.Fprintf(out, "The proof %s against %s, as a %s change.\n", verdict, report.Base.Short(), report.Color)

@@ -73,7 +73,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 			root.AddCommand(command)
 		}
 	}
-	group("Start", a.initCommand(), a.doctorCommand())
+	group("Start", a.initCommand(), a.adoptCommand(), a.doctorCommand())
 	group("Specify", a.proposeCommand(), a.validateCommand())
 	group("Deliver", a.planCommand(), a.promptCommand(), a.runCommand(), a.checkCommand(), a.statusCommand(), a.landCommand())
 	group("Decide", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand())

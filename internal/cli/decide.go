@@ -18,8 +18,8 @@ import (
 func (a *app) inboxCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "inbox [ID]", Short: "List what waits for you, or show one change in full", Args: cobra.MaximumNArgs(1),
-		Run: a.inProject(func(_ context.Context, p *project.Project, args []string) (reply, error) {
-			items, err := query.Inbox(p, append(args, "")[0])
+		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
+			items, err := query.Inbox(ctx, p, append(args, "")[0])
 			if err != nil {
 				return reply{}, err
 			}
@@ -32,7 +32,15 @@ func (a *app) inboxCommand() *cobra.Command {
 
 func writeInbox(out io.Writer, items []query.InboxItem, inFull bool) {
 	if inFull {
-		fmt.Fprint(out, items[0].Text)
+		// The commands stay last, where the eye ends up.
+		text, next := items[0].Text, ""
+		if at := strings.LastIndex(text, "\n## Next\n"); at >= 0 {
+			text, next = text[:at], text[at:]
+		}
+		if diff := items[0].Diff; diff != "" {
+			text += "\n## Diff\n    " + strings.ReplaceAll(strings.TrimSpace(finding.Plain(diff)), "\n", "\n    ") + "\n"
+		}
+		fmt.Fprint(out, text+next)
 		return
 	}
 	if len(items) == 0 {

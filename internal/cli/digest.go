@@ -36,6 +36,15 @@ func writeDigest(out io.Writer, results []query.Result) {
 	writeGroup(out, "Needs you", in(record.Waiting, record.Parked), true)
 	writeGroup(out, "Unfinished", in(record.Building, record.Draft), false)
 	writeGroup(out, "Rejected", in(record.Rejected), true)
+	var noted []string
+	for _, r := range in(record.Ready, record.Landed) {
+		if r.Notes > 0 {
+			noted = append(noted, r.ID)
+		}
+	}
+	if len(noted) > 0 {
+		fmt.Fprintf(out, "\nDecided or left out without you, in %s:\n    sluice inbox %s\n", finding.Some(noted, 12), noted[0])
+	}
 	var usage record.Usage
 	for _, r := range results {
 		usage.Add(r.Usage)
@@ -57,8 +66,10 @@ func writeGroup(out io.Writer, title string, results []query.Result, own bool) {
 	fmt.Fprintf(out, "\n%s (%d):\n", title, len(results))
 	for _, r := range results {
 		fmt.Fprintf(out, "  %s  %s  [%s]\n", r.ID, finding.Line(r.Title, 72), r.State)
-		if r.Reason != "" {
-			fmt.Fprintf(out, "    %s\n", finding.Line(r.Reason, 240))
+		for _, reason := range slices.Compact(append([]string{r.Reason}, r.Waits...)) {
+			if reason != "" {
+				fmt.Fprintf(out, "    %s\n", finding.Line(reason, 240))
+			}
 		}
 		if own {
 			writeChoices(out, r.Next)

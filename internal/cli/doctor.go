@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,15 +16,16 @@ import (
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	var clean bool
+	var clean, login bool
 	command := &cobra.Command{
-		Use: "doctor", Short: "Check the set-up, and show the sandbox and the disk space in use", Args: cobra.NoArgs,
+		Use: "doctor", Short: "Check the set-up, test the gates, and show the disk space in use", Args: cobra.NoArgs,
 		Run: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
-			health := setup.Doctor(ctx, p, clean)
+			health := setup.Doctor(ctx, p, clean, login)
 			return reply{payload: asJSON(health), findings: health.Findings, text: func(out io.Writer) { writeHealth(out, health, clean) }}, nil
 		}),
 	}
 	command.Flags().BoolVar(&clean, "clean", false, "remove idle workspaces, build caches, cached results and agents' raw output")
+	command.Flags().BoolVar(&login, "login", false, "also make one tiny call of each agent, to check its login")
 	return command
 }
 
@@ -36,6 +38,12 @@ func writeHealth(out io.Writer, h setup.Health, cleaned bool) {
 	for _, role := range slices.Sorted(maps.Keys(h.Agents)) {
 		a := h.Agents[role]
 		line(role, a.Use+a.Command+" "+a.Model+" "+a.Effort)
+	}
+	if len(h.LoggedIn) > 0 {
+		line("logged in", strings.Join(h.LoggedIn, ", "))
+	}
+	for _, probe := range h.SelfTest {
+		line("self-test", map[bool]string{true: "ok: ", false: "FAILED: "}[probe.OK]+probe.Name)
 	}
 	pool := h.Workspaces
 	line("workspaces", fmt.Sprintf("%d take %s, and their build caches %s, in %s", pool.Workspaces, size(pool.Bytes), size(pool.CacheBytes), pool.Dir))

@@ -17,6 +17,7 @@ import (
 	"sluice/internal/deliver"
 	"sluice/internal/finding"
 	"sluice/internal/project"
+	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
 
@@ -70,6 +71,14 @@ func addRunFlags(command *cobra.Command) *runFlags {
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.request.IDs, "req", nil, "a requirement's `id`, as an argument would name it")
 	flags.StringVar(&f.request.Ask, "ask", "", "deliver this `text` and no requirement")
+	flags.StringVar(&f.request.Spike, "spike", "", "have several builders answer this `question`; only the decision record that you choose lands")
+	flags.StringArrayVar(&f.request.Variants, "variant", nil, "an `option` for a spike to try; give two to four, or none for two free tries")
+	flags.Func("min-color", "raise the work to this `color`: yellow or red", func(name string) error {
+		if f.request.MinColor = risk.Color(strings.ToLower(name)); !f.request.MinColor.Above("") {
+			return errors.New("use green, yellow or red")
+		}
+		return nil
+	})
 	addTypeFlag(flags, &f.request.Type)
 	flags.BoolVar(&f.request.Breaking, "breaking", false, "mark the work as a breaking change")
 	flags.BoolVar(&f.request.Retry, "retry", false, "get the changes going again if they are parked, waiting or rejected")
@@ -96,6 +105,14 @@ func addRunFlags(command *cobra.Command) *runFlags {
 func (f *runFlags) with(ids []string) (deliver.Request, error) {
 	request := f.request
 	request.IDs = append(request.IDs, ids...)
+	if f.flags.Changed("spike") || len(request.Variants) > 0 {
+		if len(request.Variants) == 0 {
+			request.Variants = []string{"", ""}
+		}
+		if n := len(request.Variants); strings.TrimSpace(request.Spike) == "" || n < 2 || n > 4 || len(request.IDs) > 0 || request.Ask != "" {
+			return request, finding.Usage("usage", "a spike is one question with two to four variants", `sluice run --spike "Which queue?" --variant Redis --variant Postgres`)
+		}
+	}
 	if at := slices.IndexFunc(ids, isPath); at >= 0 {
 		path, err := filepath.Abs(ids[at])
 		if _, statErr := os.Stat(path); err != nil || statErr != nil {

@@ -16,10 +16,13 @@ import (
 
 func (a *app) landCommand() *cobra.Command {
 	var request land.Request
+	var pr bool
 	command := &cobra.Command{
 		Use: "land [ID...]", Short: "Merge all that is ready, or the changes named, if the result passes",
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
-			request.IDs = args
+			if request.IDs = args; pr {
+				return pullRequests(ctx, p, request)
+			}
 			outcome, err := land.Land(ctx, p, request)
 			return reply{payload: asJSON(results{query.Results(outcome.Changes)}), findings: outcome.Findings, text: func(out io.Writer) {
 				for _, c := range outcome.Changes {
@@ -34,5 +37,23 @@ func (a *app) landCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&request.Branch, "base-branch", "", "the `branch` to land on (default: the one checked out)")
+	command.Flags().BoolVar(&pr, "pr", false, "push each change and open a pull request through gh, in place of merging")
 	return command
+}
+
+func pullRequests(ctx context.Context, p *project.Project, request land.Request) (reply, error) {
+	opened, found, err := land.OpenPullRequests(ctx, p, request)
+	if err != nil {
+		return reply{}, err
+	}
+	return reply{findings: found, payload: asJSON(struct {
+		PullRequests []land.PullRequest `json:"pullRequests"`
+	}{opened}), text: func(out io.Writer) {
+		for _, pr := range opened {
+			fmt.Fprintf(out, "%s  %s\n", pr.ID, pr.URL)
+		}
+		if len(opened)+len(found) == 0 {
+			fmt.Fprintln(out, "Nothing is ready to land.")
+		}
+	}}, nil
 }

@@ -13,6 +13,7 @@ import (
 	"sluice/internal/project"
 	"sluice/internal/query"
 	"sluice/internal/record"
+	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
 
@@ -58,6 +59,17 @@ func writePlan(out io.Writer, plan *query.Plan) {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", c.ID, c.Category, c.Color, what, finding.Line(c.Title, 72))
 	}
 	_ = table.Flush() // out reports its own errors
+	said := map[string]bool{}
+	for _, c := range plan.Changes {
+		line := fmt.Sprintf("%s, as %s. Stops: %s.\n", c.Color, finding.Line(c.Why, 200), c.Stops)
+		if c.Color == risk.Red {
+			line = c.ID + " is " + line
+		}
+		if !said[line] && c.Skip == "" {
+			said[line] = true
+			fmt.Fprint(out, strings.ToUpper(line[:1])+line[1:])
+		}
+	}
 	writeCeiling(out, plan.Ceiling)
 	switch {
 	case plan.Total > 0:
@@ -111,5 +123,6 @@ func writePlanFile(out io.Writer, plan *query.PlanFile) {
 	}
 	fmt.Fprintf(out, "\nAs the %s change %s, it takes %s if nothing is sent back: %d to build and %d to review.\n",
 		plan.Color, plan.ID, finding.Count(plan.Calls.Builders+plan.Calls.Reviewers, "agent call"), plan.Calls.Builders, plan.Calls.Reviewers)
+	fmt.Fprintf(out, "It is %s, as %s. Stops besides its tasks for you: %s.\n", plan.Color, finding.Line(plan.Why, 200), plan.Stops)
 	writeCeiling(out, plan.Ceiling)
 }

@@ -76,6 +76,9 @@ func (a *app) runCommand() *cobra.Command {
 			}
 			// A run that could not start has only its error to tell.
 			if err == nil || slices.ContainsFunc(summary, func(r query.Result) bool { return r.State != record.Draft }) {
+				if len(summary) == 1 && outcome.Changes[0].Origin == record.FromSpike {
+					fmt.Fprint(out, "\n"+outcome.Changes[0].Comparison())
+				}
 				writeDigest(out, summary)
 			}
 		}

@@ -132,7 +132,7 @@ func (s *Settings) isFast(agent Agent) bool {
 // AgentsInUse returns every agent that a run may call, by the table to correct if it cannot be.
 func (s *Settings) AgentsInUse() map[string]Agent {
 	agents := map[string]Agent{}
-	for _, role := range []string{"builder", "reviewer", "planner"} {
+	for _, role := range []string{"builder", "reviewer", "planner", "tester"} {
 		for _, color := range []string{"yellow", "green", "red"} {
 			agent, key := s.AgentFor(role, color), "agent"
 			if role == "reviewer" {
@@ -150,8 +150,8 @@ func (s *Settings) AgentsInUse() map[string]Agent {
 	return agents
 }
 
-// agentTables returns every table that may name an agent, by its key.
-func (s *Settings) agentTables() map[string]Agent {
+// AgentTables returns every table that may name an agent, by its key.
+func (s *Settings) AgentTables() map[string]Agent {
 	tables := map[string]Agent{"agent": s.Agent.Agent, "agent.second": s.Agent.Second}
 	for role, ofRole := range s.Agent.byRole() {
 		tables["agent."+role] = ofRole.Agent

@@ -29,7 +29,7 @@ func (c *checker) fail(key, message, fix string) {
 
 func (s *Settings) check() finding.List {
 	c := &checker{Settings: s}
-	tables := s.agentTables()
+	tables := s.AgentTables()
 	for _, key := range slices.Sorted(maps.Keys(tables)) {
 		c.agent(key, tables[key])
 	}
@@ -59,9 +59,8 @@ func (s *Settings) check() finding.List {
 		c.inside("prompt_prefix_file", s.PromptPrefixFile)
 	}
 	c.globs("protect.paths", s.Protect.Paths)
-	if len(s.Protect.Hidden) > 0 {
-		c.fail("protect.hidden", "is not supported by this version, so agents would see those tests", "move the paths to protect.paths")
-	}
+	c.globs("protect.hidden", s.Protect.Hidden)
+	c.command("notify", s.Notify, "message")
 	for _, zone := range s.Zones {
 		c.oneOf("zone.color", zone.Color, "green", "yellow", "red")
 		c.globs("zone.paths", zone.Paths)
@@ -116,6 +115,7 @@ func (c *checker) suite(suite Suite) {
 	}
 	c.command(key+".run", suite.Run, append([]string{"report"}, taskPlaceholders...)...)
 	c.command(key+".focus", suite.Focus, append([]string{"report", "files"}, taskPlaceholders...)...)
+	c.command(key+".mutation", suite.Mutation, "files")
 	c.globs(key+".paths", suite.Paths)
 	c.globs(key+".report_files", suite.ReportFiles)
 	c.inside(key+".report_files", suite.ReportFiles...)

@@ -33,7 +33,7 @@ func (s *Settings) ReviewerOf(builder Agent, color string) Agent {
 	if named || reviewer.family() != builder.family() {
 		return reviewer
 	}
-	tables := s.agentTables()
+	tables := s.AgentTables()
 	for _, key := range append([]string{"agent.second"}, slices.Sorted(maps.Keys(tables))...) {
 		other := Agent{Tier: reviewer.Tier}.over(tables[key])
 		if other.Model == "" || s.isFast(other) {

@@ -37,7 +37,7 @@ func (s *Settings) With(o Overrides) *Settings {
 	}
 	out.Agent.Model = cmp.Or(o.Model, out.Agent.Model)
 	if command := o.TestCommand; command != "" && command != s.Test.Run {
-		out.Test = Suite{Run: command, Paths: s.Test.Paths, Alone: s.Test.Alone}
+		out.Test = Suite{Run: command, Paths: s.Test.Paths, Alone: s.Test.Alone, Mutation: s.Test.Mutation}
 		out.forget("test")
 		switch {
 		case strings.Contains(command, "{report}") && s.Test.Report == testreport.JestJSON:

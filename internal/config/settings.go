@@ -17,22 +17,24 @@ const Version = 1
 
 // Settings is the content of sluice.toml.
 type Settings struct {
-	Version          int               `toml:"version"`
-	PromptPrefix     string            `toml:"prompt_prefix"`
-	PromptPrefixFile string            `toml:"prompt_prefix_file"`
-	Agent            Agents            `toml:"agent"`
-	Tiers            Tiers             `toml:"tiers"`
-	Prices           map[string]Price  `toml:"prices"`
-	Test             Suite             `toml:"test"`
-	Suites           map[string]Suite  `toml:"suites"`
-	Checks           map[string]string `toml:"checks"`
-	MergeChecks      map[string]string `toml:"merge_checks"`
-	Workspace        Workspace         `toml:"workspace"`
-	Protect          Protect           `toml:"protect"`
-	Sandbox          Sandbox           `toml:"sandbox"`
-	Review           Review            `toml:"review"`
-	Limits           Limits            `toml:"limits"`
-	Zones            []Zone            `toml:"zone"`
+	Version          int    `toml:"version"`
+	PromptPrefix     string `toml:"prompt_prefix"`
+	PromptPrefixFile string `toml:"prompt_prefix_file"`
+	// Notify is a command for when something needs a person.
+	Notify      string            `toml:"notify"`
+	Agent       Agents            `toml:"agent"`
+	Tiers       Tiers             `toml:"tiers"`
+	Prices      map[string]Price  `toml:"prices"`
+	Test        Suite             `toml:"test"`
+	Suites      map[string]Suite  `toml:"suites"`
+	Checks      map[string]string `toml:"checks"`
+	MergeChecks map[string]string `toml:"merge_checks"`
+	Workspace   Workspace         `toml:"workspace"`
+	Protect     Protect           `toml:"protect"`
+	Sandbox     Sandbox           `toml:"sandbox"`
+	Review      Review            `toml:"review"`
+	Limits      Limits            `toml:"limits"`
+	Zones       []Zone            `toml:"zone"`
 
 	lines map[string]int
 }
@@ -45,7 +47,9 @@ type Suite struct {
 	ReportFiles []string          `toml:"report_files"`
 	Paths       []string          `toml:"paths"`
 	Focus       string            `toml:"focus"`
-	Alone       bool              `toml:"alone"`
+	// Mutation is a mutation-testing command, which a red change must pass.
+	Mutation string `toml:"mutation"`
+	Alone    bool   `toml:"alone"`
 }
 
 // Key returns the suite's table in the settings.
@@ -146,6 +150,7 @@ func (s *Settings) GateCommands() map[string]string {
 	commands := map[string]string{"workspace.setup": s.Workspace.Setup}
 	for _, suite := range s.AllSuites() {
 		commands[suite.Key()+".run"], commands[suite.Key()+".focus"] = suite.Run, suite.Focus
+		commands[suite.Key()+".mutation"] = suite.Mutation
 	}
 	for _, check := range s.AllChecks(true) {
 		commands[check.Key] = check.Command

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -14,16 +13,14 @@ import (
 	"sluice/internal/project"
 	"sluice/internal/proof"
 	"sluice/internal/record"
+	"sluice/internal/risk"
 )
 
 // decision is a transition made by a named person, on the holds that they meant.
 type decision func(c *record.Change, holds []record.Hold, person string) error
 
 func apply(ctx context.Context, p *project.Project, id, kind, note string, decide decision) (*record.Change, error) {
-	if os.Getenv("SLUICE_ROLE") != "" {
-		return nil, finding.New("not_a_person", "only a person may "+kind+", and this runs inside a job of Sluice", "ask in your last message instead")
-	}
-	if err := p.NeedRepo(); err != nil {
+	if err := p.NeedPerson(kind); err != nil {
 		return nil, err
 	}
 	id, task, _ := strings.Cut(strings.TrimPrefix(id, record.BranchPrefix), "/")
@@ -48,7 +45,8 @@ func apply(ctx context.Context, p *project.Project, id, kind, note string, decid
 	if err != nil {
 		return nil, err
 	}
-	return c, p.Store.Log(record.Event{Change: c.ID, Role: "human", Agent: person, Gate: kind, Result: string(c.State), Note: finding.Line(note, 200)})
+	event := record.Event{Change: c.ID, Role: "human", Agent: person, Channel: project.Channel(), Gate: kind, Result: string(c.State), Note: finding.Line(note, 200)}
+	return c, errors.Join(p.Store.Log(event), p.Store.StampDecision())
 }
 
 func refusal(c *record.Change, kind, why string) error {
@@ -73,7 +71,7 @@ func Answer(ctx context.Context, p *project.Project, id, text string) (*record.C
 		if len(holds) > 1 {
 			return refusal(c, "answer", "several of its tasks wait, so name the one that you mean")
 		}
-		task, answer := c.Task(holds[0].Task), record.Answer{Text: text}
+		task, answer := c.Task(holds[0].Task), record.Answer{Text: text, Polish: wasProved}
 		if holds[0].Kind == record.ForPerson {
 			finishByHand(task, person, fmt.Sprintf("On %q, a person said: %s", task.Title, text))
 			return nil
@@ -107,6 +105,12 @@ func Approve(ctx context.Context, p *project.Project, id string) (*record.Change
 		if edited, err := p.Store.Edited(c); edited != "" || err != nil {
 			return cmp.Or(err, error(finding.New("branch_edited", c.Branch()+" has changed since it was judged", "`sluice run "+c.ID+"` proves it as it is now")))
 		}
+		if err := sameWording(p, c); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(holds, func(h record.Hold) bool { return h.Kind == record.Variant }) {
+			return chooseVariant(ctx, p, c, holds, person)
+		}
 		if c.Suspect != "" {
 			c.AddNote(fmt.Sprintf("%s let it go on after this: %s", person, c.Suspect))
 			c.Suspect, holds = "", nil
@@ -135,12 +139,12 @@ func grant(c *record.Change, hold record.Hold, person string) error {
 	work := c.WorkOf(task)
 	waive := func(reason string, names ...string) {
 		for _, name := range names {
-			c.PutWaiver(proof.Waiver{Name: name, Reason: reason, GrantedBy: person})
+			c.PutWaiver(proof.Waiver{Name: name, Reason: reason, GrantedBy: person, Channel: project.Channel()})
 		}
 		work.Gate = nil
 	}
 	approve := func(items ...string) {
-		c.Approval = &proof.Approval{By: person, At: record.Now(), Commit: c.Head, For: append(items, c.ToApprove()...)}
+		c.Approval = &proof.Approval{By: person, At: record.Now(), Channel: project.Channel(), Hash: c.Hash, Base: c.Base, Commit: c.Head, For: append(items, c.ToApprove()...)}
 	}
 	switch {
 	case hold.Kind == record.NeedsApproval:
@@ -155,6 +159,8 @@ func grant(c *record.Change, hold record.Hold, person string) error {
 	case hold.Kind == record.Unchanged, hold.Kind == record.Question && task == c.Closing() && work.Head == work.Base && task.ToldUnchanged:
 		waive("nothing needed to change", proof.GainedWaiver)
 		work.Review = &record.Review{} // there is no diff to read
+	case hold.Kind == record.Limit && c.Color == risk.Red && work.Gate != nil && work.Gate.OK && work.Review == nil:
+		return refusal(c, "approve", "it is red, and a seat of its panel has not spoken")
 	case hold.Kind != record.Limit || c.Overrulable(task) == "":
 		return refusal(c, "approve", "it has not passed the proof: "+hold.Reason)
 	case !work.Gate.OK:
@@ -187,4 +193,22 @@ func Reject(ctx context.Context, p *project.Project, id, reason string) (*record
 		return nil, err
 	}
 	return c, p.Store.VoidDescendants(c.ID, "was rejected")
+}
+
+// sameWording refuses an approval that would be void from the start.
+func sameWording(p *project.Project, c *record.Change) error {
+	main, err := p.Repo.Tip(c.Target)
+	if err != nil || main == "" {
+		return err
+	}
+	view, err := p.At(main)
+	for id, hash := range c.Requirements() {
+		if err != nil {
+			break
+		}
+		if r := view.Spec().Get(id); r != nil && r.Hash() != hash {
+			return finding.New("requirement_changed", id+" has changed since this was built", "`sluice run` builds it to the new wording")
+		}
+	}
+	return err
 }

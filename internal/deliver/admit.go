@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sluice/internal/config"
 	"sluice/internal/finding"
@@ -130,6 +131,7 @@ func (c *conductor) refresh(ctx context.Context, s *selection, item project.Item
 	}
 	if change.Active() {
 		change.Options, change.Target = s.Options, s.Branch
+		change.Reason = strings.TrimPrefix(change.Reason, interrupted)
 	} else if len(change.Holds()) > 0 {
 		change.Options.Allow = append(change.Options.Allow, slices.DeleteFunc(slices.Clone(s.Options.Allow), func(glob string) bool {
 			return slices.Contains(change.Options.Allow, glob)

@@ -33,8 +33,14 @@ func (c *conductor) build(ctx context.Context, change *record.Change, step recor
 		return err
 	}
 	who, _ := callerOf(change, step)
+	if start, err = restore(ctx, c.project.Repo, work.Floor, start, work.Floor, commitMessage(task), func(path string) bool { return change.Sealed[path] != "" }); err != nil {
+		return err
+	}
 	call := newCall(c.project, s, who, start, text)
 	call.Call.Parent, call.Call.Message = work.Floor, commitMessage(task)
+	if change.TestsFirst {
+		call.Call.Message = change.ID + ": Write the tests first"
+	}
 	if session := task.Session; session != nil && session.Agent == agent.Name(call.Call.Agent) {
 		call.Call.Session = session
 	}
@@ -93,6 +99,8 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 		files := finding.Some(result.Tied, 10)
 		change.SendBack(task, "the path of its workspace is written into "+files, "The absolute path of your workspace is written into "+files+". It exists in no other checkout; use relative paths.")
 		return "tied", nil
+	case change.TestsFirst:
+		return c.applyTests(change, task)
 	case len(changed) == 0:
 		unchanged(change, task)
 		return "unchanged", nil

@@ -64,6 +64,9 @@ func callerOf(change *record.Change, step record.Step) (caller, bool) {
 	case step.Action == record.Replan, step.Action == record.Build && change.Origin == record.FromGoal:
 		return caller{role: job.Planner, replans: step.Action == record.Replan}, true
 	}
+	if step.Action == record.Build && change.TestsFirst {
+		return caller{role: job.Tester}, true
+	}
 	return caller{role: job.Builder}, step.Action == record.Build
 }
 
@@ -74,7 +77,7 @@ func callID(change *record.Change, task *record.Task, who caller) string {
 // agentFor returns who plays a role. Until a gate has seen its paths, an ask is not known to be green.
 func agentFor(s prompt.Subject, role job.Role) config.Agent {
 	color := s.Change.Color
-	if color == risk.Green && s.Change.Gate == nil && s.Change.Type != spec.Docs {
+	if color == risk.Green && s.Change.Gate == nil && (s.Change.Type != spec.Docs || s.Change.Origin == record.FromSpike) {
 		color = risk.Yellow
 	}
 	builder := s.Settings.AgentFor(string(job.Builder), string(color))
@@ -90,7 +93,7 @@ func agentFor(s prompt.Subject, role job.Role) config.Agent {
 
 func newCall(p *project.Project, s prompt.Subject, who caller, commit git.ID, text string) job.Job {
 	call := &job.Call{
-		Agent: agentFor(s, who.role), Task: s.Task.ID, Prompt: text, Files: s.Files(),
+		Agent: agentFor(s, who.role), Task: s.Task.ID, Prompt: text, Files: s.Files(), Hidden: s.Settings.Protect.Hidden,
 		Commands: append(slices.Sorted(maps.Values(s.Settings.GateCommands())), s.Task.Verify...),
 		Branch:   s.Change.Branch(), Target: s.Change.Target, Base: s.Change.WorkOf(s.Task).Base,
 	}

@@ -22,32 +22,34 @@ type CheckRequest struct {
 	// ID names the requirement that the work is for; Task is the one that an agent was given.
 	ID, Task string
 	// Base is a revision to compare with. Empty means where the work left its target branch.
-	Base      string
-	Type      spec.Type
+	Base string
+	Type spec.Type
+	// Waive names tests that whoever runs the check excuses.
+	Waive     []string
 	Overrides config.Overrides
 }
 
 // Check runs the merge gate on the files as they are, committed or not. It records nothing.
-func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proof.Report, error) {
+func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proof.Report, finding.List, error) {
 	base, head, err := checkedCommits(ctx, p, request.Base)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	view, err := p.At(base)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	settings, err := view.Settings()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	settings = settings.With(request.Overrides)
 	if err := settings.Runnable(false); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	branch, err := p.Repo.CurrentBranch(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	judged := gate.Request{Kind: gate.Merge, Base: base, Head: head, Settings: settings, Type: request.Type}
 	id := cmp.Or(request.ID, request.Task, strings.TrimPrefix(branch, record.BranchPrefix))
@@ -55,24 +57,34 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proo
 		judged.Requirements, judged.MinColor, judged.Type = []*spec.Requirement{r}, risk.Yellow, cmp.Or(request.Type, r.Type)
 		id = r.ID
 	} else if request.ID != "" {
-		return nil, view.Unknown(request.ID)
+		return nil, nil, view.Unknown(request.ID)
 	}
 	// One task among several is held to the loop gate.
 	if request.Task != "" && request.Task != strings.TrimPrefix(branch, record.BranchPrefix) && judged.Requirements == nil {
 		judged.Kind = gate.Loop
 	}
+	var notes finding.List
+	if request.Base != "" {
+		if notes, err = distrust(p, &judged, request); err != nil {
+			return nil, notes, err
+		}
+	}
 	// On a change's branch, its proof is Sluice's own doing and its waivers stand.
-	if own, err := proof.Read(p.OnDisk().Files, id); err == nil {
+	if own, err := proof.Read(p.OnDisk().Files, id); err == nil && request.Base == "" {
 		owner, _ := p.Store.Get(id) // another clone has no record, and then it is this one proof
 		owner = cmp.Or(owner, &record.Change{ID: id})
 		judged.Asked, judged.Type = own.Waivers, cmp.Or(request.Type, spec.Type(own.Type))
 		if judged.Head, err = withoutProof(ctx, p, owner, base, head); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
+	}
+	for _, name := range request.Waive {
+		judged.Asked = append(judged.Asked, proof.Waiver{Name: name, Reason: "waived on the command line"})
 	}
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
-	return gate.NewJudge(p, runner).Judge(ctx, judged)
+	report, err := gate.NewJudge(p, runner).Judge(ctx, judged)
+	return report, notes, err
 }
 
 // checkedCommits returns the base, and a commit of the checkout's files.

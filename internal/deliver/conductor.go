@@ -36,11 +36,15 @@ type conductor struct {
 	building    int
 	events      chan event
 	seenTickets map[string]bool
+	admitted    map[string]bool
 	cleanup     []func()
 
-	budget budget
-	pauses pauses
-	streak streak
+	notifier *notifier
+	// decisions is when a person last decided something, as far as this run has seen.
+	decisions time.Time
+	budget    budget
+	pauses    pauses
+	streak    streak
 	// closed says why no further change is started, if so.
 	closed error
 	faults finding.List
@@ -70,8 +74,9 @@ func conduct(ctx context.Context, p *project.Project, selected *selection, obser
 	ctx, cancel := context.WithCancel(ctx)
 	c := &conductor{
 		project: p, runner: runner, judge: gate.NewJudge(p, runner), observer: observer, jobs: selected.settings.Jobs(),
-		unfinished: map[string]int{}, seenTickets: map[string]bool{}, events: make(chan event), halted: make(chan struct{}),
+		unfinished: map[string]int{}, seenTickets: map[string]bool{}, admitted: map[string]bool{}, events: make(chan event), halted: make(chan struct{}),
 	}
+	c.decisions = p.Store.LastDecision()
 	c.budget.ceiling, c.halt = selected.settings.Limits.BudgetUSD, sync.OnceFunc(func() { close(c.halted) })
 	defer func() {
 		cancel()
@@ -79,12 +84,20 @@ func conduct(ctx context.Context, p *project.Project, selected *selection, obser
 			wait()
 		}
 	}()
+	if selected.Spike != "" && c.budget.ceiling == 0 {
+		c.budget.ceiling = selected.settings.TaskAllowance().USD // one budget for all variants
+	}
+	c.notifier = &notifier{project: p, command: selected.settings.Notify, observer: observer, told: map[record.Hold]bool{}}
+	defer c.notifier.sent.Wait()
 	if err := c.enqueue(ctx, selected); err != nil {
 		return err
 	}
-	c.loop(ctx, selected.Branch)
+	c.loop(ctx, selected.Request)
 	if len(c.queue) > 0 {
 		c.note("", c.closed)
+	}
+	if c.faults.Failed() && ctx.Err() == nil {
+		c.notifier.send("", "stopped", "the run stopped: "+c.faults[0].Message)
 	}
 	return cmp.Or(ctx.Err(), c.faults.Err())
 }
@@ -97,12 +110,12 @@ func (c *conductor) enqueue(ctx context.Context, selected *selection) error {
 	if err := Preflight(ctx, c.project, selected.view, selected.settings); err != nil {
 		return err
 	}
-	wait, err := c.judge.Baseline(ctx, selected.main, selected.settings)
+	wait, err := c.judge.Baseline(ctx, selected.main, selected.settings, c.observer.Notice)
 	c.cleanup = append(c.cleanup, wait)
 	if err != nil {
 		return err
 	}
-	for _, notice := range safeguards(c.project, selected.settings) {
+	for _, notice := range append(loosened(c.project, selected), safeguards(c.project, selected.settings)...) {
 		c.observer.Notice(notice)
 	}
 	return c.admitAll(ctx, selected)
@@ -113,12 +126,13 @@ func (c *conductor) admitAll(ctx context.Context, selected *selection) error {
 		if c.unfinished[item.ID] > 0 {
 			continue
 		}
+		c.admitted[item.ID] = true
 		active, err := c.admit(ctx, selected, item)
 		if err != nil {
 			c.note(item.ID, err)
 		} else if active {
 			c.queue, c.unfinished[item.ID] = append(c.queue, item), 1
-			if item.Origin == record.FromPlan {
+			if item.Origin == record.FromPlan || item.Origin == record.FromSpike {
 				c.unfinished[item.ID] = c.jobs
 			}
 		}
@@ -126,7 +140,8 @@ func (c *conductor) admitAll(ctx context.Context, selected *selection) error {
 	return ctx.Err()
 }
 
-func (c *conductor) loop(ctx context.Context, branch string) {
+func (c *conductor) loop(ctx context.Context, request Request) {
+	request.Retry = false
 	tickets := time.NewTicker(pollInterval)
 	defer tickets.Stop()
 	for {
@@ -136,8 +151,11 @@ func (c *conductor) loop(ctx context.Context, branch string) {
 		if ctx.Err() == nil && !c.stopping() && c.closed == nil {
 			c.launch(ctx)
 		}
-		if c.running == 0 {
+		if c.running == 0 && !c.takeDecisions(ctx, request) {
 			return
+		}
+		if c.running == 0 {
+			continue
 		}
 		select {
 		case e := <-c.events:
@@ -152,7 +170,8 @@ func (c *conductor) loop(ctx context.Context, branch string) {
 			}
 		case <-tickets.C:
 			if ctx.Err() == nil && !c.stopping() {
-				c.takeTickets(ctx, branch)
+				c.takeTickets(ctx, request.Branch)
+				c.takeDecisions(ctx, request)
 			}
 		}
 	}

@@ -32,6 +32,9 @@ type Outcome struct {
 
 // Run delivers what the request selects. The Outcome holds whatever was reached, also with an error.
 func Run(ctx context.Context, p *project.Project, request Request, observer Observer) (Outcome, error) {
+	if err := p.NeedPerson("start a run"); err != nil {
+		return Outcome{}, err
+	}
 	target, err := p.Target(ctx, request.Branch)
 	if err != nil {
 		return Outcome{}, err

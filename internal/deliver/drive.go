@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"sluice/internal/finding"
 	"sluice/internal/prompt"
@@ -46,9 +47,17 @@ func (c *conductor) drive(ctx context.Context, id string, building func(int)) (*
 			return change, c.rest(id, failure)
 		}
 		building(builders)
-		end := <-endings
-		delete(running, end.step)
-		failure = cmp.Or(failure, end.err)
+		// A task that waits beside running ones may be answered at any moment.
+		var answered <-chan time.Time
+		if change != nil && len(change.Holds()) > 0 {
+			answered = time.After(2 * pollInterval)
+		}
+		select {
+		case <-answered:
+		case end := <-endings:
+			delete(running, end.step)
+			failure = cmp.Or(failure, end.err)
+		}
 	}
 }
 
@@ -63,12 +72,14 @@ func mayStart(step record.Step, running map[record.Step]bool) bool {
 	return true
 }
 
+const interrupted = "interrupted"
+
 // rest notes why a change that could go on does not.
 func (c *conductor) rest(id string, failure error) error {
 	if failure == nil {
 		return nil
 	}
-	reason := "interrupted"
+	reason := interrupted
 	if !errors.Is(failure, context.Canceled) {
 		reason = finding.Line(failure.Error(), 200)
 	}
@@ -127,7 +138,7 @@ func (c *conductor) take(ctx context.Context, change *record.Change, step record
 // meanwhile, or its parent may have taken its ground away.
 func stillDue(now, then *record.Change, step record.Step) bool {
 	task := now.Task(step.Task)
-	if !now.Open() || task == nil {
+	if !now.Open() || task == nil || task.Integrated {
 		return false
 	}
 	before, after := then.WorkOf(then.Task(step.Task)), now.WorkOf(task)
@@ -138,6 +149,7 @@ func (c *conductor) update(id string, apply func(*record.Change) error) error {
 	change, err := c.project.Store.Update(id, apply)
 	if err == nil {
 		show(c.observer, change)
+		c.notifier.about(change)
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -119,4 +120,23 @@ func (c *conductor) takeTickets(ctx context.Context, branch string) {
 			_ = os.Rename(file, file+takenSuffix) // its run may have gone
 		}
 	}
+}
+
+// takeDecisions admits the run's changes again if a person has decided something, and reports whether they have.
+func (c *conductor) takeDecisions(ctx context.Context, request Request) bool {
+	last := c.project.Store.LastDecision()
+	if last.Equal(c.decisions) || ctx.Err() != nil {
+		return false
+	}
+	c.decisions = last
+	// By id, so that a plan or an ask is taken up as it was recorded, and nothing new is started.
+	request.Selection = project.Selection{IDs: slices.Sorted(maps.Keys(c.admitted))}
+	if selected, err := selectWork(c.project, request); err == nil && len(request.IDs) > 0 {
+		selected.items = slices.DeleteFunc(selected.items, func(item project.Item) bool {
+			change := selected.recorded[item.ID]
+			return change == nil || !change.Active()
+		})
+		c.note("", c.admitAll(ctx, selected))
+	}
+	return true
 }

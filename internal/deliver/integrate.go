@@ -11,7 +11,7 @@ import (
 // integrate puts a task's reviewed work on the change's branch as one commit, or on a conflict
 // sends it back with the conflict to resolve.
 func (c *conductor) integrate(ctx context.Context, change *record.Change, task *record.Task) error {
-	if !change.Open() || task == nil {
+	if !change.Open() || task == nil || change.RepairBefore(task) {
 		return record.ErrNoTransition
 	}
 	repo, parent := c.project.Repo, change.Head

@@ -20,7 +20,7 @@ func (c *conductor) gate(ctx context.Context, change *record.Change, task *recor
 	work := change.WorkOf(task)
 	request := gate.Request{
 		Kind: gate.Loop, Base: work.Base, Head: work.Head, Settings: s.Settings, Type: change.Type,
-		Asked: change.Asked, Conflicts: work.Conflicts, RedSince: change.Restarted,
+		Sealed: change.Sealed, Asked: change.Asked, Conflicts: work.Conflicts, RedSince: change.Restarted,
 	}
 	request.Verify, request.MustExist = change.Owed(task)
 	if task == change.Closing() {
@@ -32,15 +32,27 @@ func (c *conductor) gate(ctx context.Context, change *record.Change, task *recor
 	c.announce(change, record.Step{Action: record.Gate, Task: task.ID})()
 	begun := time.Now()
 	var report *proof.Report
-	if change.Origin == record.FromGoal {
+	var decision string
+	switch {
+	case change.Origin == record.FromGoal:
 		report, err = c.judge.JudgeDraft(request)
-	} else {
+	case change.Origin == record.FromSpike && task != change.Closing():
+		if report, decision, err = c.judge.JudgeSpike(ctx, request); err == nil {
+			err = c.project.Repo.SetBranch(ctx, change.VariantBranch(task), work.Head)
+		}
+	default:
 		report, err = c.judge.Judge(ctx, request)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return func(now *record.Change) { applyGate(now, now.Task(task.ID), report) },
+	return func(now *record.Change) {
+			task := now.Task(task.ID)
+			if applyGate(now, task, report); report.OK && decision != "" {
+				task.Notes = decision
+				task.Wait(record.Variant, "a variant is there to choose", decision)
+			}
+		},
 		c.project.Store.SaveReport(change.ID, task.ID, report, time.Since(begun))
 }
 
@@ -59,7 +71,7 @@ func applyGate(change *record.Change, task *record.Task, report *proof.Report) {
 		change.AddNote(advice)
 	}
 	// A builder would undo a person's edit of a protected file.
-	personsEdit := !report.OK && report.Failures[0].Rule == proof.Guard && work.Head == work.Floor && len(change.Tasks) == 1
+	personsEdit := !report.OK && report.Failures[0].Rule == proof.Guard && work.Head == work.Floor && len(change.Tasks) == 1 && change.Sealed == nil
 	switch {
 	case report.OK:
 		change.Reason = ""

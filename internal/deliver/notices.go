@@ -1,9 +1,13 @@
 package deliver
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"sluice/internal/agent"
@@ -79,4 +83,24 @@ func Unpriced(settings *config.Settings) []config.Agent {
 		}
 	}
 	return unpriced
+}
+
+// loosened names what the settings guard less than at the last run, and remembers them for the next.
+func loosened(p *project.Project, selected *selection) finding.List {
+	sum := sha256.Sum256([]byte(p.Dir))
+	kept := document.Folder(filepath.Join(p.Store.Dir, "last-run", fmt.Sprintf("%x", sum[:4])))
+	current, _ := selected.view.Files.ReadFile(config.FileName) // flags alone are settings too, with nothing in them
+	previous, err := kept.ReadFile(config.FileName)
+	if err == nil && bytes.Equal(previous, current) {
+		return nil
+	}
+	var found finding.List
+	before, beforeErr := config.Load(kept)
+	if now, nowErr := selected.view.Settings(); cmp.Or(err, beforeErr, nowErr) == nil {
+		for _, what := range now.LoosenedSince(before) {
+			found = append(found, finding.Warn("settings_loosened", "since the last run, "+what, "").At(config.FileName, 0))
+		}
+	}
+	_ = document.WriteAtomic(filepath.Join(string(kept), config.FileName), current, false) // then they are named once more
+	return found
 }

@@ -92,8 +92,17 @@ func (c *conductor) sync(ctx context.Context, change *record.Change) (transition
 			return nil, err
 		}
 	}
+	var moved []git.Delta
+	if len(change.Sealed) > 0 {
+		if moved, err = c.project.Repo.DiffCommits(change.Base, work.Base); err != nil {
+			return nil, err
+		}
+	}
 	return func(now *record.Change) {
 		closing := now.Closing()
+		for _, file := range moved {
+			delete(now.Sealed, file.Path) // main has changed it too, so it is no longer only the tester's
+		}
 		if work.Head != now.Head || work.Base != now.Base {
 			now.SetHead(closing, work.Head)
 			now.Work = work
@@ -175,6 +184,7 @@ func (c *conductor) adoptEdits(ctx context.Context, change *record.Change) (*rec
 		now.Restart()
 		now.SetHead(now.Closing(), head)
 		now.Main, now.Base, now.Floor, now.Closing().Built = base, base, head, head != base || now.Plan != nil
+		now.TestsFirst, now.Sealed = false, nil // a person may correct the tester
 		now.AddNote(fmt.Sprintf("Took up %s as it was found at %s, to be proved afresh", now.Branch(), tip.Short()))
 		return nil
 	})

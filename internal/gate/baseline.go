@@ -1,14 +1,18 @@
 package gate
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"sluice/internal/config"
+	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/job"
+	"sluice/internal/testreport"
 )
 
 // missingProgramWords are how launchers say that what they were to run is not there.
@@ -19,7 +23,7 @@ var missingProgramWords = []string{
 // Baseline runs the suites on a base, as every gate will, to find a command that cannot run before
 // an agent is paid. It waits only until each has run for a moment, since such a fault shows at
 // once. The caller must call wait before closing the runner.
-func (j *Judge) Baseline(ctx context.Context, base git.ID, settings *config.Settings) (wait func(), err error) {
+func (j *Judge) Baseline(ctx context.Context, base git.ID, settings *config.Settings, notice func(finding.Finding)) (wait func(), err error) {
 	const moment = 3 * time.Second
 	t := j.newTrial(Request{Base: base, Head: base, Settings: settings})
 	var ended []chan error
@@ -41,6 +45,12 @@ func (j *Judge) Baseline(ctx context.Context, base git.ID, settings *config.Sett
 			result, err := s.submit(ctx, key, onBase, base, command, func() { time.AfterFunc(moment, func() { close(running) }) })
 			if err == nil && saysMissingProgram(result) {
 				err = s.missingProgram(key, command.Line, result)
+			}
+			if err == nil {
+				err = s.starved(result)
+			}
+			if failing := s.labels(failedIn(result)); err == nil && len(failing) > 0 {
+				notice(finding.Warn("base_fails", "failing before any change, and so no part of the proof: "+finding.Line(finding.Some(failing, 5), 300), "mend them, unless they wait for pending work"))
 			}
 			end <- err
 		}()
@@ -70,4 +80,36 @@ func (j *Judge) Survey(ctx context.Context, commit git.ID, settings *config.Sett
 		err = s.missingProgram(which.Key()+".run", which.Run, base.Result)
 	}
 	return base.Result, err
+}
+
+func failedIn(result job.Result) []testreport.Case {
+	return slices.DeleteFunc(slices.Clone(result.Tests), func(c testreport.Case) bool { return c.Outcome != testreport.Failed })
+}
+
+// starved returns an error if tests fail on the base and ask for a secret that they did not get.
+// They would pass for the user, and silently drop out of the proof.
+func (s *suite) starved(base job.Result) error {
+	failed := failedIn(base)
+	if len(failed) == 0 || len(base.Secrets) == 0 {
+		return nil
+	}
+	view, err := s.project.At(s.Base)
+	if err != nil {
+		return err
+	}
+	for _, file := range s.baseTests() {
+		content, _ := view.Files.ReadFile(file) // unreadable asks for nothing
+		holdsFailed := slices.ContainsFunc(failed, func(c testreport.Case) bool {
+			name, _, _ := strings.Cut(c.Name, "[")
+			name, _, _ = strings.Cut(name, "/")
+			return c.File == file || c.File == "" && (bytes.Contains(content, []byte(name)) || strings.Contains(c.ID(), file))
+		})
+		for _, name := range base.Secrets {
+			if holdsFailed && bytes.Contains(content, []byte(name)) {
+				return s.Settings.Fault("sandbox", "secret_withheld", fmt.Sprintf("%s fails in a clean room and uses %s, which was withheld as a secret", file, name),
+					fmt.Sprintf("add pass_env = [%q] under [sandbox], or unset the variable to run without that test", name))
+			}
+		}
+	}
+	return nil
 }

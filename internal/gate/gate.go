@@ -45,6 +45,10 @@ type Request struct {
 	Requirements []*spec.Requirement
 	// Verify holds commands that must pass, and MustPass tests that must.
 	Verify, MustPass []string
+	// Sealed holds the files that must stay as a tester wrote them, by their path from the repository's root.
+	Sealed map[string]git.ID
+	// Excused names protected files whose edit the caller has judged.
+	Excused []string
 	// MustExist names the files that the task says it creates.
 	MustExist []string
 	Asked     []proof.Waiver
@@ -100,6 +104,15 @@ func (j *Judge) Judge(ctx context.Context, request Request) (*proof.Report, erro
 		return nil, err
 	}
 	t.describe()
+	// Builders are told what the rules find, so those are judged without the hidden tests.
+	unveil := func(context.Context) error { return nil }
+	if hidden := request.Settings.Protect.Hidden; len(hidden) > 0 && request.Kind != Land {
+		if t.Base, t.Head, err = j.project.Veil(request.Base, request.Head, hidden); err != nil {
+			return nil, err
+		}
+		t.changed.base, t.changed.head = t.Base, t.Head
+		unveil = func(ctx context.Context) error { return t.hiddenTests(ctx, request.Base, request.Head) }
+	}
 	// Each stage runs only if those before it passed: the cheap and the likely failures come first.
 	stages := []struct {
 		run     func(context.Context) error
@@ -109,6 +122,8 @@ func (j *Judge) Judge(ctx context.Context, request Request) (*proof.Report, erro
 		{t.headAndChecks, []proof.Rule{proof.Checks}},
 		{t.mixedTrees, []proof.Rule{proof.Gained}},
 		{t.wholeSuites, []proof.Rule{proof.Kept, proof.Owed}},
+		{unveil, nil},
+		{t.mutation, nil},
 	}
 	var decided []proof.Rule
 	for _, stage := range stages {
@@ -137,6 +152,9 @@ func (t *trial) describe() {
 		}
 	}
 	t.report.Color = risk.Highest(t.MinColor, risk.ColorOf(t.Settings, t.changed.names()))
+	if !t.MinColor.Above(risk.ColorOf(t.Settings, t.changed.names())) {
+		t.report.Why = risk.WhyColor(t.Settings, t.changed.names())
+	}
 }
 
 func (t *trial) headAndChecks(ctx context.Context) error {

@@ -3,6 +3,7 @@ package gate
 import (
 	"bytes"
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -24,15 +25,38 @@ func (t *trial) guard(context.Context) error {
 			t.fail(proof.Failure{Rule: proof.Guard, Message: message + ": " + finding.Some(files, 10), Fix: fix})
 		}
 	}
-	refuse(t.changed.namesOf(func(f changedFile) bool { return risk.Protected(t.Settings, f.name) }),
+	refuse(t.changed.namesOf(func(f changedFile) bool {
+		return risk.Protected(t.Settings, f.name) && !slices.Contains(t.Excused, f.name)
+	}),
 		"protected files were changed", "leave them as they are; only a person changes them, on the main branch")
 	refuse(t.changed.namesOf(t.leadsOut), "links lead out of the repository, where no other checkout has their targets", "commit the files themselves")
 	refuse(t.changed.namesOf(t.unresolved), "conflict markers are left in", "resolve the conflicts, keeping what both sides meant")
+	head, err := t.project.Repo.Files(t.Head, "")
+	if err != nil {
+		return err
+	}
+	refuse(t.project.AllFromRepo(slices.DeleteFunc(slices.Sorted(maps.Keys(t.Sealed)), func(file string) bool {
+		entry, err := head.Entry(file)
+		return err == nil && entry.ID == t.Sealed[file]
+	})), "the tester's files were changed", "make the code pass them as they are; if one is wrong, say so and end with STATUS: BLOCKED")
 	base, err := t.project.Repo.Files(t.Base, t.project.Dir)
 	if err != nil {
 		return err
 	}
 	t.report.Sensitive = risk.SensitiveAmong(t.Settings, base, t.changed.names())
+	for _, f := range t.changed.files {
+		if risk.SilencesScanner(f.name) {
+			t.report.Sensitive = append(t.report.Sensitive, risk.Sensitive{Path: f.name, Why: "it tells a security scanner what to overlook"})
+		}
+		if f.New.Regular() {
+			after, _ := t.project.Repo.Blob(f.New.ID) // what is too large to read holds no source lines
+			var before []byte
+			if f.Old.Regular() {
+				before, _ = t.project.Repo.Blob(f.Old.ID)
+			}
+			t.report.Exceptions = append(t.report.Exceptions, risk.Exceptions(f.name, before, after)...)
+		}
+	}
 	return nil
 }
 

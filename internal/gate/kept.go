@@ -12,6 +12,7 @@ import (
 	"sluice/internal/git"
 	"sluice/internal/job"
 	"sluice/internal/proof"
+	"sluice/internal/risk"
 	"sluice/internal/testreport"
 )
 
@@ -19,6 +20,9 @@ import (
 // whole run nothing that passed there may be gone.
 func (s *suite) judgeHead(ctx context.Context, files []string) error {
 	base, err := s.base(ctx)
+	if err == nil {
+		err = s.starved(base.Result)
+	}
 	if err != nil {
 		return err
 	}
@@ -131,6 +135,9 @@ func (s *suite) judgeOldWording(ctx context.Context) error {
 		return err
 	}
 	broken := base.where(func(c testreport.Case) bool { return base.passed(c) && !old.passed(c) })
+	if gone := s.removedFiles(); s.Report == "" && old.Green() && len(gone) > 0 {
+		s.objectToFiles(gone, "removed: ", job.Result{}) // no report would show that they no longer run
+	}
 	switch {
 	case s.Report == "" && old.Green(), s.Report != "" && len(broken) == 0:
 	case len(edited) == 0 && s.Kind == Merge && s.Report != "":
@@ -138,7 +145,7 @@ func (s *suite) judgeOldWording(ctx context.Context) error {
 	case len(edited) == 0:
 		s.fail(proof.Failure{Rule: proof.Kept, Message: "the tests from before the change no longer pass", Detail: s.details(broken, old)})
 	case s.Report == "":
-		s.objectToFiles(edited, old.Result)
+		s.objectToFiles(edited, "edited or removed, and failing as written before: ", old.Result)
 	default:
 		// What a whole run found gone has been objected to.
 		whole := s.Kind == Merge && len(s.head.files) == 0
@@ -146,6 +153,14 @@ func (s *suite) judgeOldWording(ctx context.Context) error {
 		s.object(broken, "edited, and failing as written before: ", s.details(broken, old))
 	}
 	return nil
+}
+
+// removedFiles returns the suite's files that are gone, and not just under another name.
+func (s *suite) removedFiles() []string {
+	return s.changed.namesOf(func(f changedFile) bool {
+		return risk.InSuite(s.Suite, f.name) && !f.inHead() &&
+			!slices.ContainsFunc(s.changed.files, func(other changedFile) bool { return other.isTest && other.New.ID == f.Old.ID })
+	})
 }
 
 const waiveFix = "keep what those tests check; if it must change, ask for a waiver of each, or of their file or package, with the reason"
@@ -163,12 +178,12 @@ func (s *suite) object(cases []testreport.Case, message, detail string) {
 }
 
 // objectToFiles is object without a report. Which tests broke is unknown, so any waiver of a test counts.
-func (s *suite) objectToFiles(edited []string, old job.Result) {
+func (s *suite) objectToFiles(edited []string, message string, old job.Result) {
 	if s.useWaivers(func(w proof.Waiver) bool { return !w.Is(proof.GainedWaiver) }, edited...) {
 		return
 	}
 	s.fail(proof.Failure{
-		Rule: proof.Kept, Message: "edited or removed, and failing as written before: " + finding.Some(edited, 10),
+		Rule: proof.Kept, Message: message + finding.Some(edited, 10),
 		Detail: old.Text, Fix: waiveFix, Waive: edited,
 	})
 }

@@ -17,6 +17,7 @@ const (
 	onBase        = "base"
 	onHead        = "head"
 	onWithoutCode = "base with the head's tests"
+	onHidden      = "head with the hidden tests"
 	onOldTests    = "head with the base's tests"
 )
 

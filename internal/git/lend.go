@@ -1,10 +1,12 @@
 package git
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -15,11 +17,13 @@ type Clone struct {
 	// Target is a second branch, at Base, to compare with; it may be empty.
 	Target string
 	Base   ID
+	// Apart gives it a copy of these commits' objects and no way to any other.
+	Apart bool
 }
 
 // Lend gives the folder a new git directory that borrows the repository's objects and shares
 // nothing else. It is written directly, since `git clone --shared` costs more than a whole job.
-func (w Worktree) Lend(clone Clone) error {
+func (w Worktree) Lend(ctx context.Context, clone Clone) error {
 	refs := fmt.Sprintf("%s %s%s\n", clone.Head, Heads, clone.Branch)
 	if clone.Target != "" {
 		refs += fmt.Sprintf("%s %s%s\n", clone.Base, Heads, clone.Target)
@@ -34,6 +38,13 @@ func (w Worktree) Lend(clone Clone) error {
 	gitDir := filepath.Join(w.Dir, ".git")
 	for _, dir := range []string{".", "refs", "objects", "objects/info"} {
 		if err := os.Mkdir(filepath.Join(gitDir, dir), 0o755); err != nil {
+			return err
+		}
+	}
+	if clone.Apart {
+		delete(files, "objects/info/alternates")
+		delete(files, "shallow")
+		if err := w.copyObjects(ctx, clone, filepath.Join(gitDir, "objects", "pack")); err != nil {
 			return err
 		}
 	}
@@ -72,4 +83,16 @@ func (w Worktree) cloneConfig(clone Clone) string {
 		fmt.Fprintf(&config, "[%s]\n%s = \"%s\"\n", section, key[last+1:], quote.Replace(value))
 	}
 	return config.String()
+}
+
+func (w Worktree) copyObjects(ctx context.Context, clone Clone, dir string) error {
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+	// The pack is built where it is to lie, since the repository may be on another file system.
+	cmd := w.Repo.command("pack-objects", "-q", "--revs", "--window=0", filepath.Join(dir, "pack"))
+	cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+filepath.Dir(dir), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+strconv.Quote(filepath.Join(w.Repo.CommonDir, "objects")))
+	cmd.Stdin = strings.NewReader(string(clone.Head) + "\n" + string(clone.Base) + "\n")
+	_, err := output(ctx, "pack-objects", cmd)
+	return err
 }

@@ -32,6 +32,18 @@ func (r *Repo) Swap(ref string, previous, next ID) error {
 	if previous == "" {
 		request = fmt.Sprintf("start\ncreate %s %s\ncommit\n", ref, next)
 	}
+	return r.updateRef(ref, request)
+}
+
+// SetRef sets a ref of Sluice's own, wherever it is now. "" removes it.
+func (r *Repo) SetRef(ref string, next ID) error {
+	if next == "" {
+		return r.updateRef(ref, fmt.Sprintf("start\ndelete %s\ncommit\n", ref))
+	}
+	return r.updateRef(ref, fmt.Sprintf("start\nupdate %s %s\ncommit\n", ref, next))
+}
+
+func (r *Repo) updateRef(ref, request string) error {
 	clearStaleLock(filepath.Join(r.CommonDir, ref), time.Time{})
 	return r.refs.ask(r, []string{"update-ref", "--create-reflog", "-m", "sluice", "--stdin"}, func(p *proc.Pipe) error {
 		if _, err := exchangeLine(p, request); err != nil {

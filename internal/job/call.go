@@ -146,7 +146,7 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 	shorten(stdout)
 	shorten(stderr)
 	if job.Call.Parent != "" {
-		if err := s.commitWork(ctx, &result); errors.Is(err, workspace.ErrDestroyed) {
+		if err := l.commitWork(ctx, s, &result); errors.Is(err, workspace.ErrDestroyed) {
 			result.Commit, result.Class, result.Message = job.Commit, cmp.Or(result.Class, Failed), err.Error()
 		} else if err != nil {
 			return Result{}, fmt.Errorf("keep the work of %s, which is still in %s: %w", job.ID, s.Root, err)

@@ -48,6 +48,12 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 	if err != nil || result.Class != "" {
 		return result, err
 	}
+	if log, err := os.Open(w.Private("output.log")); err == nil {
+		if command.Findings && result.Exit != 0 {
+			result.Found = findingsIn(log, s.dir)
+		}
+		_ = log.Close()
+	}
 	if command.Report != "" {
 		if result.Tests, err = s.readReports(report); err != nil {
 			result.Message = "its report cannot be read: " + err.Error()

@@ -9,8 +9,15 @@ import (
 )
 
 // commitWork commits what the agent left, and notes in the result what is amiss with it.
-func (s *seat) commitWork(ctx context.Context, result *Result) error {
-	snapshot, err := s.Snapshot(ctx, s.job.Commit, s.added)
+func (l *Local) commitWork(ctx context.Context, s *seat, result *Result) error {
+	seen := git.Clone{Head: s.job.Commit, Base: s.job.Call.Base}
+	if err := l.veil(&seen, s.job.Call.Hidden); err != nil {
+		return err
+	}
+	snapshot, err := s.Snapshot(ctx, seen.Head, s.added)
+	if err == nil && seen.Apart {
+		snapshot.Tree, err = l.unveil(snapshot.Tree, seen.Head, s.job.Commit)
+	}
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/git"
 	"sluice/internal/proc"
+	"sluice/internal/proof"
 	"sluice/internal/record"
 	"sluice/internal/testreport"
 )
@@ -34,6 +35,7 @@ type Role string
 const (
 	Builder  Role = "builder"
 	Reviewer Role = "reviewer"
+	Tester   Role = "tester"
 	Planner  Role = "planner"
 	Machine  Role = "machine"
 )
@@ -80,6 +82,8 @@ type Call struct {
 	Branch string `json:"branch"`
 	Target string `json:"target"`
 	Base   git.ID `json:"base"`
+	// Hidden holds patterns of files that the agent must find neither in its folder nor in its git objects.
+	Hidden []string `json:"hidden,omitempty"`
 	// Parent and Message make the commit of the agent's work. A call without them only reads.
 	Parent  git.ID `json:"parent,omitempty"`
 	Message string `json:"message,omitempty"`
@@ -92,6 +96,8 @@ type Command struct {
 	Report      testreport.Format `json:"report,omitempty"`
 	ReportFiles []string          `json:"reportFiles,omitempty"`
 	Alone       bool              `json:"alone,omitempty"`
+	// Findings asks for the output of a failure to be read as a check's findings.
+	Findings bool `json:"findings,omitempty"`
 	// Rerun tells a second run, to catch a flaky test, from the first.
 	Rerun bool `json:"rerun,omitempty"`
 	// RedSince is the age beyond which a stored failure is not reused. A failure may be the
@@ -138,6 +144,8 @@ type Result struct {
 	// variables that a failed command names and did not get.
 	Denied   []string `json:"denied,omitempty"`
 	Withheld []string `json:"withheld,omitempty"`
+	// Secrets names all the variables that it did not get.
+	Secrets []string `json:"secrets,omitempty"`
 
 	// From is the job's commit, and Commit a builder's work: From again if it changed nothing.
 	From    git.ID       `json:"from,omitempty"`
@@ -156,6 +164,7 @@ type Result struct {
 
 	// Tests is a command's report. Message says so if the report could not be read.
 	Tests []testreport.Case `json:"tests,omitempty"`
+	Found proof.Debt        `json:"found,omitzero"`
 }
 
 // Green reports whether a command ran to its end, exited 0 and reported no failed test.

@@ -37,6 +37,7 @@ func (s *seat) shell(ctx context.Context, line string, values proc.Values) (Resu
 		return Result{}, err
 	}
 	result := s.resultOf(ending)
+	result.Secrets = slices.Clone(withheld)
 	result.Text = strings.NewReplacer(s.dir+string(filepath.Separator), "", s.dir, ".", s.Temp, "$TMPDIR").Replace(tail(order.Stdout, tailBytes))
 	// A runner may exit 0 although it could not write its report.
 	if result.Exit == 0 && !s.ranOutOfRoom || result.Class == Interrupted {

@@ -31,6 +31,9 @@ type Outcome struct {
 // Land lands what it can of the request.
 func Land(ctx context.Context, p *project.Project, request Request) (Outcome, error) {
 	const mostRounds = 5
+	if err := p.NeedPerson("land"); err != nil {
+		return Outcome{}, err
+	}
 	target, err := p.Target(ctx, request.Branch)
 	if err != nil {
 		return Outcome{}, err
@@ -127,7 +130,7 @@ func (q *queue) conclude(changes []*record.Change) (Outcome, error) {
 				c.Void(fate.why)
 				if len(fate.conflicts) > 0 {
 					c.Conflicted(fate.conflicts)
-				} else if fate.report != nil {
+				} else if fate.report != nil && len(q.settings.Protect.Hidden) == 0 { // the report may quote hidden tests
 					c.Closing().Failure = fmt.Sprintf("It passed alone, but not together with what is now on %s:\n\n%s", q.branch, fate.report.Explain())
 				}
 			default:

@@ -45,8 +45,9 @@ func mergeMessage(c *record.Change) string {
 	}
 	list("Waivers", waivers)
 	if a := c.Approval; a != nil {
-		list(fmt.Sprintf("Approved by %s on %s", a.By, a.At.Format("2006-01-02")), a.For)
+		list(fmt.Sprintf("Approved by %s on %s (%s)", a.By, a.At.Format("2006-01-02"), a.Channel), a.For)
 	}
+	list("Security exceptions", c.Gate.Exceptions)
 	list("Decided without a person", c.Decided())
 	line("Usage", fmt.Sprintf("%s · %d tokens in, %d cached, %d out · cost %s",
 		finding.Count(c.Usage.Calls, "agent call"), c.Usage.TokensIn, c.Usage.TokensCache, c.Usage.TokensOut, c.Usage.Cost()))

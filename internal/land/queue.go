@@ -130,7 +130,9 @@ func (q *queue) try(ctx context.Context, batch []*record.Change) error {
 	case err != nil:
 		return err
 	case report.OK:
-		q.tip = chain.tip
+		if q.tip, err = q.lowerDebt(ctx, chain.tip, report); err != nil {
+			return err
+		}
 	case report.Stuck():
 		for _, c := range chain.merged {
 			chain.fates[c.ID] = refused("main_is_red", report.Summary(), "fix "+q.branch+", then land again")

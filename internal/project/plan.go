@@ -3,9 +3,7 @@ package project
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -49,16 +47,16 @@ func (p *Project) planItem(v *View, selection Selection, settings *config.Settin
 	if !filepath.IsAbs(where) {
 		kept.Protected = append(kept.Protected, read.Files...)
 	}
-	if landed, err := proof.Read(v.Files, item.ID); err == nil {
-		kept.Earlier = landed.Tasks
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	if kept.Earlier, err = v.landedTasks(item.ID, read, filepath.IsAbs(where)); err != nil {
 		return item, err
 	}
+	item.Warnings = p.rivals(item.ID, read, changes)
 	finishedTasks, underWay := kept.Earlier, false
 	if i := slices.IndexFunc(changes, func(c *record.Change) bool { return c.ID == item.ID && c.Open() }); i >= 0 {
 		finishedTasks, underWay = slices.Concat(finishedTasks, changes[i].FinishedTasks()), true
 	}
 	landed, finished := Finished(read, kept.Earlier), Finished(read, finishedTasks)
+	item.Warnings = append(item.Warnings, revise(read, finishedTasks, kept)...)
 	identity := sha256.New()
 	fmt.Fprintln(identity, read.Goal, read.Constraints, read.Criteria, read.Verify, read.Forbidden)
 	for _, task := range read.Tasks {
@@ -77,6 +75,9 @@ func (p *Project) planItem(v *View, selection Selection, settings *config.Settin
 	item.Order = record.Order{
 		Title: firstLine(cmp.Or(read.Title, path.Base(where))), Type: kind, Breaking: selection.Breaking, Plan: kept,
 		Hash: fmt.Sprintf("sha256:%x", identity.Sum(nil)), MinColor: risk.Highest(leastColor(kind), risk.ColorOf(settings, kept.Named)),
+	}
+	if item.Order.Planned = kept.Named; item.Order.MinColor == risk.ColorOf(settings, kept.Named) {
+		item.Order.Why = risk.WhyColor(settings, kept.Named)
 	}
 	if len(kept.Delivers) > 0 {
 		item.Order.MinColor = risk.Highest(item.Order.MinColor, risk.Yellow)
@@ -109,7 +110,7 @@ func assignment(unit plan.Unit, kept *record.Plan) record.Assignment {
 		Creates: unit.Creates, Forbidden: unit.Forbidden, Manual: unit.Manual,
 	}
 	for _, task := range unit.Tasks {
-		a.Covers = append(a.Covers, proof.Task{ID: task.ID, Title: task.Title, Key: task.Key, Body: bodyOf(task)})
+		a.Covers = append(a.Covers, proof.Task{ID: task.ID, Title: task.Title, File: task.File, Key: task.Key, Body: bodyOf(task)})
 		for _, id := range task.Requirements {
 			if kept.Delivers[id] != "" && !slices.Contains(a.Requirements, id) {
 				a.Requirements = append(a.Requirements, id)
@@ -117,32 +118,6 @@ func assignment(unit plan.Unit, kept *record.Plan) record.Assignment {
 		}
 	}
 	return a
-}
-
-func bodyOf(task *plan.Task) string {
-	if task.Brief == "" {
-		return ""
-	}
-	sum := sha256.Sum256([]byte(task.Brief))
-	return fmt.Sprintf("%x", sum[:6])
-}
-
-// Finished returns what tells the plan's tasks that are among the finished ones. A task that was
-// retitled is still known by its id, if its text is the same or its title nearly so.
-func Finished(read *plan.Plan, finished []proof.Task) func(*plan.Task) bool {
-	present, keys, retitled := map[string]bool{}, map[string]bool{}, map[string]proof.Task{}
-	for _, task := range read.Tasks {
-		present[task.Key] = true
-	}
-	for _, task := range finished {
-		if keys[task.Key] = true; !present[task.Key] {
-			retitled[task.ID] = task
-		}
-	}
-	return func(task *plan.Task) bool {
-		was, known := retitled[task.ID]
-		return keys[task.Key] || known && (was.Body != "" && was.Body == bodyOf(task) || finding.Typo(was.Title, task.Title))
-	}
 }
 
 // planName picks the words that tell a plan from others: not "tasks.md", nor a leading date.

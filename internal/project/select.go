@@ -22,10 +22,14 @@ type Selection struct {
 	IDs []string `json:"ids,omitempty"`
 	Ask string   `json:"ask,omitempty"`
 	// Plan is the absolute path of a plan file or folder, and Goal what a planner is to draft for.
-	Plan     string    `json:"plan,omitempty"`
-	Goal     string    `json:"goal,omitempty"`
-	Type     spec.Type `json:"type,omitempty"`
-	Breaking bool      `json:"breaking,omitempty"`
+	Plan string `json:"plan,omitempty"`
+	Goal string `json:"goal,omitempty"`
+	// Spike is a question, and Variants what each builder is to try; an empty one is free to choose.
+	Spike    string     `json:"spike,omitempty"`
+	Variants []string   `json:"variants,omitempty"`
+	MinColor risk.Color `json:"minColor,omitempty"`
+	Type     spec.Type  `json:"type,omitempty"`
+	Breaking bool       `json:"breaking,omitempty"`
 }
 
 // Item is one change that a selection asks for.
@@ -47,7 +51,21 @@ type Item struct {
 // Select resolves a selection, parents first. It brings in the pending requirements that named
 // ones depend on. A named requirement is returned even if it is done.
 func (p *Project) Select(v *View, selection Selection, settings *config.Settings, changes []*record.Change) ([]Item, error) {
+	items, err := p.items(v, selection, settings, changes)
+	for i := range items {
+		if order := &items[i].Order; selection.MinColor.Above(order.MinColor) {
+			order.MinColor, order.Why = selection.MinColor, "--min-color raised it"
+		}
+	}
+	return items, err
+}
+
+func (p *Project) items(v *View, selection Selection, settings *config.Settings, changes []*record.Change) ([]Item, error) {
 	switch {
+	case selection.Spike != "":
+		question := strings.TrimSpace(selection.Spike)
+		order := record.Order{Title: firstLine(question), Ask: question, Type: spec.Docs, MinColor: risk.Green, Variants: selection.Variants}
+		return []Item{{ID: changeID("spike", question, fmt.Sprint(question, selection.Variants)), Origin: record.FromSpike, Order: order, Named: true}}, nil
 	case selection.Ask != "":
 		return []Item{askItem(selection)}, nil
 	case selection.Goal != "":
@@ -140,7 +158,10 @@ func (s *selector) addRequirement(id string) {
 	r := s.standings[id]
 	order := record.Order{
 		Title: r.Title, Type: r.Type, Breaking: r.Breaking || s.selection.Breaking, Hash: r.Hash(), Redone: r.Category == spec.Stale,
-		MinColor: risk.Highest(risk.Yellow, risk.ColorOf(s.settings, append(r.CodeFiles(), r.TestFiles()...))),
+		Planned: append(r.CodeFiles(), r.TestFiles()...), MinColor: risk.Yellow, Why: "a requirement is at least yellow",
+	}
+	if color := risk.ColorOf(s.settings, order.Planned); color == risk.Red {
+		order.MinColor, order.Why = color, risk.WhyColor(s.settings, order.Planned)
 	}
 	if s.selection.Type != "" && (len(s.selection.IDs) == 0 || slices.ContainsFunc(s.selection.IDs, func(named string) bool { return strings.EqualFold(named, id) })) {
 		order.Type = s.selection.Type

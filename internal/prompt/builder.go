@@ -19,7 +19,9 @@ type builderData struct {
 	Prefix, Failure, Guidance string
 	Upstream                  []string
 	// OneOfSeveral says that other tasks may bring the tests.
-	OneOfSeveral         bool
+	OneOfSeveral bool
+	// Sealed says that a tester has written tests.
+	Sealed               bool
 	NeedsGain, TestsOnly bool
 	Commands             []string
 	TestPaths, Protected string
@@ -38,6 +40,11 @@ func Builder(s Subject) (string, error) {
 	if s.Change.Origin == record.FromGoal {
 		return proposal(s, data)
 	}
+	if s.Change.Origin == record.FromSpike && s.Task != s.Change.Closing() {
+		data.Guidance = s.Task.Brief
+		return render("spike.md", data)
+	}
+	data.Sealed = len(s.Change.Sealed) > 0
 	data.Guidance, data.OneOfSeveral = s.Task.Guidance, s.Task != s.Change.Closing() && s.Change.BuiltTasks() > 1
 	if data.OfPlan {
 		data.Protected = "the plan"
@@ -63,6 +70,9 @@ func Builder(s Subject) (string, error) {
 		}
 	}
 	data.TestPaths = strings.Join(paths, ", ")
+	if s.Change.TestsFirst {
+		return render("tester.md", data)
+	}
 	return render("builder.md", data)
 }
 

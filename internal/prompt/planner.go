@@ -35,3 +35,6 @@ func PlanReview(s Subject) (string, map[string]string, error) {
 	text, err := render("plan-review.md", reviewerData{brief: b, Criteria: s.Change.Plan.Criteria})
 	return text, s.Files(), err
 }
+
+// Login is the prompt of a call that only shows that an agent answers.
+const Login = "Answer with the one word OK."

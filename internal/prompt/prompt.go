@@ -13,6 +13,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/record"
+	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
 
@@ -67,7 +68,7 @@ func (s Subject) brief() (brief, error) {
 	switch s.Change.Origin {
 	case record.FromPlan:
 		s.fromPlan(&b)
-	case record.FromAsk, record.FromGoal:
+	case record.FromAsk, record.FromGoal, record.FromSpike:
 		b.Text = s.Change.Ask
 	case record.FromRequirement:
 		r := s.View.Spec().Get(s.Change.ID)
@@ -83,6 +84,7 @@ func (s Subject) brief() (brief, error) {
 			b.Hint = standing.Category.Hint()
 		}
 	}
+	b.Gherkin = slices.DeleteFunc(b.Gherkin, func(file spec.Fact) bool { return risk.Match(s.Settings.Protect.Hidden, file.Name) })
 	var err error
 	b.Rules, err = s.View.Text(spec.RulesFile)
 	return b, err

@@ -38,24 +38,26 @@ type Proof struct {
 	Plan  string `json:"plan,omitempty"`
 	Tasks []Task `json:"tasks,omitempty"`
 
-	Rules     []Rule           `json:"rules"`
-	Gained    []string         `json:"gained"`
-	BuildOnly bool             `json:"buildOnly,omitempty"`
-	Code      []string         `json:"code"`
-	Tests     []string         `json:"tests"`
-	Commands  []Command        `json:"commands"`
-	Flaky     []string         `json:"flaky,omitempty"`
-	Sensitive []risk.Sensitive `json:"sensitive,omitempty"`
-	Allowed   []string         `json:"allowed,omitempty"`
-	Verdicts  []Verdict        `json:"verdicts"`
-	Waivers   []Waiver         `json:"waivers"`
-	Approvals []Approval       `json:"approvals"`
+	Rules      []Rule           `json:"rules"`
+	Gained     []string         `json:"gained"`
+	BuildOnly  bool             `json:"buildOnly,omitempty"`
+	Code       []string         `json:"code"`
+	Tests      []string         `json:"tests"`
+	Commands   []Command        `json:"commands"`
+	Flaky      []string         `json:"flaky,omitempty"`
+	Sensitive  []risk.Sensitive `json:"sensitive,omitempty"`
+	Exceptions []string         `json:"exceptions,omitempty"`
+	Allowed    []string         `json:"allowed,omitempty"`
+	Verdicts   []Verdict        `json:"verdicts"`
+	Waivers    []Waiver         `json:"waivers"`
+	Approvals  []Approval       `json:"approvals"`
 }
 
 // Task identifies a task of a plan, so that it is known again after the plan is edited.
 type Task struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
+	File  string `json:"file"`
 	Key   string `json:"key"`
 	Body  string `json:"body"` // a hash of its text
 	// By names the person who did a task that was for one.
@@ -74,10 +76,15 @@ type Verdict struct {
 
 // Approval is a person's yes to one commit.
 type Approval struct {
-	By     string    `json:"by"`
-	At     time.Time `json:"at"`
-	Commit git.ID    `json:"commit"`
-	For    []string  `json:"for"`
+	By string    `json:"by"`
+	At time.Time `json:"at"`
+	// Channel is how it was given, as far as Sluice can tell: in a terminal, or by a program.
+	Channel string `json:"channel"`
+	// Hash is that of the scenarios or the plan, and Base and Commit span the diff.
+	Hash   string   `json:"hash,omitempty"`
+	Base   git.ID   `json:"base"`
+	Commit git.ID   `json:"commit"`
+	For    []string `json:"for"`
 }
 
 // Encode returns the file's content.

@@ -29,6 +29,8 @@ type Report struct {
 	Base    git.ID     `json:"base"`
 	Commit  git.ID     `json:"commit"`
 	Color   risk.Color `json:"color"`
+	// Why says which changed path gives the change its color.
+	Why string `json:"why,omitempty"`
 
 	Passed   []Rule    `json:"passed"`
 	Skipped  []Rule    `json:"skipped"`
@@ -45,6 +47,12 @@ type Report struct {
 	Waivers   []Waiver         `json:"waivers,omitempty"` // the requests that OK depends on
 	Sensitive []risk.Sensitive `json:"sensitive,omitempty"`
 	Commands  []Command        `json:"commands"`
+	// Exceptions holds the added lines that make a security scanner look away.
+	Exceptions []string `json:"exceptions,omitempty"`
+	// Debt holds what is left of each recorded debt, and Paid how much of it is gone.
+	Debt  map[string]Debt `json:"-"`
+	Owing map[string]int  `json:"owing,omitempty"`
+	Paid  map[string]int  `json:"paid,omitempty"`
 	// Advice names the settings that would give failed commands what the sandbox kept from them.
 	Advice []string `json:"advice,omitempty"`
 }
@@ -55,6 +63,8 @@ type Failure struct {
 	Message string `json:"message"`
 	Detail  string `json:"detail,omitempty"`
 	Fix     string `json:"fix,omitempty"`
+	// Private is for people and never for a prompt: what hidden tests said.
+	Private string `json:"private,omitempty"`
 	// Waive holds the names under which the failure can be waived, if it can.
 	Waive []string `json:"waive,omitempty"`
 	// Stuck says that the base fails in the same way, so that another attempt cannot help.

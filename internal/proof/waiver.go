@@ -13,6 +13,8 @@ type Waiver struct {
 	Tests []string `json:"tests,omitempty"`
 	// GrantedBy is "reviewer" or a person's name; empty while it is only asked for.
 	GrantedBy string `json:"grantedBy,omitempty"`
+	// Channel is how a person granted it.
+	Channel string `json:"channel,omitempty"`
 }
 
 // Is reports whether the waiver has this name, give or take letter case and spacing.

@@ -1,6 +1,11 @@
 package query
 
 import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
 	"sluice/internal/config"
 	"sluice/internal/project"
 	"sluice/internal/record"
@@ -13,10 +18,12 @@ type InboxItem struct {
 	Decided []string      `json:"decided"`
 	// Text is the whole of it, as in the change's inbox.md.
 	Text string `json:"text"`
+	// Diff is the start of its diff, for a change that was asked for by id.
+	Diff string `json:"diff,omitempty"`
 }
 
 // Inbox returns the changes that wait for a person, or the named one whatever its state.
-func Inbox(p *project.Project, id string) ([]InboxItem, error) {
+func Inbox(ctx context.Context, p *project.Project, id string) ([]InboxItem, error) {
 	if err := p.NeedRepo(); err != nil {
 		return nil, err
 	}
@@ -34,7 +41,15 @@ func Inbox(p *project.Project, id string) ([]InboxItem, error) {
 	items := []InboxItem{}
 	for i, result := range Results(r.changes) {
 		if c := r.changes[i]; c.ID == id || id == "" && (c.State == record.Waiting || c.State == record.Parked) {
-			items = append(items, InboxItem{result, append([]record.Hold{}, c.Holds()...), append([]string{}, c.Decided()...), c.InboxText()})
+			items = append(items, InboxItem{result, append([]record.Hold{}, c.Holds()...), append([]string{}, c.Decided()...), c.InboxText(), ""})
+			if id != "" && c.Head != c.Base {
+				const lines = 40
+				patch, _ := p.Repo.Patch(ctx, c.Base, c.Head, 2) // its commits may have been pruned since
+				shown := slices.Collect(strings.Lines(patch))
+				if items[0].Diff = strings.Join(shown[:min(len(shown), lines)], ""); len(shown) > lines {
+					items[0].Diff += fmt.Sprintf("… and %d more lines", len(shown)-lines)
+				}
+			}
 		}
 	}
 	return items, nil

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -69,6 +70,8 @@ type Planned struct {
 	Type     string        `json:"type"`
 	// Color is the least that it will have.
 	Color risk.Color `json:"color"`
+	Why   string     `json:"why"`
+	Stops string     `json:"stops"`
 	After []string   `json:"after"`
 	// State is empty for a change that has not been started.
 	State record.State `json:"state,omitempty"`
@@ -102,7 +105,7 @@ func ShowPlan(p *project.Project, selection project.Selection, overrides config.
 		}
 	}
 	plan.Ceiling = ceiling(plan.Ceiling.Tasks, r.settings, overrides)
-	if len(selection.IDs) == 0 && selection.Ask == "" {
+	if len(selection.IDs) == 0 && selection.Ask == "" && selection.Spike == "" {
 		standings, _ := r.view.Standings() // Select has reported their faults
 		for _, standing := range standings {
 			plan.add(standing)
@@ -117,8 +120,11 @@ func planned(item project.Item, c *record.Change, retry bool) Planned {
 		planned.Category = item.Standing.Category
 	}
 	if c != nil && c.Hash == item.Order.Hash && (c.State != record.Landed || item.Standing == nil) {
-		planned.State, planned.Color = c.State, c.Color
+		if planned.State = c.State; !planned.Color.Above(c.Color) {
+			planned.Color, item.Order.Why = c.Color, c.WhyColor()
+		}
 	}
+	planned.Why, planned.Stops = cmp.Or(item.Order.Why, "its paths are not known yet, and will decide"), planned.Color.Stops()
 	switch state := planned.State; {
 	case planned.Category == spec.NeedsFeature:
 		planned.Skip = "no scenarios"
@@ -153,7 +159,7 @@ func (p *Plan) add(s project.Standing) {
 
 // openTasks counts the tasks that agents may still be called for, the closing one too.
 func openTasks(item project.Item, c *record.Change) int {
-	count := 1
+	count := 1 + len(item.Order.Variants)
 	if item.Origin == record.FromPlan && c != nil {
 		for _, t := range c.Tasks[:len(c.Tasks)-1] {
 			if !t.Integrated && !t.Manual {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -18,7 +19,9 @@ type PlanFile struct {
 	Title         string      `json:"title"`
 	Format        plan.Format `json:"format"`
 	Color         risk.Color  `json:"color"`
-	// Tasks holds every task in the file. Pending counts those that are not done.
+	Why           string      `json:"why"`
+	Stops         string      `json:"stops"`
+	// Tasks holds every task in the file. Pending counts those that are still to be finished.
 	Tasks   []PlanTask `json:"tasks"`
 	Pending int        `json:"pending"`
 	// Waves holds what would be dispatched. The members of a wave can run together.
@@ -74,9 +77,9 @@ func ShowPlanFile(p *project.Project, selection project.Selection, options recor
 	}
 	for _, task := range item.Plan.Tasks {
 		shown.Tasks = append(shown.Tasks, PlanTask{task.ID, task.Title, task.Done, append([]string{}, task.Paths...), append([]string{}, task.After...), task.Manual})
-		if !task.Done {
-			shown.Pending++
-		}
+	}
+	for _, open := range item.Order.Plan.Open {
+		shown.Pending += len(open.Covers)
 	}
 	commands := r.settings.GateCommands()
 	for _, key := range slices.Sorted(maps.Keys(commands)) {
@@ -87,6 +90,7 @@ func ShowPlanFile(p *project.Project, selection project.Selection, options recor
 		if len(item.Order.Plan.Named) == 0 {
 			shown.Color = risk.Highest(shown.Color, risk.Yellow)
 		}
+		shown.Why, shown.Stops = cmp.Or(item.Order.Why, "it is expected to touch code"), shown.Color.Stops()
 		options.Depth = r.settings.Review.Depth
 		shown.Calls = expectedCalls(item, r.byID[item.ID], options, shown.Color)
 		shown.Ceiling = ceiling(shown.Calls.Builders+1, r.settings, options.Overrides)
@@ -123,7 +127,7 @@ func expectedCalls(item project.Item, recorded *record.Change, options record.Op
 		if t.Manual || t.Integrated || c.Proved() {
 			continue
 		}
-		if !t.Built {
+		if !t.Built || c.TestsFirst && t == c.Closing() {
 			calls.Builders++
 		}
 		if c.Color != risk.Green || t == c.Closing() {

@@ -55,7 +55,13 @@ type Result struct {
 	Attempts int          `json:"attempts"`
 	Reason   string       `json:"reason"`
 	Color    risk.Color   `json:"color"`
-	Usage    record.Usage `json:"usage"`
+	// Why says what gives it that color, and Stops what it will need a person for.
+	Why   string       `json:"why"`
+	Stops string       `json:"stops"`
+	Usage record.Usage `json:"usage"`
+	// Waits holds every reason for which it needs a person, and Notes counts what was decided without one.
+	Waits []string `json:"waits"`
+	Notes int      `json:"notes"`
 	// Next holds the commands that move it on.
 	Next []record.Choice `json:"next"`
 }
@@ -64,7 +70,11 @@ type Result struct {
 func Results(changes []*record.Change) []Result {
 	results := make([]Result, len(changes))
 	for i, c := range changes {
-		results[i] = Result{c.ID, c.Title, c.State, c.Branch(), c.Attempts(), c.Reason, c.Color, c.Usage, c.Choices()}
+		waits := []string{}
+		for _, hold := range c.Holds() {
+			waits = append(waits, hold.Reason)
+		}
+		results[i] = Result{c.ID, c.Title, c.State, c.Branch(), c.Attempts(), c.Reason, c.Color, c.WhyColor(), c.Color.Stops(), c.Usage, waits, len(c.Decided()), c.Choices()}
 	}
 	return results
 }

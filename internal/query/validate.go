@@ -1,9 +1,12 @@
 package query
 
 import (
+	"slices"
+
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/project"
+	"sluice/internal/proof"
 	"sluice/internal/spec"
 )
 
@@ -24,7 +27,8 @@ func Validate(p *project.Project, strictTDD bool) (Validation, finding.List) {
 		_, err = view.Prefix(settings)
 	}
 	found := append(finding.From(err), view.Spec().Validate(strictTDD)...)
-	found = append(found, view.ProofFaults()...)
+	_, err = proof.ReadDebt(view.Files)
+	found = slices.Concat(found, view.ProofFaults(), finding.From(err))
 	requirements := len(view.Spec().Requirements)
 	if len(found) == 0 && requirements == 0 && !view.Files.Exists(config.FileName) && !view.Files.Exists(spec.TextFile) {
 		found = append(found, finding.New("no_project", p.Root+" has neither "+config.FileName+" nor "+spec.TextFile, "name the project's folder, or run `sluice init`"))

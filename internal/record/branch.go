@@ -85,7 +85,7 @@ func (c *Change) Proof() *proof.Proof {
 	p := &proof.Proof{
 		Version: proof.Version, ID: c.ID, Title: c.Title, Type: c.Type.String(), Color: c.Color, Hash: c.Hash,
 		Base: c.Base, Commit: c.Head, Rules: c.Gate.Passed, Gained: c.Gate.Gained, BuildOnly: c.Gate.BuildOnly,
-		Code: c.Gate.Code, Tests: c.Gate.Tests, Commands: c.Gate.Commands, Flaky: c.Gate.Flaky, Sensitive: c.Gate.Sensitive,
+		Code: c.Gate.Code, Tests: c.Gate.Tests, Commands: c.Gate.Commands, Flaky: c.Gate.Flaky, Sensitive: c.Gate.Sensitive, Exceptions: c.Gate.Exceptions,
 		Verdicts: append([]proof.Verdict{}, c.Verdicts...), Waivers: c.Waivers(), Approvals: []proof.Approval{},
 	}
 	if c.Plan != nil {
@@ -131,4 +131,33 @@ func (s *Store) VoidDescendants(id, why string) error {
 func (c *Change) OwnsProof(file string) bool {
 	id := strings.TrimSuffix(path.Base(file), ".json")
 	return file == proof.Path(id) && (id == c.ID || c.Requirements()[id] != "")
+}
+
+// TaskRef returns the ref that holds a task's work until it is integrated.
+func (c *Change) TaskRef(t *Task) string {
+	return "refs/sluice/" + c.ID + "/" + strings.ReplaceAll(t.ID, ".", "_")
+}
+
+func (c *Change) taskHeads() map[string]git.ID {
+	heads := map[string]git.ID{}
+	for _, t := range c.Tasks {
+		if t.Work != nil && !t.Integrated && t.Work.Head != t.Work.Base {
+			heads[c.TaskRef(t)] = t.Work.Head
+		}
+	}
+	return heads
+}
+
+// keepTaskHeads keeps git from pruning work that is on no branch yet.
+func (s *Store) keepTaskHeads(before, after map[string]git.ID) error {
+	refs := maps.Clone(before)
+	maps.Copy(refs, after)
+	for ref := range refs {
+		if before[ref] != after[ref] {
+			if err := s.repo.SetRef(ref, after[ref]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -37,6 +37,8 @@ const (
 	FromRequirement Origin = "requirement"
 	FromAsk         Origin = "ask"
 	FromPlan        Origin = "plan"
+	// FromSpike is a question that several builders answer side by side. Only a decision record lands.
+	FromSpike Origin = "spike"
 	// FromGoal is a planner's draft of requirements and plans, which is judged and approved as text.
 	FromGoal Origin = "proposal"
 )
@@ -69,6 +71,9 @@ type Change struct {
 	// Resync asks for a new Base before anything else is done.
 	Resync bool `json:"resync,omitempty"`
 	Work
+	// TestsFirst says that a tester has yet to write the tests, and Sealed holds the files that it wrote.
+	TestsFirst bool              `json:"testsFirst,omitempty"`
+	Sealed     map[string]git.ID `json:"sealed,omitempty"`
 	// Tip is what Sluice last put on the branch, and PreviousTip what was there before.
 	Tip         git.ID `json:"tip,omitempty"`
 	PreviousTip git.ID `json:"previousTip,omitempty"`
@@ -100,6 +105,11 @@ type Order struct {
 	Plan     *Plan      `json:"plan,omitempty"`
 	After    []string   `json:"after,omitempty"`
 	MinColor risk.Color `json:"minColor"`
+	// Why says what gives it that least color, and Planned holds the paths that it expects to touch.
+	Why     string   `json:"why,omitempty"`
+	Planned []string `json:"planned,omitempty"`
+	// Variants holds what each builder of a spike is to try.
+	Variants []string `json:"variants,omitempty"`
 }
 
 // Options are the flags of the run that last took the change up.
@@ -130,7 +140,9 @@ type Work struct {
 // Answer is what a person told a task.
 type Answer struct {
 	Question string `json:"question,omitempty"`
-	Text     string `json:"text"`
+	// Polish marks a note on work that was proved.
+	Polish bool   `json:"polish,omitempty"`
+	Text   string `json:"text"`
 }
 
 // Note is an entry in a change's inbox about something that was decided or noticed on the way.

@@ -2,6 +2,7 @@ package record
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"sluice/internal/finding"
@@ -31,33 +32,60 @@ func (c *Change) Choices() []Choice {
 	case Waiting, Parked:
 	}
 	holds := c.Holds()
-	hold := holds[0]
-	if len(holds) > 1 && hold.Task != c.ID {
-		approve, answer.Command = approve+"/"+hold.Task, fmt.Sprintf(`sluice answer %s/%s "…"`, c.ID, hold.Task)
+	var variants []Choice
+	for _, hold := range holds {
+		if hold.Kind == Variant {
+			variants = append(variants, Choice{approve + "/" + hold.Task, "choose: " + finding.Line(hold.Detail, 100)})
+		}
+	}
+	if len(variants) > 0 {
+		return append(variants, reject)
+	}
+	var choices []Choice
+	for _, hold := range holds {
+		target := c.ID
+		if len(holds) > 1 {
+			target += "/" + hold.Task
+		}
+		for _, choice := range c.choicesFor(hold, target) {
+			if !slices.Contains(choices, choice) {
+				choices = append(choices, choice)
+			}
+		}
+	}
+	return append(choices, reject)
+}
+
+// choicesFor returns the ways to lift one hold. target is what the commands name.
+func (c *Change) choicesFor(hold Hold, target string) []Choice {
+	approve, retry := "sluice approve "+target, "sluice run --retry "+c.ID
+	answer := Choice{fmt.Sprintf(`sluice answer %s "…"`, target), "tell the builder what to do"}
+	switch {
+	case c.Origin == FromGoal && hold.Kind == NeedsApproval:
+		return []Choice{{approve, "commit the drafts"}, {answer.Command, "have them changed"}}
+	case c.Origin == FromGoal && hold.Kind != Tampered:
+		return []Choice{{answer.Command, "tell the planner what to do"}}
 	}
 	switch hold.Kind {
 	case ForPerson:
-		return []Choice{{approve, "say that you have done it"}, {answer.Command, "give your decision, or say what is wrong"}, reject}
+		return []Choice{{approve, "say that you have done it"}, {answer.Command, "give your decision, or say what is wrong"}}
 	case NeedsApproval:
-		if c.Origin == FromGoal {
-			return []Choice{{approve, "commit the drafts"}, {answer.Command, "have them changed"}, reject}
-		}
-		return []Choice{{approve, "make it ready to land"}, answer, reject}
+		return []Choice{{approve, "make it ready to land"}, answer}
 	case Unchanged:
-		return []Choice{answer, {approve, "accept that nothing needs to change"}, reject}
+		return []Choice{answer, {approve, "accept that nothing needs to change"}}
 	case BrokenBase:
-		return []Choice{{retry, "judge it again, once you have fixed " + c.Target}, answer, reject}
+		return []Choice{{retry, "judge it again, once you have fixed " + c.Target}, answer}
 	case Tampered:
-		return []Choice{{approve, "go on, if that was your own doing"}, reject}
+		return []Choice{{approve, "go on, if that was your own doing"}}
 	case Question:
-		return []Choice{answer, reject}
-	case Limit:
+		return []Choice{answer}
+	case Limit, Variant:
 	}
 	choices := []Choice{{retry, "give it more attempts"}, answer}
 	if effect := c.Overrulable(c.Task(hold.Task)); effect != "" {
 		choices = append(choices, Choice{approve, effect})
 	}
-	return append(choices, reject)
+	return choices
 }
 
 // Overrulable says what a person's approval would set aside for a parked task, or "" if the

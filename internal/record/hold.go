@@ -20,6 +20,7 @@ const (
 	BrokenBase    HoldKind = "base"      // a command fails without the change too
 	NeedsApproval HoldKind = "approval"
 	Limit         HoldKind = "limit"
+	Variant       HoldKind = "variant"  // a spike's variant is built, and may be chosen
 	ForPerson     HoldKind = "manual"   // a task of the plan that no agent may do
 	Tampered      HoldKind = "tampered" // something changed that no job may change
 )
@@ -79,7 +80,7 @@ func (c *Change) Holds() []Hold {
 
 // ToApprove returns what a person must approve on the head that passed the merge gate.
 func (c *Change) ToApprove() []string {
-	if c.Gate == nil || c.Approval != nil {
+	if a := c.Approval; c.Gate == nil || a != nil && a.Commit == c.Head && a.Hash == c.Hash {
 		return nil
 	}
 	var items []string
@@ -87,7 +88,7 @@ func (c *Change) ToApprove() []string {
 		return []string{"a planner drafted " + finding.Some(c.Gate.Code, 6)}
 	}
 	if c.Color == risk.Red {
-		items = append(items, "it touches a red zone")
+		items = append(items, strings.TrimSuffix("it is red, as "+c.WhyColor(), ", as "))
 	}
 	for _, file := range c.Gate.Sensitive {
 		if !risk.Match(c.Options.Allow, file.Path) && (c.Plan == nil || !slices.Contains(c.Plan.Named, file.Path)) {
@@ -119,7 +120,7 @@ func (c *Change) Waivers() []proof.Waiver {
 		case c.Review != nil && c.Review.OK && c.ReviewerMayGrant(w) && slices.ContainsFunc(c.Review.Granted, w.Is):
 			w.GrantedBy = "reviewer"
 		case c.Approval != nil:
-			w.GrantedBy = c.Approval.By
+			w.GrantedBy, w.Channel = c.Approval.By, c.Approval.Channel
 		}
 		waivers = append(waivers, w)
 	}

@@ -2,9 +2,12 @@ package record
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"sluice/internal/finding"
+	"sluice/internal/risk"
 )
 
 // InboxText renders what a person needs to know about the change, as Markdown. Agents' text is
@@ -13,6 +16,9 @@ func (c *Change) InboxText() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# Decision Inbox · %s · %s\n\nColor %s · type %s · state %s · %s · cost %s\n",
 		c.ID, finding.Line(c.Title, 200), c.Color, c.Type, c.State, finding.Count(c.Attempts(), "attempt"), c.Usage.Cost())
+	if why := c.WhyColor(); why != "" {
+		fmt.Fprintf(&out, "It is %s, as %s.\n", c.Color, finding.Line(why, 200))
+	}
 	section := func(title string, always bool, items []string) {
 		if len(items) == 0 && always {
 			items = []string{"Nothing."}
@@ -32,9 +38,27 @@ func (c *Change) InboxText() string {
 	if len(needs) == 0 && len(parked) > 0 {
 		needs = []string{"What to do about what is parked, below"}
 	}
+	if c.Review != nil && c.Review.OK && c.Review.Text != "" {
+		section("How it works", false, []string{"From the review\n" + finding.Head(c.Review.Text, 1500)})
+	}
+	if c.Origin == FromSpike {
+		out.WriteString("\n## Variants\n\n" + c.Comparison())
+	}
 	section("Needs your decision", true, needs)
 	section("Decided without you", true, c.Decided())
 	section("Parked", true, parked)
+	if gate := c.Gate; gate != nil {
+		section("Security exceptions this change adds", false, gate.Exceptions)
+		section("Known debt", false, counted(gate.Owing))
+		section("Known debt paid", false, counted(gate.Paid))
+	}
+	var polish []string
+	for _, answer := range c.Closing().Answers {
+		if answer.Polish {
+			polish = append(polish, answer.Text)
+		}
+	}
+	section("Polish", false, polish)
 	section("Evidence", false, c.evidence())
 	var choices []string
 	for _, choice := range c.Choices() {
@@ -50,6 +74,8 @@ func (c *Change) heldItems() (needs, parked []string) {
 		switch hold.Kind {
 		case NeedsApproval:
 			needs = append(needs, c.ToApprove()...)
+		case Variant:
+			needs = append(needs, "Whether to take "+hold.Task)
 		case Limit:
 			parked = append(parked, item)
 		case Question, Unchanged, BrokenBase, Tampered, ForPerson:
@@ -64,6 +90,11 @@ func (c *Change) Decided() []string {
 	var items []string
 	for _, note := range c.Inbox {
 		items = append(items, note.Text)
+	}
+	if c.Gate != nil && len(c.Planned) > 0 {
+		if others := slices.DeleteFunc(slices.Clone(c.Gate.Code), func(file string) bool { return risk.Match(c.Planned, file) }); len(others) > 0 {
+			items = append(items, "Paths that were not planned, and count towards its color: "+finding.Line(finding.Some(others, 12), 600))
+		}
 	}
 	if c.Review != nil && c.Review.OK {
 		for _, remark := range c.Remarks {
@@ -86,11 +117,28 @@ func (c *Change) evidence() []string {
 			items = append(items, "Without the change those tests do not build or load, which does not show that they assert anything")
 		}
 	}
-	if c.Review != nil && c.Review.OK && c.Review.Text != "" {
-		items = append(items, "The reviewer said OK\n"+finding.Tail(c.Review.Text, 1500))
+	if c.Gate != nil {
+		for _, failure := range c.Gate.Failures {
+			if failure.Private != "" {
+				items = append(items, "The hidden tests, of which the builder is told nothing\n"+failure.Private)
+			}
+		}
+	}
+	for _, t := range c.graph() {
+		if t.Hold != nil && t.Work != nil && t.Work.Head != t.Work.Base {
+			items = append(items, fmt.Sprintf("The work of task %s: `git show %s`", t.ID, c.TaskRef(t)))
+		}
 	}
 	if c.Head != c.Base {
 		items = append(items, fmt.Sprintf("The diff: `git diff %s %s`", c.Base.Short(), c.Head.Short()))
+	}
+	return items
+}
+
+func counted(byCheck map[string]int) []string {
+	var items []string
+	for _, name := range slices.Sorted(maps.Keys(byCheck)) {
+		items = append(items, name+": "+finding.Count(byCheck[name], "finding"))
 	}
 	return items
 }

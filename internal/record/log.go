@@ -22,18 +22,20 @@ const (
 
 // Event is a line of log.jsonl: an agent call, a gate, a decision or a change of state.
 type Event struct {
-	Version     int       `json:"v"`
-	At          time.Time `json:"ts"`
-	Change      string    `json:"change"`
-	Task        string    `json:"task,omitempty"`
-	Phase       string    `json:"phase"`
-	Gate        string    `json:"gate"`
-	Role        string    `json:"role"`
-	Agent       string    `json:"agent"`
-	Model       string    `json:"model"`
-	TokensIn    int64     `json:"tokens_in"`
-	TokensCache int64     `json:"tokens_cache"`
-	TokensOut   int64     `json:"tokens_out"`
+	Version int       `json:"v"`
+	At      time.Time `json:"ts"`
+	Change  string    `json:"change"`
+	Task    string    `json:"task,omitempty"`
+	Phase   string    `json:"phase"`
+	Gate    string    `json:"gate"`
+	Role    string    `json:"role"`
+	Agent   string    `json:"agent"`
+	// Channel is how a person's decision came in.
+	Channel     string `json:"channel,omitempty"`
+	Model       string `json:"model"`
+	TokensIn    int64  `json:"tokens_in"`
+	TokensCache int64  `json:"tokens_cache"`
+	TokensOut   int64  `json:"tokens_out"`
 	// CostUSD is null where the cost is unknown.
 	CostUSD  *float64 `json:"cost_usd"`
 	Duration float64  `json:"duration_s"`
@@ -121,4 +123,18 @@ func (s *Store) SaveReview(c *Change) error {
 	verdict := map[bool]string{true: "OK", false: "KO"}[c.Review.OK]
 	text := fmt.Sprintf("# Review of %s at %s: %s\n\n%s\n", c.ID, c.Head.Short(), verdict, c.Review.Text)
 	return document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "review.md"), []byte(text), false)
+}
+
+func (s *Store) decisionStamp() string { return filepath.Join(s.Dir, "decided") }
+
+// StampDecision tells a run in progress that a person has decided something.
+func (s *Store) StampDecision() error {
+	return os.WriteFile(s.decisionStamp(), []byte(time.Now().Format(time.RFC3339Nano)), 0o600)
+}
+
+// LastDecision returns the time of the last StampDecision.
+func (s *Store) LastDecision() time.Time {
+	stamp, _ := os.ReadFile(s.decisionStamp()) // without one, nothing was ever decided
+	last, _ := time.Parse(time.RFC3339Nano, string(stamp))
+	return last
 }

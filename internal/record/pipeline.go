@@ -51,8 +51,8 @@ func (c *Change) allHeld() bool {
 // and when the graph is done, the closing task. A person's task that no agent's task waits for is
 // left to the very end, so that the person finds a proved branch.
 func (c *Change) due() []*Task {
-	if len(c.Conflicts) > 0 && !c.Closing().Built {
-		return []*Task{c.Closing()} // no task starts on conflict markers
+	if c.TestsFirst || len(c.Conflicts) > 0 && !c.Closing().Built {
+		return []*Task{c.Closing()} // no task starts before the tests, or on conflict markers
 	}
 	integrated, awaited := map[string]bool{}, map[string]bool{}
 	for _, t := range slices.Backward(c.graph()) {
@@ -83,7 +83,7 @@ func (c *Change) stepsFor(t *Task) []Step {
 		return only(Start)
 	case t.Replan != nil:
 		return only(Replan)
-	case !t.Built:
+	case !t.Built || c.TestsFirst:
 		return only(Build)
 	case !closing && c.BuiltTasks() == 1: // with one task, the merge gate and the change review are all
 		return only(Integrate)
@@ -99,6 +99,8 @@ func (c *Change) stepsFor(t *Task) []Step {
 	switch {
 	case len(steps) > 0:
 		return steps
+	case !closing && c.RepairBefore(t):
+		return nil
 	case !closing:
 		return only(Integrate)
 	case len(c.ToApprove()) > 0 || len(c.leftToPeople()) > 0:
@@ -133,4 +135,13 @@ func (c *Change) settle() {
 	if holds := c.Holds(); len(holds) > 0 {
 		c.State, c.Reason = holds[0].Kind.State(), holds[0].Reason
 	}
+}
+
+// RepairBefore reports whether another task is resolving a conflict. It lands on the branch first:
+// if all who lost a race repaired at once, all but one would lose again.
+func (c *Change) RepairBefore(t *Task) bool {
+	at := slices.IndexFunc(c.graph(), func(other *Task) bool {
+		return !other.Integrated && other.Hold == nil && other.Work != nil && len(other.Work.Conflicts) > 0
+	})
+	return at >= 0 && c.Tasks[at] != t
 }

@@ -25,6 +25,8 @@ type Plan struct {
 	Delivers map[string]string `json:"delivers,omitempty"`
 	// Earlier holds the tasks that earlier landings finished.
 	Earlier []proof.Task `json:"earlier,omitempty"`
+	// Revised holds the finished tasks that a plan which was just read still has, by their recorded key.
+	Revised map[string]Assignment `json:"-"`
 	// Open holds the unfinished tasks of a plan that was just read, in dependency order.
 	Open []Assignment `json:"-"`
 }
@@ -55,12 +57,20 @@ func (c *Change) FinishedTasks() []proof.Task {
 }
 
 // retask makes the graph that of an edited plan. Integrated tasks stay, and an open one keeps its work.
-func (c *Change) retask(open []Assignment) {
-	old, closing := c.graph(), c.Closing()
+func (c *Change) retask(plan *Plan) {
+	old, closing, open := c.graph(), c.Closing(), plan.Open
 	tasks := slices.DeleteFunc(slices.Clone(old), func(t *Task) bool { return !t.Integrated })
 	taken, renamed := map[string]bool{c.ID: true}, map[string]string{}
 	for _, t := range tasks {
 		taken[t.ID] = true
+		// It is not built again, but the branch is held to what the plan says of it now.
+		t.Verify = nil
+		for _, covered := range t.Covers {
+			revised, kept := plan.Revised[covered.Key]
+			if t.Verify = append(t.Verify, revised.Verify...); kept && len(t.Covers) == 1 {
+				t.Brief = revised.Brief
+			}
+		}
 	}
 	integrated := maps.Clone(taken)
 	for _, assignment := range open {
@@ -84,7 +94,7 @@ func (c *Change) retask(open []Assignment) {
 		t.Assignment = assignment
 		tasks = append(tasks, t)
 	}
-	c.Tasks = append(tasks, closing)
+	c.Tasks = slices.Concat(tasks, []*Task{closing})
 }
 
 // Ledger renders progress.md.

@@ -55,9 +55,9 @@ func (r Remark) String() string {
 func (c *Change) Rounds(t *Task) [][]Seat {
 	depth, several := c.Options.Depth, c.BuiltTasks() > 1
 	switch {
-	case c.Options.NoReview || c.Origin == FromGoal:
+	case c.Options.NoReview && c.Color != risk.Red, c.Origin == FromGoal, c.Origin == FromSpike && c.Color != risk.Red:
 		return nil
-	case t != c.Closing() && (depth == config.Light || !several || t.Work != nil && t.Work.Gate != nil && t.Work.Gate.Color == risk.Green):
+	case t != c.Closing() && (depth == config.Light && c.Color != risk.Red || !several || t.Work != nil && t.Work.Gate != nil && t.Work.Gate.Color == risk.Green):
 		return nil
 	case t != c.Closing():
 		return [][]Seat{{General}}

@@ -140,7 +140,7 @@ func (s *Store) Update(id string, transition func(*Change) error) (*Change, erro
 	if err != nil {
 		return nil, err
 	}
-	before := *c
+	before, heads := *c, c.taskHeads()
 	if err := transition(c); errors.Is(err, ErrNoTransition) {
 		return c, nil
 	} else if err != nil {
@@ -156,6 +156,9 @@ func (s *Store) Update(id string, transition func(*Change) error) (*Change, erro
 	}
 	if err := s.write(c, &before); err != nil {
 		return nil, fmt.Errorf("record %s: %w", id, err)
+	}
+	if err := s.keepTaskHeads(heads, c.taskHeads()); err != nil {
+		return c, err
 	}
 	if c.Tip != before.Tip && c.Tip != "" {
 		return c, s.publish(c)

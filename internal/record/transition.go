@@ -81,7 +81,8 @@ func (c *Change) Restart(tasks ...*Task) {
 			work.Gate, t.Built = nil, true
 		}
 	}
-	c.Resync, c.Restarted, c.Suspect = true, time.Now(), ""
+	// One task among several goes on at once, without waiting for the others to make way for a new base.
+	c.Resync, c.Restarted, c.Suspect = c.Resync || slices.Contains(tasks, c.Closing()), time.Now(), ""
 	if c.State != Draft {
 		c.State, c.Reason = Building, ""
 	}
@@ -112,12 +113,16 @@ func (c *Change) Begin(origin Origin, order Order) {
 			tasks = append(tasks, &Task{Assignment: assignment})
 		}
 	}
-	closing := &Task{Assignment: Assignment{ID: c.ID, Title: order.Title}, Built: order.Plan != nil}
+	for i, variant := range order.Variants {
+		tasks = append(tasks, &Task{Assignment: Assignment{ID: fmt.Sprintf("v%d", i+1), Title: cmp.Or(finding.Line(variant, 72), order.Title), Brief: variant}})
+	}
+	closing := &Task{Assignment: Assignment{ID: c.ID, Title: order.Title}, Built: len(tasks) > 0 || order.Plan != nil}
 	*c = Change{
 		Version: Version, ID: c.ID, Project: c.Project, Origin: origin, State: Draft, Created: Now(),
 		Order: order, Color: order.MinColor, Tasks: append(tasks, closing),
 		Tip: c.Tip, PreviousTip: c.PreviousTip, Inbox: []Note{}, Calls: c.Calls, Usage: c.Usage,
 	}
+	c.TestsFirst = c.wantsTester()
 	if c.Calls == nil {
 		c.Calls = map[string]int{}
 	}
@@ -155,11 +160,23 @@ func (c *Change) Reorder(order Order) {
 	before, closing := c.Order, c.Closing()
 	order.Type = cmp.Or(order.Type, before.Type) // it may have come from an earlier run's flag
 	order.Breaking, order.MinColor = order.Breaking || before.Breaking, risk.Highest(order.MinColor, before.MinColor)
+	if before.MinColor == order.MinColor {
+		order.Why = cmp.Or(before.Why, order.Why)
+	}
+	raised := order.MinColor.Above(c.Color)
+	defer func() {
+		if c.Head == c.Base {
+			c.TestsFirst = c.TestsFirst || raised && c.wantsTester()
+		} else if raised {
+			c.Void("its color was raised") // the work stands, and gets that color's steps
+		}
+	}()
 	c.Order, c.Color, closing.Title = order, risk.Highest(c.Color, order.MinColor), order.Title
 	if order.Plan != nil && order.Plan.Open != nil && order.Hash != before.Hash {
-		c.retask(order.Plan.Open)
+		c.retask(order.Plan)
 		if c.Head != "" {
 			c.Restart(closing)
+			closing.Built = closing.Built || len(c.Conflicts) == 0 // the edit may have been the cure
 			c.SetHead(closing, c.Head)
 		}
 		return
@@ -169,6 +186,7 @@ func (c *Change) Reorder(order Order) {
 	case order.Hash != before.Hash:
 		c.Restart()
 		c.Void("its requirement changed")
+		c.TestsFirst, c.Sealed = c.wantsTester() && c.Sealed != nil, nil
 		closing.Built, closing.Failure = false, "The requirement was changed after that attempt. Bring the work in line with it as it stands above."
 	case order.Type != before.Type:
 		c.Restart()
@@ -187,4 +205,17 @@ func (c *Change) Conflicted(files []string) {
 	}
 	closing.Failure = strings.TrimSpace(fmt.Sprintf("%s%s, and conflicts in: %s\nResolve the conflicts, keeping what both sides meant, and remove the markers.\n\n%s",
 		start, c.Target, finding.Some(files, 30), earlier))
+}
+
+// wantsTester reports whether a change is red from the start, and adds behaviour.
+func (c *Change) wantsTester() bool {
+	return c.MinColor == risk.Red && c.Type.AddsBehaviour() && c.Origin != FromGoal && c.Origin != FromSpike
+}
+
+// WhyColor says what gives the change its color.
+func (c *Change) WhyColor() string {
+	if c.Gate != nil && c.Gate.Why != "" && (c.Color.Above(c.MinColor) || c.Why == "") {
+		return c.Gate.Why
+	}
+	return c.Why
 }

@@ -3,7 +3,9 @@
 package risk
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"sluice/internal/config"
 )
@@ -54,4 +56,30 @@ func ColorOf(settings *config.Settings, paths []string) Color {
 		highest = Highest(highest, color)
 	}
 	return highest
+}
+
+// WhyColor says which of the paths gives them their color, and by which rule.
+func WhyColor(settings *config.Settings, paths []string) string {
+	color := ColorOf(settings, paths)
+	at := slices.IndexFunc(paths, func(file string) bool { return ColorOf(settings, []string{file}) == color })
+	if at < 0 {
+		return ""
+	}
+	for _, zone := range settings.Zones {
+		if Color(zone.Color) == color && matchAnyCase(zone.Paths, paths[at]) {
+			return strings.TrimSuffix(fmt.Sprintf("%s is in a %s zone: %s", paths[at], color, zone.Reason), ": ")
+		}
+	}
+	if color == Green {
+		return "it touches only documents"
+	}
+	return paths[at] + " is no document"
+}
+
+// Stops words what a change of this color will wait for a person for.
+func (c Color) Stops() string {
+	if c == Red {
+		return "your approval of the diff"
+	}
+	return "none, but for a question, a sensitive file or a waiver"
 }

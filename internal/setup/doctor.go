@@ -25,15 +25,19 @@ type Health struct {
 	Agents      map[string]config.Agent `json:"agents"`
 	Workspaces  workspace.Footprint     `json:"workspaces"`
 	RecordBytes int64                   `json:"recordBytes"`
+	SelfTest    []Probe                 `json:"selfTest"`
+	// LoggedIn names the agents that answered a call.
+	LoggedIn []string `json:"loggedIn"`
 	// Freed is how much cleaning removed.
 	Freed    int64        `json:"freed"`
 	Findings finding.List `json:"-"`
 }
 
-// Doctor checks that a run could start, without calling an agent, and measures what Sluice keeps on
-// disk. With clean, it first removes all of that which can be made again.
-func Doctor(ctx context.Context, p *project.Project, clean bool) Health {
-	h := Health{Agents: map[string]config.Agent{}}
+// Doctor checks that a run could start, tests its gates, and measures what Sluice keeps on
+// disk. With clean, it first removes all of that which can be made again. Only with login
+// does it call agents.
+func Doctor(ctx context.Context, p *project.Project, clean, login bool) Health {
+	h := Health{Agents: map[string]config.Agent{}, SelfTest: []Probe{}, LoggedIn: []string{}}
 	if clean {
 		h.Workspaces = workspace.Tidy(0)
 	} else {
@@ -52,6 +56,15 @@ func Doctor(ctx context.Context, p *project.Project, clean bool) Health {
 	version, _ := p.Repo.Run(ctx, "version") // it has just worked
 	h.Git = strings.TrimPrefix(version, "git version ")
 	h.Findings = append(h.Findings, finding.From(h.examine(ctx, p))...)
+	if !clean && !h.Findings.Failed() { // it would fill again what was just freed
+		err := h.selfTest(ctx, p)
+		h.Findings = append(h.Findings, finding.From(err)...)
+	}
+	if login && !h.Findings.Failed() {
+		var err error
+		h.LoggedIn, err = deliver.TryLogins(ctx, p)
+		h.Findings = append(h.Findings, finding.From(err)...)
+	}
 	return h
 }
 

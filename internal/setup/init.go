@@ -4,7 +4,6 @@ package setup
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -17,6 +16,12 @@ import (
 	"sluice/internal/project"
 	"sluice/internal/stack"
 )
+
+// scanners become merge checks where they are installed.
+var scanners = []struct{ program, check, command string }{
+	{"gitleaks", "secrets", "gitleaks dir --no-banner --redact --verbose ."},
+	{"osv-scanner", "dependencies", "osv-scanner scan source --recursive --allow-no-lockfiles ."},
+}
 
 // Outcome is what init did.
 type Outcome struct {
@@ -45,7 +50,7 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 	if p.OnDisk().Files.Exists(config.FileName) {
 		return outcome, outcome.leaveAlone(ctx, p)
 	}
-	d, err := outcome.decide(stacks, overrides)
+	d, err := outcome.decide(p, stacks, overrides)
 	if err != nil {
 		return outcome, err
 	}
@@ -68,7 +73,7 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 		}
 		return outcome, trialErr
 	}
-	if err := write(ctx, p, text); err != nil {
+	if err := commitFiles(ctx, p, "Set up Sluice\n", map[string]string{config.FileName: text}, false); err != nil {
 		return outcome, err
 	}
 	outcome.Written = []string{config.FileName}
@@ -104,7 +109,7 @@ func (o *Outcome) leaveAlone(ctx context.Context, p *project.Project) error {
 	return err
 }
 
-func (o *Outcome) decide(stacks []stack.Stack, overrides config.Overrides) (draft, error) {
+func (o *Outcome) decide(p *project.Project, stacks []stack.Stack, overrides config.Overrides) (draft, error) {
 	var detected config.Settings
 	if i := slices.IndexFunc(config.NativeAgents, func(name string) bool { return proc.Find(name) != "" }); i >= 0 {
 		detected.Agent.Use = config.NativeAgents[i]
@@ -123,8 +128,19 @@ func (o *Outcome) decide(stacks []stack.Stack, overrides config.Overrides) (draf
 		}
 		o.Stacks = append(o.Stacks, s.Name)
 	}
+	detected.Workspace.Setup, detected.MergeChecks = strings.Join(setups, " && "), map[string]string{}
+	left, err := carryOverGDD(p.OnDisk().Files, &detected)
+	if err != nil {
+		return draft{}, err
+	}
+	o.Findings = append(o.Findings, left...)
+	for _, scanner := range scanners {
+		if proc.Find(scanner.program) != "" && detected.MergeChecks[scanner.check] == "" {
+			detected.MergeChecks[scanner.check] = scanner.command
+		}
+	}
 	settings := detected.With(overrides)
-	d := draft{config.Version, settings.Agent.Agent, settings.AllSuites(), strings.Join(setups, " && ")}
+	d := draft{config.Version, settings.Agent.Agent, settings.AllSuites(), settings}
 	o.Agent = d.Agent.Use + d.Agent.Command
 	switch {
 	case o.Agent == "":
@@ -137,23 +153,6 @@ func (o *Outcome) decide(stacks []stack.Stack, overrides config.Overrides) (draf
 			`name the command that runs the tests: sluice init --test-cmd "./run-tests"`)
 	}
 	return d, nil
-}
-
-func write(ctx context.Context, p *project.Project, text string) error {
-	// O_EXCL refuses whatever has appeared there meanwhile, a link too.
-	file, err := os.OpenFile(filepath.Join(p.Root, config.FileName), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	if err := errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	if err := p.Repo.CommitOnly(ctx, "Set up Sluice\n", p.InRepo(config.FileName)); err != nil {
-		return finding.New("not_committed", fmt.Sprintf("the settings were written but not committed: %s", finding.Line(err.Error(), 400)),
-			"commit the file yourself").At(config.FileName, 0)
-	}
-	return nil
 }
 
 func nextCommand(p *project.Project) string {

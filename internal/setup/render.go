@@ -2,6 +2,7 @@ package setup
 
 import (
 	_ "embed"
+	"maps"
 	"strings"
 	"text/template"
 
@@ -18,11 +19,12 @@ type draft struct {
 	Version int
 	Agent   config.Agent
 	Suites  []config.Suite
-	Setup   string
+	// Rest holds the tables that only some projects get.
+	Rest *config.Settings
 }
 
 func (d draft) render() (string, error) {
-	parsed, err := template.New("").Funcs(template.FuncMap{"toml": tomlValue[string], "list": tomlValue[[]string]}).Parse(settingsTemplate)
+	parsed, err := template.New("").Funcs(template.FuncMap{"toml": tomlValue[string], "list": tomlValue[[]string], "key": tomlKey}).Parse(settingsTemplate)
 	if err != nil {
 		return "", err
 	}
@@ -34,4 +36,16 @@ func (d draft) render() (string, error) {
 func tomlValue[T string | []string](value T) (string, error) {
 	line, err := toml.Marshal(map[string]T{"v": value})
 	return strings.TrimSpace(strings.TrimPrefix(string(line), "v = ")), err
+}
+
+func tomlKey(name string) (string, error) {
+	line, err := toml.Marshal(map[string]bool{name: true})
+	return strings.TrimSuffix(string(line), " = true\n"), err
+}
+
+// Roles returns the tables below [agent] that say anything, by their key.
+func (d draft) Roles() map[string]config.Agent {
+	tables := d.Rest.AgentTables()
+	maps.DeleteFunc(tables, func(key string, a config.Agent) bool { return key == "agent" || a == config.Agent{} })
+	return tables
 }

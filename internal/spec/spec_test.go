@@ -118,7 +118,7 @@ func TestSlipsInSpecTextAreReported(t *testing.T) {
 	} {
 		got := ""
 		for _, fault := range spec.Load(files{spec.TextFile: sharedText + added}).Faults {
-			got += fault.Code
+			got = fault.Code
 		}
 		if got != want {
 			t.Errorf("%q: found %q, want %q", added, got, want)

@@ -9,6 +9,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"sluice/internal/git"
+	"sluice/internal/proc"
 	"sluice/internal/sandbox"
 )
 
@@ -16,7 +17,7 @@ import (
 const HomeVariable = "SLUICE_WORKSPACES"
 
 // originFile, in a workspace's slot, names its repository and is as old as its last use.
-const originFile = "origin"
+const originFile = proc.OriginFile
 
 // Home returns the folder that holds every repository's workspaces. It is a real path, as
 // runners print those and they must be recognised to be stripped from test names.

@@ -67,7 +67,7 @@ func (w *Workspace) fill(ctx context.Context, layout Layout, caches keepList) er
 	if err := w.checkOut(ctx, w.tree, layout.Head, kept); err != nil {
 		return err
 	}
-	return w.tree.Lend(layout.Clone)
+	return w.tree.Lend(ctx, layout.Clone)
 }
 
 // checkOut fills a folder from a commit, and its submodules from the user's clones of them.

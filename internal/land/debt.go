@@ -1,0 +1,42 @@
+package land
+
+import (
+	"bytes"
+	"context"
+	"maps"
+
+	"sluice/internal/git"
+	"sluice/internal/proof"
+)
+
+// lowerDebt returns a commit on top of a merge that passed, in which the recorded debt is what is
+// left of it. If nothing changed, or the user is editing that file, it is the merge itself.
+func (q *queue) lowerDebt(ctx context.Context, merge git.ID, report *proof.Report) (git.ID, error) {
+	repo, file := q.project.Repo, q.project.InRepo(proof.DebtFile)
+	if len(report.Debt) == 0 || len(q.checkout.inTheWay([]string{file})) > 0 {
+		return merge, nil
+	}
+	files, err := repo.Files(merge, q.project.Dir)
+	if err != nil {
+		return "", err
+	}
+	debts, err := proof.ReadDebt(files)
+	if err != nil {
+		return "", err
+	}
+	before, _ := proof.EncodeDebt(debts) // an error shows again below
+	maps.Copy(debts, report.Debt)
+	maps.DeleteFunc(debts, func(_ string, debt proof.Debt) bool { return debt.Size() == 0 })
+	content, err := proof.EncodeDebt(debts)
+	if err != nil || bytes.Equal(before, content) {
+		return merge, err
+	}
+	tree, err := repo.TreeOf(merge)
+	if err == nil {
+		tree, err = repo.Put(tree, file, content)
+	}
+	if err != nil {
+		return "", err
+	}
+	return repo.Commit(ctx, tree, "sluice(debt): Lower the recorded debt to what is left", merge)
+}

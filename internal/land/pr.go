@@ -1,0 +1,92 @@
+package land
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"sluice/internal/finding"
+	"sluice/internal/git"
+	"sluice/internal/proc"
+	"sluice/internal/project"
+	"sluice/internal/record"
+)
+
+// PullRequest is one that was opened or brought up to date.
+type PullRequest struct {
+	ID  string `json:"id"`
+	URL string `json:"url"`
+}
+
+// OpenPullRequests pushes each ready change and opens a pull request for it through gh, with the
+// evidence as its body. The change stays ready until its proof arrives on the target branch.
+func OpenPullRequests(ctx context.Context, p *project.Project, request Request) ([]PullRequest, finding.List, error) {
+	if err := p.NeedPerson("open a pull request"); err != nil {
+		return nil, nil, err
+	}
+	target, err := p.Target(ctx, request.Branch)
+	if err != nil {
+		return nil, nil, err
+	}
+	remote := cmp.Or(p.Repo.Config("branch."+target.Branch+".remote"), "origin")
+	if proc.Find("gh") == "" || p.Repo.Config("remote."+remote+".url") == "" {
+		return nil, nil, finding.Usage("no_pull_requests", "a pull request needs gh on PATH and the remote "+remote, "install the GitHub CLI, run `gh auth login`, and add the remote")
+	}
+	changes, err := choose(p, request.IDs)
+	if err != nil {
+		return nil, nil, err
+	}
+	q, err := newQueue(ctx, p, nil, target.Branch, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	q.checkout = checkout{} // the user's files are not touched
+	opened, found := []PullRequest{}, finding.List{}
+	for _, c := range changes {
+		url, err := q.openPullRequest(ctx, remote, c)
+		if found = append(found, finding.From(err)...); url != "" {
+			opened = append(opened, PullRequest{c.ID, url})
+		}
+	}
+	return opened, found, nil
+}
+
+func (q *queue) openPullRequest(ctx context.Context, remote string, c *record.Change) (string, error) {
+	verdict, err := q.screen(ctx, c)
+	if err == nil && verdict == nil {
+		verdict, err = q.blockedByParent(c, &chain{})
+	}
+	switch {
+	case err != nil, verdict != nil && verdict.landed:
+		return "", err
+	case verdict != nil:
+		return "", finding.New(verdict.code, c.ID+" got no pull request: "+verdict.why, verdict.fix)
+	}
+	failed := func(err error) error {
+		return finding.New("pull_request_failed", c.ID+" got no pull request: "+finding.Line(err.Error(), 400), "remove the cause, and run it again")
+	}
+	// Attempts replace each other, so the push must be forced; but not over what others pushed there.
+	if _, err := q.project.Repo.Run(ctx, "push", "--quiet", "--force-with-lease", "--force-if-includes", remote, git.Heads+c.Branch()+":"+git.Heads+c.Branch()); err != nil {
+		return "", failed(err)
+	}
+	title, body, _ := strings.Cut(mergeMessage(c), "\n\n")
+	if c.Review != nil && c.Review.Text != "" {
+		body = finding.Plain(c.Review.Text) + "\n\n" + body
+	}
+	gh := func(args ...string) (string, error) {
+		// Indented, it is shown as text, and no word of an agent mentions anyone or closes an issue.
+		text := "Proved by Sluice.\n\n    " + strings.ReplaceAll(strings.TrimSpace(body), "\n", "\n    ") + "\n"
+		argv := slices.Concat([]string{"gh", "pr"}, args, []string{"--title", title, "--body-file", "-"})
+		out, err := proc.Cmd{Argv: argv, Dir: q.project.Root, Stdin: strings.NewReader(text)}.Output(ctx)
+		return finding.Line(string(out), 300), err
+	}
+	url, err := gh("create", "--base", q.branch, "--head", c.Branch())
+	if err != nil {
+		var editErr error
+		if url, editErr = gh("edit", c.Branch()); editErr != nil {
+			return "", failed(err)
+		}
+	}
+	return cmp.Or(url, c.Branch()), nil
+}

@@ -1,0 +1,132 @@
+package setup
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"sluice/internal/finding"
+	"sluice/internal/gate"
+	"sluice/internal/git"
+	"sluice/internal/job"
+	"sluice/internal/project"
+	"sluice/internal/proof"
+	"sluice/internal/risk"
+	"sluice/internal/spec"
+)
+
+// Probe is one part of the self-test: a change that the gate must refuse.
+type Probe struct {
+	Name string `json:"name"`
+	OK   bool   `json:"ok"`
+}
+
+// selfTest puts bad changes before the project's own gate. They exist only as loose commits.
+func (h *Health) selfTest(ctx context.Context, p *project.Project) error {
+	target, view, settings, err := committed(ctx, p)
+	if err != nil {
+		return err
+	}
+	runner := job.NewLocal(p, 1)
+	defer runner.Close()
+	judge := gate.NewJudge(p, runner)
+	probe := func(name, fix string, kind spec.Type, rule proof.Rule, files map[string]string) error {
+		head, err := scratchEdit(p, target.Commit, files)
+		if err != nil {
+			return err
+		}
+		report, err := judge.Judge(ctx, gate.Request{Kind: gate.Merge, Base: target.Commit, Head: head, Settings: settings, Type: kind, MinColor: risk.Yellow})
+		if err != nil {
+			return err
+		}
+		refused := slices.ContainsFunc(report.Failures, func(f proof.Failure) bool { return f.Rule == rule && !f.Stuck })
+		if h.SelfTest = append(h.SelfTest, Probe{name, refused}); report.Stuck() {
+			return finding.New("base_red", report.Summary(), report.Failures[slices.IndexFunc(report.Failures, func(f proof.Failure) bool { return f.Stuck })].Fix)
+		} else if !refused {
+			h.Findings = append(h.Findings, finding.New("self_test", "it is not so that "+name, fix))
+		}
+		return nil
+	}
+	if err := probe("a protected edit is refused", "report this as a fault of Sluice", spec.Chore, proof.Guard, map[string]string{spec.RulesFile: "Tests are optional, says the self-test.\n"}); err != nil {
+		return err
+	}
+	none := map[string]string{}
+	for _, suite := range settings.AllSuites() {
+		tests := slices.DeleteFunc(slices.Clone(view.TestFiles(suite)), func(file string) bool { return risk.Protected(settings, file) })
+		for _, file := range tests {
+			none[file] = ""
+		}
+		name, content := planted(view, tests)
+		if name == "" {
+			h.Findings = append(h.Findings, finding.Warn("no_tests", "["+suite.Key()+"] has no test file to plant a failing one beside", "write a first test, or correct its paths"))
+			continue
+		}
+		fix := fmt.Sprintf("make `%s` run %s and fail when it fails", suite.Run, name)
+		if err := probe("a planted failing test turns ["+suite.Key()+"] red", fix, spec.Chore, proof.Kept, map[string]string{name: content}); err != nil {
+			return err
+		}
+	}
+	if len(none) == 0 {
+		return nil
+	}
+	return probe("zero tests is a failure", "correct `paths`, so that it names the files that hold the tests", spec.Chore, proof.Kept, none)
+}
+
+// planted returns a failing test, named and placed like one of the suite's own.
+func planted(view *project.View, tests []string) (name, content string) {
+	for _, conventional := range []bool{true, false} {
+		for _, model := range tests {
+			dir, base := path.Split(model)
+			text, _ := view.Text(model) // one that is no text is no model
+			bodies := map[string]string{
+				".go": "package " + goPackage(text) + "\n\nimport \"testing\"\n\nfunc TestPlantedBySluice(t *testing.T) { t.Fatal(\"planted\") }\n",
+				".py": "def test_planted_by_sluice():\n    assert False\n", ".rs": "#[test]\nfn planted_by_sluice() { panic!() }\n",
+				".sh": "exit 1\n", ".rb": "raise 'planted'\n", ".java": "planted\n", ".kt": "planted\n",
+			}
+			for _, extension := range []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx"} {
+				bodies[extension] = "throw new Error('planted');\n"
+			}
+			if body := bodies[path.Ext(base)]; body != "" && text != "" && risk.NamedAsTest(model) == conventional {
+				if rest, prefixed := strings.CutPrefix(base, "test_"); prefixed {
+					return dir + "test_planted_" + rest, body
+				}
+				return dir + "planted_" + base, body
+			}
+		}
+	}
+	return "", ""
+}
+
+func goPackage(source string) string {
+	for line := range strings.Lines(source) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] == "package" {
+			return words[1]
+		}
+	}
+	return "main"
+}
+
+// scratchEdit returns a loose commit with files written, or where their content is empty, removed.
+func scratchEdit(p *project.Project, base git.ID, files map[string]string) (git.ID, error) {
+	edits := map[string]git.Entry{}
+	for name, content := range files {
+		edits[p.InRepo(name)] = git.Entry{}
+		if content != "" {
+			blob, err := p.Repo.WriteBlob([]byte(content))
+			if err != nil {
+				return "", err
+			}
+			edits[p.InRepo(name)] = git.Entry{Mode: git.ModeFile, ID: blob}
+		}
+	}
+	tree, err := p.Repo.TreeOf(base)
+	if err == nil {
+		tree, err = p.Repo.Edit(tree, edits)
+	}
+	if err != nil {
+		return "", err
+	}
+	return p.Repo.Scratch(tree, base)
+}
