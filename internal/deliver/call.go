@@ -123,6 +123,10 @@ func (c *conductor) ask(ctx context.Context, s prompt.Subject, step record.Step,
 	if err != nil {
 		return err
 	}
+	// A call that costs no attempt and gets nowhere would be made for ever.
+	if result.Class == job.OverBudget && result.Usage.Tokens() == 0 && result.Usage.CostUSD == 0 || result.Class == job.SessionGone && call.Call.Session == nil {
+		result.Class = job.Failed
+	}
 	if err := c.settle(s.Change, step, call.Call.Agent, result); err != nil {
 		return err
 	}
