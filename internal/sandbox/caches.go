@@ -93,8 +93,8 @@ func packageStores(onPath func(program string) bool) []string {
 		stores = append(stores, cmp.Or(goSetting("GOMODCACHE"), gopath+"/pkg/mod")+"/", gopath+"/pkg/sumdb/")
 	}
 	add([]string{"npm"}, "npm_config_cache", ".npm", "")
-	add([]string{"pnpm"}, "XDG_DATA_HOME", ".local/share", "pnpm/store/")
-	add([]string{"yarn"}, "YARN_GLOBAL_FOLDER", ".yarn/berry", "")
+	add([]string{"pnpm", "corepack"}, "XDG_DATA_HOME", ".local/share", "pnpm/store/")
+	add([]string{"yarn", "corepack"}, "YARN_GLOBAL_FOLDER", ".yarn/berry", "")
 	add([]string{"bun"}, "BUN_INSTALL", ".bun", "install/cache/")
 	add([]string{"uv"}, "XDG_DATA_HOME", ".local/share", "uv/python/")
 	add([]string{"cargo"}, "CARGO_HOME", ".cargo", "registry/", "git/", ".package-cache", ".package-cache-mutate", ".global-cache")
