@@ -38,6 +38,7 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&request.Base, "base", "", "compare with this `revision` as CI should, trusting no file on the branch")
 	command.Flags().StringArrayVar(&request.Waive, "waive", nil, "excuse this `test` from Kept, or \"gained\"")
+	command.Flags().StringArrayVar(&request.Allow, "allow", nil, "with --base, files that match this `glob` may change how the tests run")
 	addTypeFlag(command.Flags(), &request.Type)
 	addTestFlag(command.Flags(), &request.Overrides)
 	addTimeoutFlag(command.Flags(), &request.Overrides)
@@ -48,6 +49,11 @@ func writeReport(out io.Writer, report *proof.Report, refuted bool) {
 	line := func(format string, text string) { fmt.Fprintf(out, format, finding.Plain(text)) }
 	if !report.OK {
 		line("%s\n\n", report.Explain())
+	}
+	for _, failure := range report.Failures {
+		if failure.Private != "" {
+			line("Hidden: %s\n\n", failure.Private)
+		}
 	}
 	for _, rule := range report.Passed {
 		line("ok       %s\n", string(rule))

@@ -24,6 +24,8 @@ type CheckRequest struct {
 	// Base is a revision to compare with. Empty means where the work left its target branch.
 	Base string
 	Type spec.Type
+	// Allow holds patterns of files that may change how the gates run.
+	Allow []string
 	// Waive names tests that whoever runs the check excuses.
 	Waive     []string
 	Overrides config.Overrides
@@ -84,6 +86,9 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proo
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
 	report, err := gate.NewJudge(p, runner).Judge(ctx, judged)
+	if err == nil && request.Base != "" {
+		notes = append(notes, steering(report, request.Allow)...)
+	}
 	return report, notes, err
 }
 

@@ -10,6 +10,7 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/gate"
+	"sluice/internal/proc"
 	"sluice/internal/project"
 	"sluice/internal/proof"
 	"sluice/internal/risk"
@@ -103,4 +104,25 @@ func onlyShrinks(base, head *project.View) bool {
 		}
 	}
 	return err == nil && headErr == nil
+}
+
+// steering refuses a branch that changes both how the gates run and what they judge, since their
+// verdict on it would be the branch's own.
+func steering(report *proof.Report, allow []string) finding.List {
+	var found finding.List
+	steers := func(file string) bool {
+		return slices.ContainsFunc(report.Sensitive, func(s risk.Sensitive) bool { return s.Path == file && s.SteersGates() })
+	}
+	if !slices.ContainsFunc(slices.Concat(report.Code, report.Tests), func(file string) bool {
+		return !steers(file) && risk.ColorOf(&config.Settings{}, []string{file}) != risk.Green && !strings.HasPrefix(file, ".sluice/")
+	}) {
+		return nil
+	}
+	for _, file := range report.Sensitive {
+		if file.SteersGates() && !risk.Match(allow, file.Path) {
+			found = append(found, finding.New("gate_steered", "this is changed together with the code, and "+file.Why,
+				"change it on a branch of its own, or after reading it, pass --allow "+proc.Quote(file.Path)).At(file.Path, 0))
+		}
+	}
+	return found
 }

@@ -25,7 +25,10 @@ var missingProgramWords = []string{
 // once. The caller must call wait before closing the runner.
 func (j *Judge) Baseline(ctx context.Context, base git.ID, settings *config.Settings, notice func(finding.Finding)) (wait func(), err error) {
 	const moment = 3 * time.Second
-	t := j.newTrial(Request{Base: base, Head: base, Settings: settings})
+	t, err := j.onBase(base, settings)
+	if err != nil {
+		return func() {}, err
+	}
 	var ended []chan error
 	wait = func() {
 		for _, end := range ended {
@@ -42,7 +45,7 @@ func (j *Judge) Baseline(ctx context.Context, base git.ID, settings *config.Sett
 		go func() {
 			defer close(end)
 			key, command := s.command(nil)
-			result, err := s.submit(ctx, key, onBase, base, command, func() { time.AfterFunc(moment, func() { close(running) }) })
+			result, err := s.submit(ctx, key, onBase, t.Base, command, func() { time.AfterFunc(moment, func() { close(running) }) })
 			if err == nil && saysMissingProgram(result) {
 				err = s.missingProgram(key, command.Line, result)
 			}
@@ -73,7 +76,11 @@ func saysMissingProgram(result job.Result) bool {
 
 // Survey runs a suite on a commit and returns its result as it is.
 func (j *Judge) Survey(ctx context.Context, commit git.ID, settings *config.Settings, which config.Suite) (job.Result, error) {
-	s := &suite{trial: j.newTrial(Request{Base: commit, Head: commit, Settings: settings}), Suite: which}
+	t, err := j.onBase(commit, settings)
+	if err != nil {
+		return job.Result{}, err
+	}
+	s := &suite{trial: t, Suite: which}
 	s.values = s.valuesFor(which.Run)[0]
 	base, err := s.base(ctx)
 	if err == nil && saysMissingProgram(base.Result) {
@@ -112,4 +119,12 @@ func (s *suite) starved(base job.Result) error {
 		}
 	}
 	return nil
+}
+
+// onBase returns a trial of a commit as the gates see it: without the hidden tests.
+func (j *Judge) onBase(commit git.ID, settings *config.Settings) (t *trial, err error) {
+	if hidden := settings.Protect.Hidden; len(hidden) > 0 {
+		commit, _, err = j.project.Veil(commit, commit, hidden)
+	}
+	return j.newTrial(Request{Base: commit, Head: commit, Settings: settings}), err
 }

@@ -133,8 +133,11 @@ func (t *trial) mutation(ctx context.Context) error {
 
 // Findings runs a check on a commit, and returns what it finds there.
 func (j *Judge) Findings(ctx context.Context, commit git.ID, settings *config.Settings, check config.Check) (job.Result, error) {
-	t := j.newTrial(Request{Base: commit, Head: commit, Settings: settings})
-	return t.submit(ctx, check.Key, onBase, commit, job.Command{Line: check.Command, Findings: true}, nil)
+	t, err := j.onBase(commit, settings)
+	if err != nil {
+		return job.Result{}, err
+	}
+	return t.submit(ctx, check.Key, onBase, t.Base, job.Command{Line: check.Command, Findings: true}, nil)
 }
 
 // validateSpecs holds the change to adding nothing to what `validate --strict-tdd` finds.

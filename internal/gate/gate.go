@@ -106,7 +106,7 @@ func (j *Judge) Judge(ctx context.Context, request Request) (*proof.Report, erro
 	t.describe()
 	// Builders are told what the rules find, so those are judged without the hidden tests.
 	unveil := func(context.Context) error { return nil }
-	if hidden := request.Settings.Protect.Hidden; len(hidden) > 0 && request.Kind != Land {
+	if hidden := request.Settings.Protect.Hidden; len(hidden) > 0 {
 		if t.Base, t.Head, err = j.project.Veil(request.Base, request.Head, hidden); err != nil {
 			return nil, err
 		}

@@ -10,6 +10,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/job"
 	"sluice/internal/proof"
+	"sluice/internal/spec"
 	"sluice/internal/testreport"
 )
 
@@ -58,19 +59,10 @@ func (t *trial) owed(ctx context.Context) error {
 // owedMatcher tells the tests that are named after the requirements: those that carry an id
 // anywhere, and those whose name ends in a scenario's.
 func (t *trial) owedMatcher() func(testreport.Case) bool {
-	const distinctive = 3 // words
 	var ids, titles []string
 	for _, r := range t.Requirements {
-		for _, id := range append(r.ScenarioIDs(), r.ID) {
-			if words := spell(id); strings.ContainsAny(id, "0123456789") && strings.Count(words, " ") > 2 {
-				ids = append(ids, words)
-			}
-		}
-		for _, scenario := range r.Scenarios {
-			if words := spell(scenario.Name); words != " " {
-				titles = append(titles, words)
-			}
-		}
+		ownIDs, ownTitles := namesOf(r)
+		ids, titles = append(ids, ownIDs...), append(titles, ownTitles...)
 	}
 	return func(c testreport.Case) bool {
 		if t.Kind != Merge {
@@ -80,9 +72,31 @@ func (t *trial) owedMatcher() func(testreport.Case) bool {
 		whole, own := spell(c.ID()+" "+c.File), spell(name)
 		return slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(whole, id) }) ||
 			slices.ContainsFunc(titles, func(title string) bool {
-				return own == title || own == " test"+title || strings.Count(title, " ") > distinctive && strings.HasSuffix(own, title)
+				return own == title || own == " test"+title || distinctive(title) && strings.HasSuffix(own, title)
 			})
 	}
+}
+
+// namesOf returns a requirement's ids and its scenarios' titles, spelled out.
+func namesOf(r *spec.Requirement) (ids, titles []string) {
+	for _, id := range append(r.ScenarioIDs(), r.ID) {
+		if words := spell(id); strings.ContainsAny(id, "0123456789") && distinctive(words) {
+			ids = append(ids, words)
+		}
+	}
+	for _, scenario := range r.Scenarios {
+		if words := spell(scenario.Name); words != " " {
+			titles = append(titles, words)
+		}
+	}
+	return ids, titles
+}
+
+// distinctive reports whether a spelled name is unlikely to stand in another by chance: it has three
+// words, or two with a number.
+func distinctive(name string) bool {
+	words := len(strings.Fields(name))
+	return words > 2 || words == 2 && strings.ContainsAny(name, "0123456789")
 }
 
 // spell writes a name as lower-case words between spaces, so that "REQ-001", "test_req_001" and

@@ -85,6 +85,8 @@ func findingsIn(output io.Reader, dir string) proof.Debt {
 
 // withoutNumbers drops the words that are mere numbers, such as a line that a message refers to.
 func withoutNumbers(message string) string {
-	words := slices.DeleteFunc(strings.Fields(message), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) })
+	words := slices.DeleteFunc(strings.Fields(message), func(word string) bool {
+		return strings.ContainsFunc(word, unicode.IsDigit) && !strings.ContainsFunc(word, unicode.IsLetter)
+	})
 	return finding.Line(strings.Join(words, " "), 200)
 }

@@ -130,7 +130,7 @@ func (q *queue) conclude(changes []*record.Change) (Outcome, error) {
 				c.Void(fate.why)
 				if len(fate.conflicts) > 0 {
 					c.Conflicted(fate.conflicts)
-				} else if fate.report != nil && len(q.settings.Protect.Hidden) == 0 { // the report may quote hidden tests
+				} else if fate.report != nil {
 					c.Closing().Failure = fmt.Sprintf("It passed alone, but not together with what is now on %s:\n\n%s", q.branch, fate.report.Explain())
 				}
 			default:

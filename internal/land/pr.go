@@ -60,11 +60,22 @@ func (q *queue) openPullRequest(ctx context.Context, remote string, c *record.Ch
 	switch {
 	case err != nil, verdict != nil && verdict.landed:
 		return "", err
+	case verdict != nil && verdict.code == "parent_first":
+		return "", finding.New(verdict.code, c.ID+" got no pull request: "+verdict.why, "merge that one's pull request, pull, and run this again")
+	case verdict != nil && verdict.returned:
+		q.fates[c.ID] = *verdict
+		outcome, err := q.conclude([]*record.Change{c})
+		return "", cmp.Or(err, outcome.Findings.Err())
 	case verdict != nil:
 		return "", finding.New(verdict.code, c.ID+" got no pull request: "+verdict.why, verdict.fix)
 	}
 	failed := func(err error) error {
 		return finding.New("pull_request_failed", c.ID+" got no pull request: "+finding.Line(err.Error(), 400), "remove the cause, and run it again")
+	}
+	if pushed, _ := q.project.Repo.Resolve("refs/remotes/" + remote + "/" + q.branch); pushed != "" {
+		if held, err := q.project.Repo.IsAncestor(ctx, c.Main, pushed); err != nil || !held {
+			return "", finding.New("unpushed_commits", c.ID+" got no pull request: it builds on commits that you have not pushed, and would publish them", "push "+q.branch+" first")
+		}
 	}
 	// Attempts replace each other, so the push must be forced; but not over what others pushed there.
 	if _, err := q.project.Repo.Run(ctx, "push", "--quiet", "--force-with-lease", "--force-if-includes", remote, git.Heads+c.Branch()+":"+git.Heads+c.Branch()); err != nil {

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"sluice/internal/finding"
 	"sluice/internal/proc"
+	"sluice/internal/project"
 	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
@@ -48,6 +50,9 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 			return new(returned("requirement_changed", "its requirement changed after it was proved")), nil
 		}
 	}
+	if c.Plan != nil && c.Approval != nil && q.planReworded(c) {
+		return new(refused("plan_changed", "its plan changed after it was approved", "sluice run "+proc.Quote(c.Plan.Path))), nil
+	}
 	return q.screenPaths(c)
 }
 
@@ -76,4 +81,11 @@ func (q *queue) screenPaths(c *record.Change) (*fate, error) {
 		return new(refused("uncommitted_work", "it would overwrite your uncommitted "+finding.Some(mine, 5), "commit, stash or move that, then land again")), nil
 	}
 	return nil, nil
+}
+
+// planReworded reports whether a plan says something else now. One that is gone says nothing else.
+func (q *queue) planReworded(c *record.Change) bool {
+	folder, name := q.project.PlanOnDisk(c.Plan.Path)
+	items, _ := q.project.Select(q.view, project.Selection{Plan: filepath.Join(string(folder), name)}, q.settings, nil)
+	return items[0].Order.Plan != nil && items[0].Order.Hash != c.Hash
 }

@@ -36,7 +36,7 @@ func TestNextWalksATaskGraph(t *testing.T) {
 		{func() { c.Gate = pass }, "[{review plan design} {review plan security} {review plan performance}]", Building},
 		{func() { c.Color = risk.Green }, "[{seal plan}]", Building},
 		{func() { c.Color, c.Review = risk.Red, &Review{OK: true} }, "[]", Waiting},
-		{func() { c.Approval = &proof.Approval{} }, "[{seal plan}]", Building},
+		{func() { c.Approval = &proof.Approval{Commit: c.Head} }, "[{seal plan}]", Building},
 		{func() { c.SetHead(c.Closing(), "edited") }, "[{gate plan}]", Building},
 	} {
 		move.do()

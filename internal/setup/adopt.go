@@ -82,7 +82,7 @@ func (a *Adoption) record(debts map[string]proof.Debt, check config.Check, resul
 	case result.Green():
 		delete(debts, check.Name)
 	case result.Class != "" || result.Found.Size() == 0:
-		refuse(result.Outcome()+" and names nothing that could be recorded", "make it pass, or have it print its findings")
+		refuse(result.Outcome()+" and names nothing that could be recorded", "make it pass, or have it print its findings, as `! gofmt -l . | grep .` does")
 	case indebted && !excused:
 		refuse("finds more than its debt, which can only shrink: "+finding.Line(finding.Some(fresh, 3), 400), "mend what is new")
 	default:
