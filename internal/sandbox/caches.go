@@ -37,6 +37,8 @@ func PrepareCaches(private string, never []string, onPath func(program string) b
 		}
 	}
 	c := Caches{Env: []string{"XDG_CACHE_HOME=" + private, CacheVariable + "=" + private}}
+	// Unless it can write to its home, which holds the user's programs too, pnpm puts its store in the project.
+	c.Env = append(c.Env, "PNPM_HOME="+filepath.Join(private, "pnpm"))
 	if os.Getenv("GOCACHE") == "" {
 		c.Env = append(c.Env, "GOCACHE="+filepath.Join(private, "go-build"))
 	}
@@ -93,7 +95,6 @@ func packageStores(onPath func(program string) bool) []string {
 		stores = append(stores, cmp.Or(goSetting("GOMODCACHE"), gopath+"/pkg/mod")+"/", gopath+"/pkg/sumdb/")
 	}
 	add([]string{"npm"}, "npm_config_cache", ".npm", "")
-	add([]string{"pnpm", "corepack"}, "XDG_DATA_HOME", ".local/share", "pnpm/store/")
 	add([]string{"yarn", "corepack"}, "YARN_GLOBAL_FOLDER", ".yarn/berry", "")
 	add([]string{"bun"}, "BUN_INSTALL", ".bun", "install/cache/")
 	add([]string{"uv"}, "XDG_DATA_HOME", ".local/share", "uv/python/")
