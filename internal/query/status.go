@@ -33,13 +33,14 @@ func ShowStatus(p *project.Project) (*Status, finding.List, error) {
 		SchemaVersion: schemaVersion, ProjectDir: p.Root, Total: len(standings), Counts: map[spec.Category]int{},
 		OrphanFeatures: r.view.Spec().OrphanFeatures(), Results: Results(r.changes),
 	}
-	toStart := false
+	toStart, reworded := false, false
 	for _, standing := range standings {
 		status.Counts[standing.Category]++
 		if standing.Category != spec.Done {
 			status.Pending++
 			c := r.byID[standing.ID]
-			toStart = toStart || c == nil || c.State == record.Landed || c.Hash != standing.Hash()
+			toStart = toStart || c == nil || c.State == record.Landed
+			reworded = reworded || c != nil && c.Hash != standing.Hash()
 		}
 	}
 	some := func(states ...record.State) bool {
@@ -48,6 +49,8 @@ func ShowStatus(p *project.Project) (*Status, finding.List, error) {
 	switch {
 	case !r.view.Files.Exists(config.FileName) && len(r.changes) == 0:
 		status.NextCommand = "sluice init"
+	case reworded:
+		status.NextCommand = "sluice run"
 	case some(record.Ready):
 		status.NextCommand = "sluice land"
 	case some(record.Waiting, record.Parked):
