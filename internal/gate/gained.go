@@ -17,7 +17,7 @@ type gains struct {
 	fresh []testreport.Case
 	// reworded passed on the base too, in another wording. Such a test counts only with a waiver.
 	reworded []testreport.Case
-	// ran says that one of them was seen to fail or skip, and not merely missing from a broken build.
+	// ran says that one of them was seen to fail, and not merely missing from a broken build.
 	ran bool
 }
 
@@ -66,7 +66,8 @@ func (s *suite) compareWithoutCode(ctx context.Context, base, head run) error {
 	s.gains = gains{}
 	for _, c := range head.Tests {
 		outcome := bare.outcomes[c.ID()]
-		if !head.passed(c) || c.Whole || outcome == testreport.Passed || outcome == testreport.Absent && !wentWrong {
+		// One that skips itself without the code has not shown that it can fail.
+		if !head.passed(c) || c.Whole || outcome == testreport.Passed || outcome == testreport.Skipped || outcome == testreport.Absent && !wentWrong {
 			continue
 		}
 		if base.passed(c) {
