@@ -123,3 +123,9 @@ func (s *Settings) Fault(key, code, message, fix string) finding.Finding {
 	}
 	return fault
 }
+
+// Warn is Fault for what does not stop a command.
+func (s *Settings) Warn(key, code, message, fix string) finding.Finding {
+	at := s.Fault(key, code, message, fix)
+	return finding.Warn(code, message, fix).At(at.File, at.Line)
+}

@@ -38,7 +38,7 @@ func distrust(p *project.Project, judged *gate.Request, request CheckRequest) (f
 			claims[id], judged.Excused = true, append(judged.Excused, name)
 		case risk.Protected(settings, name):
 			protected = append(protected, name)
-		case risk.ColorOf(&config.Settings{}, []string{name}) != risk.Green:
+		case !risk.IsDocument(name):
 			hasCode = true
 		}
 	}
@@ -114,7 +114,7 @@ func steering(report *proof.Report, allow []string) finding.List {
 		return slices.ContainsFunc(report.Sensitive, func(s risk.Sensitive) bool { return s.Path == file && s.SteersGates() })
 	}
 	if !slices.ContainsFunc(slices.Concat(report.Code, report.Tests), func(file string) bool {
-		return !steers(file) && risk.ColorOf(&config.Settings{}, []string{file}) != risk.Green && !strings.HasPrefix(file, ".sluice/")
+		return !steers(file) && !risk.IsDocument(file) && !strings.HasPrefix(file, ".sluice/")
 	}) {
 		return nil
 	}

@@ -40,8 +40,7 @@ func safeguards(p *project.Project, settings *config.Settings) finding.List {
 	found := SandboxFindings(p, settings)
 	for _, name := range settings.Workspace.Copy {
 		if !document.Folder(p.Root).Exists(name) {
-			at := settings.Fault("workspace.copy", "", "", "")
-			found = append(found, finding.Warn("copy_missing", "workspace.copy names "+name+", which is not in your checkout", "create it, or correct the name").At(at.File, at.Line))
+			found = append(found, settings.Warn("workspace.copy", "copy_missing", "workspace.copy names "+name+", which is not in your checkout", "create it, or correct the name"))
 		}
 	}
 	if settings.Limits.BudgetUSD > 0 && slices.ContainsFunc(Unpriced(settings), func(a config.Agent) bool { return a.Use == "" }) {
@@ -62,9 +61,8 @@ func SandboxFindings(p *project.Project, settings *config.Settings) finding.List
 		resolved := sandbox.Real(dir)
 		for _, never := range workspace.Forbidden(p.Repo) {
 			if sandbox.Within(resolved, never) || sandbox.Within(never, resolved) {
-				at := settings.Fault("sandbox.writable", "", "", "")
-				found = append(found, finding.Warn("writable_in_part", fmt.Sprintf("%s overlaps %s, which no job may write to; only its other, existing entries are writable", dir, never),
-					"name the very folder that jobs need").At(at.File, at.Line))
+				found = append(found, settings.Warn("sandbox.writable", "writable_in_part", fmt.Sprintf("%s overlaps %s, which no job may write to; only its other, existing entries are writable", dir, never),
+					"name the very folder that jobs need"))
 				break
 			}
 		}

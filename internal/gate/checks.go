@@ -110,7 +110,7 @@ func (t *trial) mutation(ctx context.Context) error {
 		return nil
 	}
 	code := slices.DeleteFunc(slices.Clone(t.report.Code), func(file string) bool {
-		return risk.IsManifest(file) || risk.ColorOf(&config.Settings{}, []string{file}) == risk.Green
+		return risk.IsManifest(file) || risk.IsDocument(file)
 	})
 	for _, suite := range t.Settings.AllSuites() {
 		if suite.Mutation == "" || len(code) == 0 {

@@ -39,6 +39,9 @@ func Highest(colors ...Color) Color {
 
 var prose = []string{"**/*.md", "**/*.markdown", "docs"}
 
+// IsDocument reports whether a path is prose, whatever zone it is in.
+func IsDocument(file string) bool { return matchAnyCase(prose, file) }
+
 // ColorOf returns the highest color among paths. A path has the highest zone that names it, or
 // else its default.
 func ColorOf(settings *config.Settings, paths []string) Color {
@@ -50,7 +53,7 @@ func ColorOf(settings *config.Settings, paths []string) Color {
 				color = Highest(color, Color(zone.Color))
 			}
 		}
-		if color == "" && !matchAnyCase(prose, file) {
+		if color == "" && !IsDocument(file) {
 			color = Yellow
 		}
 		highest = Highest(highest, color)

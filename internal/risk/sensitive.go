@@ -29,12 +29,17 @@ var runnerSettings = []string{
 	".gitattributes", ".gitmodules", ".lfsconfig", ".envrc",
 }
 
+const (
+	whySteersRunner = "it steers the tests or checks"
+	whyRunByGate    = "a gate command runs it"
+)
+
 var sensitiveKinds = []struct {
 	why            string
 	names, folders []string
 }{
 	{"a manifest or lock file", manifests, []string{"vendor", "**/node_modules", "**/requirements/*.txt"}},
-	{"it steers the tests or checks", runnerSettings, []string{"**/.cargo", "**/.mvn", "**/gradle/wrapper", "buildSrc", "pytest"}},
+	{whySteersRunner, runnerSettings, []string{"**/.cargo", "**/.mvn", "**/gradle/wrapper", "buildSrc", "pytest"}},
 	{
 		"it steers CI or git hooks",
 		[]string{".gitlab-ci.yml", "Jenkinsfile", "azure-pipelines.yml", ".travis.yml", "bitbucket-pipelines.yml", ".pre-commit-config.yaml", "lefthook.yml", "CODEOWNERS"},
@@ -58,6 +63,9 @@ type Sensitive struct {
 	Why  string `json:"why"`
 }
 
+// SteersGates reports whether the file decides how tests and checks run, and not only what is installed or published.
+func (s Sensitive) SteersGates() bool { return s.Why == whyRunByGate || s.Why == whySteersRunner }
+
 // SensitiveAmong returns the changed paths that need a person's eye. base is the project before
 // the change.
 func SensitiveAmong(settings *config.Settings, base document.Source, changed []string) []Sensitive {
@@ -80,7 +88,7 @@ func whySensitive(file string, named []string) string {
 	case Outside(file):
 		return "it is outside the project, where its tests do not look"
 	case slices.Contains(named, file) && !NamedAsTest(file):
-		return "a gate command runs it"
+		return whyRunByGate
 	}
 	fixture := Match([]string{"**/testdata", "**/fixtures", "**/__fixtures__"}, path.Dir(file))
 	for _, kind := range sensitiveKinds {

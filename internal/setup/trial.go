@@ -42,8 +42,7 @@ func (o *Outcome) try(ctx context.Context, p *project.Project, commit git.ID, se
 
 func (o *Outcome) describe(settings *config.Settings, suite config.Suite, result job.Result) {
 	warn := func(code, message, fix string) {
-		fault := settings.Fault(suite.Key()+".run", code, message, fix)
-		o.Findings = append(o.Findings, finding.Warn(code, message, fix).At(fault.File, fault.Line))
+		o.Findings = append(o.Findings, settings.Warn(suite.Key()+".run", code, message, fix))
 	}
 	counts := map[testreport.Outcome]int{}
 	var failing []string
