@@ -107,9 +107,7 @@ func (s *suite) starved(base job.Result) error {
 	for _, file := range s.baseTests() {
 		content, _ := view.Files.ReadFile(file) // unreadable asks for nothing
 		holdsFailed := slices.ContainsFunc(failed, func(c testreport.Case) bool {
-			name, _, _ := strings.Cut(c.Name, "[")
-			name, _, _ = strings.Cut(name, "/")
-			return c.File == file || c.File == "" && (bytes.Contains(content, []byte(name)) || strings.Contains(c.ID(), file))
+			return c.File == file || c.File == "" && (spells(content, c) || strings.Contains(c.ID(), file))
 		})
 		for _, name := range base.Secrets {
 			if holdsFailed && bytes.Contains(content, []byte(name)) {

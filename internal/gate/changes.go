@@ -120,12 +120,5 @@ func (c *changedFiles) mix(codeFrom git.ID, pick func(changedFile) (testFile git
 	if len(edits) == 0 {
 		return codeFrom, nil
 	}
-	tree, err := c.repo.TreeOf(codeFrom)
-	if err != nil {
-		return "", err
-	}
-	if tree, err = c.repo.Edit(tree, edits); err != nil {
-		return "", err
-	}
-	return c.repo.Scratch(tree, codeFrom)
+	return c.repo.ScratchEdit(codeFrom, edits, codeFrom)
 }

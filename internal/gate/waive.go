@@ -32,20 +32,25 @@ func (s *suite) filesOf(c testreport.Case) []string {
 	if c.File != "" {
 		return nil
 	}
-	name, _, _ := strings.Cut(c.Name, "[")
-	name, _, _ = strings.Cut(name, "/")
 	edited := s.changed.editedTests()
 	spelled := s.changed.namesOf(func(f changedFile) bool {
 		if len(s.Asked) == 0 || !slices.Contains(edited, f.name) {
 			return false
 		}
 		content, _ := s.project.Repo.Blob(f.Old.ID) // unreadable spells nothing
-		return bytes.Contains(content, []byte(name))
+		return spells(content, c)
 	})
 	if len(spelled) == 0 {
 		return edited
 	}
 	return spelled
+}
+
+// spells reports whether a file's text holds a test's name, without its parameters and subtests.
+func spells(content []byte, c testreport.Case) bool {
+	name, _, _ := strings.Cut(c.Name, "[")
+	name, _, _ = strings.Cut(name, "/")
+	return bytes.Contains(content, []byte(name))
 }
 
 // useWaivers notes the requested waivers that apply as covering some tests, and reports whether

@@ -32,22 +32,15 @@ func (r *Repo) Merge(ctx context.Context, ours, theirs ID) (Merged, error) {
 // Transplant applies what changed from base to head on top of onto, whatever their histories.
 func (r *Repo) Transplant(ctx context.Context, base, head, onto ID) (Merged, error) {
 	// Stand-ins with the wanted ancestry, since merge-tree has no --merge-base before git 2.40.
-	standIn := func(commit ID, parents ...ID) (ID, error) {
-		tree, err := r.TreeOf(commit)
-		if err != nil {
-			return "", err
-		}
-		return r.Scratch(tree, parents...)
-	}
-	root, err := standIn(base)
+	root, err := r.ScratchEdit(base, nil)
 	if err != nil {
 		return Merged{}, err
 	}
-	ours, err := standIn(onto, root)
+	ours, err := r.ScratchEdit(onto, nil, root)
 	if err != nil {
 		return Merged{}, err
 	}
-	theirs, err := standIn(head, root)
+	theirs, err := r.ScratchEdit(head, nil, root)
 	if err != nil {
 		return Merged{}, err
 	}

@@ -152,3 +152,15 @@ func (r *Repo) Scratch(tree ID, parents ...ID) (ID, error) {
 	text = fmt.Appendf(text, "author %s\ncommitter %s\n\nScratch\n", who, who)
 	return r.objects.commits.write(r, "commit", text)
 }
+
+// ScratchEdit is Scratch for a commit's files with some edits, as Edit takes them.
+func (r *Repo) ScratchEdit(commit ID, edits map[string]Entry, parents ...ID) (ID, error) {
+	tree, err := r.TreeOf(commit)
+	if err != nil {
+		return "", err
+	}
+	if tree, err = r.Edit(tree, edits); err != nil {
+		return "", err
+	}
+	return r.Scratch(tree, parents...)
+}

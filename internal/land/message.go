@@ -33,7 +33,7 @@ func mergeMessage(c *record.Change) string {
 	line("Color", fmt.Sprintf("%s · type %s · %s", c.Color, c.Type, finding.Count(c.Attempts(), "attempt")))
 	line("Proof", fmt.Sprintf("%s, of commit %s", proof.Path(c.ID), c.Head.Short()))
 	var tasks []string
-	for _, t := range c.Tasks[:len(c.Tasks)-1] {
+	for _, t := range c.Graph() {
 		tasks = append(tasks, t.ID+" "+t.Title)
 	}
 	list("Tasks", tasks)

@@ -55,7 +55,7 @@ func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *
 	t := &Task{label: cmp.Or(slug(title), "plan"), Title: title, Line: head.Number, text: document.Join(body)}
 	declared := withoutRemarks(body)
 	t.readFiles(declared)
-	t.Requirements = requirementID().FindAllString(fieldText(declared, "requirements", "requirement"), -1)
+	t.Requirements = spec.IDsIn(fieldText(declared, "requirements", "requirement"))
 	t.readBoxes(body)
 	t.hasOutcome = fieldText(body, "outcome") != ""
 

@@ -24,10 +24,7 @@ const (
 	longestCitation = 2500
 )
 
-var (
-	codeSpan      = pattern(`''(.+?)''|'([^']+)'`)
-	requirementID = pattern(`(?-i)\bREQ-(?:[A-Z][A-Z0-9]*-)*[0-9]+\b`)
-)
+var codeSpan = pattern(`''(.+?)''|'([^']+)'`)
 
 func isWordChar(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 

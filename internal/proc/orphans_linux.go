@@ -30,11 +30,7 @@ func processes(file string, wanted func(content []byte) bool) []int {
 
 func children() []int {
 	self := strconv.Itoa(os.Getpid())
-	return processes("stat", func(stat []byte) bool {
-		// The name may hold anything; state and parent follow its last parenthesis.
-		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-		return len(fields) > 1 && string(fields[1]) == self
-	})
+	return processes("stat", func(stat []byte) bool { return parentIn(stat) == self })
 }
 
 // killMarked kills the processes that have an entry in their environment, with their groups.

@@ -30,8 +30,5 @@ func (p *Project) without(commit git.ID, hidden []string, parents ...git.ID) (gi
 			edits[file.Path] = git.Entry{}
 		}
 	}
-	if tree, err = p.Repo.Edit(tree, edits); err != nil {
-		return "", err
-	}
-	return p.Repo.Scratch(tree, parents...)
+	return p.Repo.ScratchEdit(commit, edits, parents...)
 }

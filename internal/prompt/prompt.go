@@ -126,7 +126,7 @@ func (s Subject) Files() map[string]string {
 		return files
 	}
 	var briefs strings.Builder
-	for _, t := range s.Change.Tasks[:len(s.Change.Tasks)-1] {
+	for _, t := range s.Change.Graph() {
 		fmt.Fprintf(&briefs, "# Task %s: %s\n\n%s\n\n", t.ID, t.Title, t.Brief)
 		if len(t.Requirements) > 0 {
 			fmt.Fprintf(&briefs, "Delivers %s, as %s has it.\n\n", strings.Join(t.Requirements, ", "), spec.TextFile)

@@ -161,7 +161,7 @@ func (p *Plan) add(s project.Standing) {
 func openTasks(item project.Item, c *record.Change) int {
 	count := 1 + len(item.Order.Variants)
 	if item.Origin == record.FromPlan && c != nil {
-		for _, t := range c.Tasks[:len(c.Tasks)-1] {
+		for _, t := range c.Graph() {
 			if !t.Integrated && !t.Manual {
 				count++
 			}

@@ -92,7 +92,7 @@ func ShowPlanFile(p *project.Project, selection project.Selection, options recor
 		}
 		shown.Why, shown.Stops = cmp.Or(item.Order.Why, "it is expected to touch code"), shown.Color.Stops()
 		options.Depth = r.settings.Review.Depth
-		shown.Calls = expectedCalls(item, r.byID[item.ID], options, shown.Color)
+		shown.Calls = expectedCalls(r.changeFor(item), options, shown.Color)
 		shown.Ceiling = ceiling(shown.Calls.Builders+1, r.settings, options.Overrides)
 	}
 	return shown, item.Warnings, nil
@@ -114,13 +114,7 @@ func waves(open []record.Assignment) [][]Dispatch {
 }
 
 // expectedCalls asks the pipeline itself whom it would call.
-func expectedCalls(item project.Item, recorded *record.Change, options record.Options, color risk.Color) Calls {
-	c := recorded
-	if c == nil || !c.Open() {
-		c = &record.Change{ID: item.ID}
-		c.Begin(item.Origin, item.Order)
-	}
-	c.Reorder(item.Order)
+func expectedCalls(c *record.Change, options record.Options, color risk.Color) Calls {
 	c.Options, c.Color = options, risk.Highest(c.Color, color)
 	var calls Calls
 	for _, t := range c.Tasks {

@@ -25,12 +25,7 @@ func Prompt(p *project.Project, selection project.Selection, taskID string, over
 		return "", err
 	}
 	item := items[slices.IndexFunc(items, func(item project.Item) bool { return item.Named })]
-	c := r.byID[item.ID]
-	if c == nil || !c.Open() {
-		c = &record.Change{ID: item.ID}
-		c.Begin(item.Origin, item.Order)
-	}
-	c.Reorder(item.Order)
+	c := r.changeFor(item)
 	at := slices.IndexFunc(c.Tasks, func(t *record.Task) bool {
 		if taskID == "" {
 			return !t.Manual && !t.Integrated

@@ -37,6 +37,17 @@ func read(p *project.Project, overrides config.Overrides) (*reading, error) {
 	return r, nil
 }
 
+// changeFor returns an item's change as a run would take it up. Nothing is recorded.
+func (r *reading) changeFor(item project.Item) *record.Change {
+	c := r.byID[item.ID]
+	if c == nil || !c.Open() {
+		c = &record.Change{ID: item.ID}
+		c.Begin(item.Origin, item.Order)
+	}
+	c.Reorder(item.Order)
+	return c
+}
+
 func mergedInto(p *project.Project, c *record.Change) bool {
 	tip, err := p.Repo.Tip(c.Target)
 	if tip == "" || err != nil {

@@ -124,7 +124,7 @@ func (c *Change) evidence() []string {
 			}
 		}
 	}
-	for _, t := range c.graph() {
+	for _, t := range c.Graph() {
 		if t.Hold != nil && t.Work != nil && t.Work.Head != t.Work.Base {
 			items = append(items, fmt.Sprintf("The work of task %s: `git show %s`", t.ID, c.TaskRef(t)))
 		}

@@ -55,14 +55,14 @@ func (c *Change) due() []*Task {
 		return []*Task{c.Closing()} // no task starts before the tests, or on conflict markers
 	}
 	integrated, awaited := map[string]bool{}, map[string]bool{}
-	for _, t := range slices.Backward(c.graph()) {
+	for _, t := range slices.Backward(c.Graph()) {
 		integrated[t.ID] = t.Integrated
 		for _, id := range t.After {
 			awaited[id] = awaited[id] || !t.Manual || awaited[t.ID]
 		}
 	}
 	var due []*Task
-	for _, t := range c.graph() {
+	for _, t := range c.Graph() {
 		if !t.Integrated && (!t.Manual || awaited[t.ID]) && !slices.ContainsFunc(t.After, func(id string) bool { return !integrated[id] }) {
 			due = append(due, t)
 		}
@@ -111,7 +111,7 @@ func (c *Change) stepsFor(t *Task) []Step {
 
 // leftToPeople returns the open tasks for a person.
 func (c *Change) leftToPeople() []*Task {
-	return slices.DeleteFunc(slices.Clone(c.graph()), func(t *Task) bool { return !t.Manual || t.Integrated })
+	return slices.DeleteFunc(slices.Clone(c.Graph()), func(t *Task) bool { return !t.Manual || t.Integrated })
 }
 
 // Proved reports whether machines and reviewers have passed the head, so that dependents may
@@ -140,7 +140,7 @@ func (c *Change) settle() {
 // RepairBefore reports whether another task is resolving a conflict. It lands on the branch first:
 // if all who lost a race repaired at once, all but one would lose again.
 func (c *Change) RepairBefore(t *Task) bool {
-	at := slices.IndexFunc(c.graph(), func(other *Task) bool {
+	at := slices.IndexFunc(c.Graph(), func(other *Task) bool {
 		return !other.Integrated && other.Hold == nil && other.Work != nil && len(other.Work.Conflicts) > 0
 	})
 	return at >= 0 && c.Tasks[at] != t

@@ -48,7 +48,7 @@ func (c *Change) FinishedTasks() []proof.Task {
 		return nil
 	}
 	finished := slices.Clone(c.Plan.Earlier)
-	for _, t := range c.graph() {
+	for _, t := range c.Graph() {
 		if t.Integrated {
 			finished = append(finished, t.Covers...)
 		}
@@ -58,7 +58,7 @@ func (c *Change) FinishedTasks() []proof.Task {
 
 // retask makes the graph that of an edited plan. Integrated tasks stay, and an open one keeps its work.
 func (c *Change) retask(plan *Plan) {
-	old, closing, open := c.graph(), c.Closing(), plan.Open
+	old, closing, open := c.Graph(), c.Closing(), plan.Open
 	tasks := slices.DeleteFunc(slices.Clone(old), func(t *Task) bool { return !t.Integrated })
 	taken, renamed := map[string]bool{c.ID: true}, map[string]string{}
 	for _, t := range tasks {
@@ -104,7 +104,7 @@ func (c *Change) Ledger() string {
 	for _, t := range c.Plan.Earlier {
 		fmt.Fprintf(&out, "- Task %s: complete (landed earlier)\n", t.ID)
 	}
-	for _, t := range c.graph() {
+	for _, t := range c.Graph() {
 		fmt.Fprintf(&out, "- Task %s: %s\n", t.ID, finding.Line(t.progress(), 240))
 	}
 	if len(c.Remarks) > 0 {

@@ -19,7 +19,7 @@ func (c *Change) Comparison() string {
 	var out strings.Builder
 	out.WriteString("| Variant | Tried | Decision | Files | Seconds | Cost | Branch |\n|---|---|---|---|---|---|---|\n")
 	cell := func(text string) string { return strings.ReplaceAll(finding.Line(text, 100), "|", `\|`) }
-	for _, t := range c.graph() {
+	for _, t := range c.Graph() {
 		outcome, files := "not built", 0
 		if t.Hold != nil {
 			outcome = t.Hold.Reason

@@ -66,13 +66,13 @@ type Task struct {
 // Tries returns the attempts since a person last got the task going.
 func (t *Task) Tries() int { return t.Attempts - t.Forgiven }
 
-// graph returns the tasks but the closing one.
-func (c *Change) graph() []*Task { return c.Tasks[:len(c.Tasks)-1] }
+// Graph returns the tasks but the closing one.
+func (c *Change) Graph() []*Task { return c.Tasks[:len(c.Tasks)-1] }
 
 // BuiltTasks counts the tasks of the graph that are for agents.
 func (c *Change) BuiltTasks() int {
 	count := 0
-	for _, t := range c.graph() {
+	for _, t := range c.Graph() {
 		if !t.Manual {
 			count++
 		}
@@ -106,7 +106,7 @@ func (c *Change) Forbidden(t *Task) []string {
 	if t != c.Closing() || c.BuiltTasks() != 1 {
 		return t.Forbidden
 	}
-	return c.graph()[slices.IndexFunc(c.graph(), func(t *Task) bool { return !t.Manual })].Forbidden
+	return c.Graph()[slices.IndexFunc(c.Graph(), func(t *Task) bool { return !t.Manual })].Forbidden
 }
 
 // Owed returns the commands that must pass and the files that must exist at a task's gate. The
@@ -117,7 +117,7 @@ func (c *Change) Owed(t *Task) (verify, creates []string) {
 	}
 	seen := map[string]bool{}
 	verify = slices.Clone(c.Plan.Verify)
-	for _, t := range c.graph() {
+	for _, t := range c.Graph() {
 		// Among several, a later task may rightly move what an earlier one created.
 		if verify = append(verify, t.Verify...); c.BuiltTasks() == 1 {
 			creates = append(creates, t.Creates...)

@@ -105,7 +105,7 @@ func (c *Change) Begin(origin Origin, order Order) {
 	if order.Plan != nil {
 		open := order.Plan.Open
 		if open == nil && len(c.Tasks) > 0 { // the same plan again, as it was recorded
-			for _, t := range c.graph() {
+			for _, t := range c.Graph() {
 				open = append(open, t.Assignment)
 			}
 		}

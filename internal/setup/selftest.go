@@ -121,12 +121,5 @@ func scratchEdit(p *project.Project, base git.ID, files map[string]string) (git.
 			edits[p.InRepo(name)] = git.Entry{Mode: git.ModeFile, ID: blob}
 		}
 	}
-	tree, err := p.Repo.TreeOf(base)
-	if err == nil {
-		tree, err = p.Repo.Edit(tree, edits)
-	}
-	if err != nil {
-		return "", err
-	}
-	return p.Repo.Scratch(tree, base)
+	return p.Repo.ScratchEdit(base, edits, base)
 }

@@ -8,8 +8,8 @@ import (
 
 var idPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bREQ-(?:[A-Z][A-Z0-9]*-)*[0-9]+\b`) })
 
-// idsIn returns the requirement ids that text mentions.
-func idsIn(text string) []string {
+// IDsIn returns the requirement ids that text mentions.
+func IDsIn(text string) []string {
 	if !strings.Contains(text, "REQ-") {
 		return nil
 	}

@@ -90,7 +90,7 @@ func (m *Matrix) addRow(header, line document.Row, c *columns) {
 	for column, cell := range line.Cells {
 		switch column {
 		case c.requirement:
-			row.Requirements = idsIn(strings.ToUpper(cell.Text))
+			row.Requirements = IDsIn(strings.ToUpper(cell.Text))
 		case c.scenario, c.feature, c.code, c.test, c.status:
 		default:
 			if declared(cell.Text) {
@@ -98,7 +98,7 @@ func (m *Matrix) addRow(header, line document.Row, c *columns) {
 			}
 		}
 		if c.requirement < 0 && row.Requirements == nil {
-			if ids := idsIn(cell.Text); len(ids) > 0 {
+			if ids := IDsIn(cell.Text); len(ids) > 0 {
 				row.Requirements = ids[:1]
 			}
 		}

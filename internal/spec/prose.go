@@ -121,7 +121,7 @@ func headingID(heading string) (id, title string, ok bool) {
 	if id, title, ok = cutID(strings.TrimLeft(heading, "0123456789.) ")); ok {
 		return id, title, true
 	}
-	ids := idsIn(heading)
+	ids := IDsIn(heading)
 	if len(ids) != 1 {
 		return "", "", false
 	}
@@ -164,7 +164,7 @@ func (p *prose) define(id string, d definition) {
 }
 
 func (p *prose) mention(text string, line int) {
-	for _, id := range idsIn(text) {
+	for _, id := range IDsIn(text) {
 		p.mentioned = append(p.mentioned, mention{id, line})
 	}
 }
