@@ -55,7 +55,7 @@ func show(observer Observer, c *record.Change) {
 	}
 	for _, t := range c.Tasks {
 		if t.Work != nil {
-			observer.Progress(taskProgress(c, t, progressOf(c)))
+			observer.Progress(taskProgress(c, t, whole))
 		}
 	}
 	observer.Progress(whole)

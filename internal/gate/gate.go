@@ -151,9 +151,11 @@ func (t *trial) describe() {
 			t.report.Code = append(t.report.Code, file.name)
 		}
 	}
-	t.report.Color = risk.Highest(t.MinColor, risk.ColorOf(t.Settings, t.changed.names()))
-	if !t.MinColor.Above(risk.ColorOf(t.Settings, t.changed.names())) {
-		t.report.Why = risk.WhyColor(t.Settings, t.changed.names())
+	names := t.changed.names()
+	ofPaths := risk.ColorOf(t.Settings, names)
+	t.report.Color = risk.Highest(t.MinColor, ofPaths)
+	if !t.MinColor.Above(ofPaths) {
+		t.report.Why = risk.WhyColor(t.Settings, names)
 	}
 }
 

@@ -71,12 +71,12 @@ func (p *Project) planItem(v *View, selection Selection, settings *config.Settin
 	for _, unit := range read.Units(finished) {
 		kept.Open = append(kept.Open, assignment(unit, kept))
 	}
-	kind := cmp.Or(selection.Type, read.Type)
+	kind, ofPaths := cmp.Or(selection.Type, read.Type), risk.ColorOf(settings, kept.Named)
 	item.Order = record.Order{
 		Title: firstLine(cmp.Or(read.Title, path.Base(where))), Type: kind, Breaking: selection.Breaking, Plan: kept,
-		Hash: fmt.Sprintf("sha256:%x", identity.Sum(nil)), MinColor: risk.Highest(leastColor(kind), risk.ColorOf(settings, kept.Named)),
+		Hash: fmt.Sprintf("sha256:%x", identity.Sum(nil)), MinColor: risk.Highest(leastColor(kind), ofPaths),
 	}
-	if item.Order.Planned = kept.Named; item.Order.MinColor == risk.ColorOf(settings, kept.Named) {
+	if item.Order.Planned = kept.Named; item.Order.MinColor == ofPaths {
 		item.Order.Why = risk.WhyColor(settings, kept.Named)
 	}
 	if len(kept.Delivers) > 0 {

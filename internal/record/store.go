@@ -57,7 +57,7 @@ func (s *Store) read(id string) (*Change, error) {
 		}
 	}
 	var c Change
-	if err = json.Unmarshal(data, &c); err == nil && !document.Sealed(data) {
+	if err = json.Unmarshal(data, &c); err == nil && edited && !document.Sealed(data) {
 		err = errors.New("it is not as Sluice wrote it")
 	}
 	if missing && c.State == Draft {
@@ -187,8 +187,9 @@ func (s *Store) write(c, before *Change) error {
 	if err != nil {
 		return err
 	}
+	sealed := document.Seal(data)
 	for _, name := range []string{ownCopy, "change.json"} {
-		if err := document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), name), document.Seal(data), name != ownCopy); err != nil {
+		if err := document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), name), sealed, name != ownCopy); err != nil {
 			return err
 		}
 	}
