@@ -18,6 +18,7 @@ type chain struct {
 	merged       []*record.Change
 	requirements map[string][]*spec.Requirement
 	fates        map[string]fate
+	rows         *spec.Marker
 }
 
 func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, error) {
@@ -47,7 +48,7 @@ func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, erro
 			return nil, err
 		}
 		if len(ch.requirements[c.ID]) > 0 {
-			if merged.Tree, err = q.markRows(merged.Tree, ch); err != nil {
+			if merged.Tree, err = q.markRows(merged.Tree, ch, c); err != nil {
 				return nil, err
 			}
 		}
@@ -81,22 +82,24 @@ func (q *queue) blockedByParent(c *record.Change, ch *chain) (*fate, error) {
 	return nil, nil
 }
 
-// markRows writes the matrix with the rows of all that has been merged so far. No change may
+// markRows writes the matrix with the rows of a change and of all that was merged before it. No change may
 // touch the matrix, so main's is the one to start from.
-func (q *queue) markRows(tree git.ID, ch *chain) (git.ID, error) {
-	matrix := q.view.Spec().Matrix
-	if matrix == nil {
+func (q *queue) markRows(tree git.ID, ch *chain, c *record.Change) (git.ID, error) {
+	loaded := q.view.Spec()
+	if loaded.Matrix == nil {
 		return tree, nil
 	}
-	var deliveries []spec.Delivery
-	for _, c := range q.candidates {
-		if q.fates[c.ID].landed || ch.requirements[c.ID] != nil {
-			for id := range c.Requirements() {
-				deliveries = append(deliveries, spec.Delivery{Requirement: q.view.Spec().Get(id), Code: c.Gate.Code, Tests: c.Gate.Tests})
-			}
+	var delivered []*record.Change
+	if ch.rows == nil {
+		ch.rows = loaded.Matrix.Marker()
+		delivered = slices.DeleteFunc(slices.Clone(q.candidates), func(earlier *record.Change) bool { return !q.fates[earlier.ID].landed })
+	}
+	for _, c := range append(delivered, c) {
+		for id := range c.Requirements() {
+			ch.rows.Mark(spec.Delivery{Requirement: loaded.Get(id), Code: c.Gate.Code, Tests: c.Gate.Tests})
 		}
 	}
-	content, err := matrix.Mark(deliveries)
+	content, err := ch.rows.File()
 	if err != nil {
 		return "", err
 	}

@@ -55,20 +55,9 @@ func (e *Editor) Define(id, title, text string) {
 // Deliver sets a requirement's rows to a status, and fills in what was left to be decided.
 func (e *Editor) Deliver(d Delivery, status string) {
 	for _, row := range d.Requirement.Rows {
-		if e.changed[row] != nil {
-			continue
+		if e.changed[row] == nil {
+			e.Set(row, d.cells(row, status))
 		}
-		cells := Cells{StatusColumn: status}
-		if toBeDecided(row.Code) {
-			cells[CodeColumn] = FileList(d.Code)
-		}
-		if toBeDecided(row.Test) {
-			cells[TestColumn] = FileList(d.Tests)
-		}
-		if row.ScenarioID == "" {
-			cells[ScenarioColumn] = "-"
-		}
-		e.Set(row, cells)
 	}
 }
 
@@ -100,11 +89,7 @@ func (e *Editor) matrix() (_ []byte, err error) {
 	}
 	var edits []document.Edit
 	for _, row := range m.Rows {
-		for column, text := range e.changed[row] {
-			if at := row.columns[column]; at >= 0 && at < len(row.cells) && row.cells[at].Text != text {
-				edits = append(edits, m.doc.SetCell(row.cells[at], text))
-			}
-		}
+		edits = m.appendEdits(edits, row, e.changed[row])
 	}
 	var rows [][]string
 	places := findColumns(m.last.Header)
@@ -123,32 +108,11 @@ func (e *Editor) matrix() (_ []byte, err error) {
 	return m.doc.Apply(edits)
 }
 
-// Delivery is what landing writes into a requirement's rows.
-type Delivery struct {
-	Requirement *Requirement
-	Code, Tests []string
-}
-
-// Mark returns the matrix file with the delivered requirements' rows set to Implemented.
-func (m *Matrix) Mark(deliveries []Delivery) ([]byte, error) {
-	e := (&Spec{Matrix: m}).Edit()
-	for _, delivery := range deliveries {
-		e.Deliver(delivery, Implemented)
-	}
-	return e.matrix()
-}
-
-// FileList writes the first few files as a cell. A proof has them all.
-func FileList(files []string) string {
-	const most = 3
-	var quoted []string
-	for _, file := range files {
-		if len(quoted) < most && !strings.ContainsAny(file, "`,#\\") && file == finding.Line(file, 200) {
-			quoted = append(quoted, "`"+file+"`")
+func (m *Matrix) appendEdits(edits []document.Edit, row *Row, cells Cells) []document.Edit {
+	for column, text := range cells {
+		if at := row.columns[column]; at >= 0 && at < len(row.cells) && row.cells[at].Text != text {
+			edits = append(edits, m.doc.SetCell(row.cells[at], text))
 		}
 	}
-	if len(quoted) == 0 {
-		return "-"
-	}
-	return strings.Join(quoted, ", ")
+	return edits
 }

@@ -40,7 +40,7 @@ func FuzzMarkingChangesOnlyItsRows(f *testing.F) {
 		if r == nil || len(loaded.Faults) > 0 || strings.ContainsAny(matrix, "\r\x00") {
 			t.Skip("nothing to mark")
 		}
-		marked, err := loaded.Matrix.Mark([]spec.Delivery{{Requirement: r, Tests: []string{"a_test.go"}}})
+		marked, err := mark(loaded, spec.Delivery{Requirement: r, Tests: []string{"a_test.go"}})
 		if err != nil {
 			t.Fatal(err)
 		}

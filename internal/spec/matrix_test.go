@@ -110,7 +110,7 @@ func TestAnEmptyCellIsFilledInPlace(t *testing.T) {
 	const head = "| Requirement | Scenario ID | Feature file | Status |\n|---|---|---|---|\n"
 	for _, row := range []string{"| REQ-001 || - | Draft |\n", "| REQ-001 |  | - | Draft |\n"} {
 		loaded := spec.Load(files{spec.MatrixFile: head + row})
-		got, err := loaded.Matrix.Mark([]spec.Delivery{{Requirement: loaded.Get("REQ-001")}})
+		got, err := mark(loaded, spec.Delivery{Requirement: loaded.Get("REQ-001")})
 		if want := "|REQ-001|-|-|Implemented|\n"; !strings.HasSuffix(strings.ReplaceAll(string(got), " ", ""), want) || err != nil {
 			t.Errorf("got\n%s(%v)", got, err)
 		}
@@ -120,8 +120,14 @@ func TestAnEmptyCellIsFilledInPlace(t *testing.T) {
 func TestMarkKeepsAPaddedTableAligned(t *testing.T) {
 	const head = "| Requirement | Feature file | Status         |\n| ----------- | ------------ | -------------- |\n"
 	loaded := spec.Load(files{spec.MatrixFile: head + "| REQ-001     | -            | Draft          |\n"})
-	got, err := loaded.Matrix.Mark([]spec.Delivery{{Requirement: loaded.Get("REQ-001")}})
+	got, err := mark(loaded, spec.Delivery{Requirement: loaded.Get("REQ-001")})
 	if want := head + "| REQ-001     | -            | Implemented    |\n"; string(got) != want || err != nil {
 		t.Errorf("got\n%s(%v)", got, err)
 	}
+}
+
+func mark(loaded *spec.Spec, delivery spec.Delivery) ([]byte, error) {
+	marker := loaded.Matrix.Marker()
+	marker.Mark(delivery)
+	return marker.File()
 }
