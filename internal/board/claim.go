@@ -140,7 +140,7 @@ func Weigh(wanted *Task, places []Place) Verdict {
 		for _, other := range place.Claims {
 			switch shared := Overlapping(claim.Scope, other.Scope); {
 			case other.Task == claim.Task:
-				note(class, other.Task, finding.New("task_claimed", other.String(), cmp.Or(place.Ending, "take this one over with --reclaim")))
+				note(class, other.Task, finding.New("task_claimed", other.String(), cmp.Or(place.Ending, "take this one over with `sluice board claim --reclaim`")))
 			case len(shared) > 0:
 				note(class, other.Task, finding.New("scope_claimed", fmt.Sprintf("%s overlaps a claim: %s", shared[0], other), strings.TrimSuffix(shareFix+"; "+place.Ending, "; ")))
 			case other.Prose:
@@ -153,7 +153,7 @@ func Weigh(wanted *Task, places []Place) Verdict {
 		if bearing := slices.IndexFunc(place.Durable, mine.concerns); bearing >= 0 {
 			e := place.Durable[bearing]
 			note(DurableTruth, cmp.Or(e.ID, e.File)+" "+place.Name, finding.New("truth_diverges", fmt.Sprintf("%s:%d %s bears on this scope, and differs here: %s", e.File, e.Line, place.Name, e.Title),
-				`merge that first, or go on with --despite "why"`))
+				"merge that first, or go on with `sluice board claim --despite WHY`"))
 		}
 		if place.BoardDiffers {
 			v.Divergence = max(v.Divergence, CoordinationOnly)
@@ -162,7 +162,7 @@ func Weigh(wanted *Task, places []Place) Verdict {
 	return v
 }
 
-const shareFix = `narrow the scope, wait for that work, or share it on purpose with --despite "how you share it"`
+const shareFix = "narrow the scope, wait for that work, or share it on purpose with `sluice board claim --despite HOW`"
 
 // Unknown returns the entries of other notes that these do not have in that wording.
 func (n Notes) Unknown(other Notes) []Entry {

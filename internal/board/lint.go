@@ -48,6 +48,15 @@ func (b *Board) Lint(reachable Reachable) finding.List {
 			found, claims = append(found, claim.lint(claims)...), append(claims, claim)
 		}
 	}
+	for _, t := range b.Tasks {
+		for _, id := range idsIn(t.Get(DependsOn)) {
+			// It is no breach, since completed tasks leave the board.
+			if !t.Done && strings.HasPrefix(id, "T-") && first[id] == nil {
+				found = append(found, finding.Note("board_dependency_gone", t.Name()+" depends on "+id+", which is not on the board and so counts as completed",
+					"correct the id, or remove it").At(TodoFile, t.Line))
+			}
+		}
+	}
 	return slices.Concat(found, b.lintUnread(), b.lintRetention())
 }
 
@@ -160,7 +169,7 @@ func (t *Task) breaches() finding.List {
 	where := "is in " + string(t.Section)
 	needs := func(name, flag string) {
 		if t.Get(name) == "" {
-			found = append(found, t.fault("board_field_missing", where+" and has no "+name, "add it; the flag is "+flag))
+			found = append(found, t.fault("board_field_missing", where+" and has no "+name, "give that field too; on the command line it is "+flag))
 		}
 	}
 	forbids := func(name string, has bool) {

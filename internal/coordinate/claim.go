@@ -112,7 +112,7 @@ func weigh(ctx context.Context, p *project.Project, b *board.Board, wanted *boar
 	if err != nil {
 		return v, held, err
 	}
-	places = append([]board.Place{{Claims: b.Claims(), Ending: "if another branch has ended that claim, merge it; --reclaim takes a task over"}}, places...)
+	places = append([]board.Place{{Claims: b.Claims(), Ending: "if another branch has ended that claim, merge it; `sluice board claim --reclaim` takes a task over"}}, places...)
 	for i := range places {
 		if at := slices.IndexFunc(places[i].Claims, func(c board.Claim) bool { return c.Task == wanted.ID }); at >= 0 && reclaim {
 			held = places[i].Claims[at]

@@ -102,7 +102,7 @@ func (s *survey) branches(ctx context.Context, branches []git.Branch, touching m
 		if err != nil || !touching[branch.Tip] || slices.ContainsFunc(checkouts, func(c git.Checkout) bool { return c.Branch == branch.Name }) {
 			continue
 		}
-		place := board.Place{Name: "on the branch " + branch.Name, Live: recent(branch), Ending: "if that work is dead, take its task over with --reclaim, or delete the branch"}
+		place := board.Place{Name: "on the branch " + branch.Name, Live: recent(branch), Ending: "if that work is dead, take its task over with `sluice board claim --reclaim`, or delete the branch"}
 		var files git.Files
 		if files, err = s.repo.Files(branch.Tip, ""); err == nil {
 			err = s.compare(ctx, &place, files, branch.Tip, nil)

@@ -32,7 +32,7 @@ func (s *Spec) checkLayout() finding.List {
 	}
 	for name := range companions {
 		if !s.source.Exists(name) {
-			found = append(found, finding.Warn("missing_required_file", "the full layout has this file, and the project does not", "`sluice validate --fix` creates it").At(name, 0))
+			found = append(found, finding.Warn("missing_required_file", "a project with a matrix usually has this file; Sluice works without it", "`sluice validate --fix` creates it").At(name, 0))
 		}
 	}
 	if len(s.features) == 0 {

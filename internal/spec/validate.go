@@ -31,8 +31,27 @@ func (s *Spec) Validate(strictTDD bool) finding.List {
 		found = append(found, s.checkLayout()...)
 		found = append(found, s.Unlisted(strictTDD)...)
 	}
-	found = append(found, s.checkDocuments()...)
-	return found.Sorted()
+	return slices.Concat(found, s.checkDocuments(), s.strayTags()).Sorted()
+}
+
+// strayTags reports the tags that look like a requirement's id and are none, and so link nothing.
+func (s *Spec) strayTags() finding.List {
+	if len(s.Requirements) == 0 || len(s.Faults) > 0 {
+		return nil
+	}
+	var found finding.List
+	for name, f := range s.features {
+		seen := map[tag]bool{} // a feature's tag is each scenario's
+		for _, scenario := range f.scenarios {
+			for _, t := range scenario.tags {
+				if id, ok := ParseID(t.name); ok && s.byID[id] == nil && !s.Defines(id) && !seen[t] {
+					seen[t] = true
+					found = append(found, finding.Warn("unknown_requirement_tag", "the tag @"+t.name+" names no requirement", "correct the id, or remove the tag").At(name, t.line))
+				}
+			}
+		}
+	}
+	return found
 }
 
 func (s *Spec) validateRows(strictTDD bool, add func(code, message, fix, file string, line int)) {
