@@ -21,6 +21,14 @@ type Source interface {
 	List(dir string) ([]string, error)
 }
 
+// Ahead prepares a source for reading some files, if it is quicker at reading them together.
+func Ahead(source Source, names []string) Source {
+	if bulk, ok := source.(interface{ Ahead(names []string) Source }); ok {
+		return bulk.Ahead(names)
+	}
+	return source
+}
+
 // Folder is the Source of the files on disk, committed or not.
 type Folder string
 

@@ -3,6 +3,8 @@ package git
 import (
 	"io/fs"
 	"path"
+
+	"sluice/internal/document"
 )
 
 // Files is a read-only view of one folder of a commit.
@@ -54,6 +56,24 @@ func (f Files) ReadFile(name string) ([]byte, error) {
 		return nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
 	}
 	return f.repo.Blob(entry.ID)
+}
+
+// Ahead returns these files with some of them read in one go.
+func (f Files) Ahead(names []string) document.Source {
+	var regular, ids []string
+	for _, name := range names {
+		if entry, err := f.Entry(name); err == nil && entry.Regular() {
+			regular, ids = append(regular, name), append(ids, string(entry.ID))
+		}
+	}
+	found, _ := f.repo.readAll(ids) // ReadFile meets each error again
+	files := make(map[string][]byte, len(found))
+	for i, o := range found {
+		if o.err == nil {
+			files[regular[i]] = o.content
+		}
+	}
+	return document.Overlay{Under: f, Files: files}
 }
 
 // Exists reports whether there is a file or a folder at a path.

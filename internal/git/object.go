@@ -1,11 +1,13 @@
 package git
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -41,34 +43,64 @@ func (s *objectStore) close() {
 	}
 }
 
+// object is an answer of `git cat-file`. err says why there is none: fs.ErrNotExist or ErrTooLarge.
+type object struct {
+	id      ID
+	content []byte
+	err     error
+}
+
 // read returns the object that a revision names, or fs.ErrNotExist.
 func (r *Repo) read(revision string) (id ID, content []byte, err error) {
 	if strings.ContainsAny(revision, "\n\x00") {
 		return "", nil, fs.ErrNotExist
 	}
-	var refused error
+	found, err := r.readAll([]string{revision})
+	if err != nil {
+		return "", nil, err
+	}
+	return found[0].id, found[0].content, found[0].err
+}
+
+// readAll asks for several objects before it waits for the first, since the waiting costs more than the reading.
+func (r *Repo) readAll(revisions []string) (found []object, err error) {
+	// So many ids fit in any pipe, also while git is waiting for its answers to be taken.
+	const atOnce = 32
 	err = r.objects.reader.ask(r, []string{"cat-file", "--batch"}, func(p *proc.Pipe) error {
-		header, err := exchangeLine(p, revision+"\n")
-		if err != nil {
-			return err
+		for some := range slices.Chunk(revisions, atOnce) {
+			if _, err := io.WriteString(p.In, strings.Join(some, "\n")+"\n"); err != nil {
+				return err
+			}
+			for _, revision := range some {
+				o, err := takeObject(p.Out, revision)
+				if err != nil {
+					return err
+				}
+				found = append(found, o)
+			}
 		}
-		fields := strings.Fields(header)
-		size, err := strconv.Atoi(fields[len(fields)-1])
-		switch {
-		case err != nil: // "missing" or "ambiguous"
-			refused = fmt.Errorf("git object %s: %w", revision, fs.ErrNotExist)
-			return nil
-		case size > MaxBlob:
-			refused = ErrTooLarge
-			_, err = p.Out.Discard(size + 1)
-			return err
-		}
-		id, content = ID(fields[0]), make([]byte, size+1)
-		_, err = io.ReadFull(p.Out, content)
-		content = content[:size]
-		return err
+		return nil
 	})
-	return id, content, errors.Join(err, refused)
+	return found, err
+}
+
+func takeObject(out *bufio.Reader, revision string) (object, error) {
+	header, err := out.ReadString('\n')
+	if err != nil {
+		return object{}, err
+	}
+	fields := strings.Fields(header)
+	size, err := strconv.Atoi(fields[len(fields)-1])
+	switch {
+	case err != nil: // "missing" or "ambiguous"
+		return object{err: fmt.Errorf("git object %s: %w", revision, fs.ErrNotExist)}, nil
+	case size > MaxBlob:
+		_, err = out.Discard(size + 1)
+		return object{err: ErrTooLarge}, err
+	}
+	content := make([]byte, size+1)
+	_, err = io.ReadFull(out, content)
+	return object{id: ID(fields[0]), content: content[:size]}, err
 }
 
 func exchangeLine(p *proc.Pipe, request string) (string, error) {

@@ -45,15 +45,16 @@ func readFeatures(source document.Source, names []string) map[string]*feature {
 	parsed := make([]*feature, len(names))
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(names)) {
+	const mostAtOnce = 64
+	cores := runtime.GOMAXPROCS(0)
+	share := min(len(names)/cores+1, mostAtOnce)
+	for range min(cores, len(names)) {
 		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(names); i = int(next.Add(1)) - 1 {
-				doc, err := document.Read(source, names[i])
-				if err == nil {
-					parsed[i] = &feature{name: doc.Name, text: strings.ReplaceAll(doc.Text, "\r\n", "\n")}
-					parsed[i].parse()
-				} else if !errors.Is(err, fs.ErrNotExist) {
-					parsed[i] = &feature{name: names[i], fault: finding.From(err)}
+			for first := int(next.Add(1)-1) * share; first < len(names); first = int(next.Add(1)-1) * share {
+				some := names[first:min(first+share, len(names))]
+				ahead := document.Ahead(source, some)
+				for i, name := range some {
+					parsed[first+i] = readFeature(ahead, name)
 				}
 			}
 		})
@@ -66,6 +67,20 @@ func readFeatures(source document.Source, names []string) map[string]*feature {
 		}
 	}
 	return features
+}
+
+// readFeature returns nil for a file that is missing.
+func readFeature(source document.Source, name string) *feature {
+	doc, err := document.Read(source, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return &feature{name: name, fault: finding.From(err)}
+	}
+	f := &feature{name: doc.Name, text: strings.ReplaceAll(doc.Text, "\r\n", "\n")}
+	f.parse()
+	return f
 }
 
 // words joins texts into one line, so that wrapping and indentation do not count.
