@@ -61,7 +61,6 @@ func Load(source document.Source) *Spec {
 	parsing.Go(func() { s.Matrix, matrixErr = readMatrix(source) })
 	names, featuresErr := source.List(FeaturesDir)
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ".feature") })
-	slices.Sort(names)
 	s.features = readFeatures(source, names)
 	parsing.Wait()
 	for _, err := range []error{textErr, matrixErr, featuresErr} {
@@ -72,13 +71,14 @@ func Load(source document.Source) *Spec {
 
 	s.Faults = append(s.Faults, s.text.faults...)
 	if s.Matrix != nil {
-		s.addRows()
+		names = append(names, s.addRows()...)
 	} else if errors.Is(matrixErr, fs.ErrNotExist) {
 		for _, id := range s.text.order {
 			s.requirement(id, TextFile, s.text.defined[id].line)
 		}
 	}
-	s.linkScenarios(names)
+	slices.Sort(names)
+	s.linkScenarios(slices.Compact(names))
 	ofPacks := sync.OnceValue(func() map[string]definition { return readPacksProse(source) })
 	for _, r := range s.Requirements {
 		defined, own := s.text.defined[r.ID]
@@ -102,9 +102,9 @@ func (s *Spec) requirement(id, file string, line int) *Requirement {
 	return s.byID[id]
 }
 
-func (s *Spec) addRows() {
+// addRows also reads the feature files that rows name outside the features folder, and returns their names.
+func (s *Spec) addRows() (elsewhere []string) {
 	s.Faults = append(s.Faults, s.Matrix.faults...)
-	var elsewhere []string
 	s.byID = make(map[string]*Requirement, len(s.Matrix.Rows))
 	for _, row := range s.Matrix.Rows {
 		for _, id := range row.Requirements {
@@ -118,6 +118,7 @@ func (s *Spec) addRows() {
 		}
 	}
 	maps.Copy(s.features, readFeatures(s.source, elsewhere))
+	return elsewhere
 }
 
 func (s *Spec) fault(code, message, fix, file string, line int) {

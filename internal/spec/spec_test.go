@@ -172,3 +172,22 @@ func TestRulesTablesAndDocStringsCountForTheirOwnScenarios(t *testing.T) {
 		t.Errorf("a short row gives %v", faults)
 	}
 }
+
+func TestAFeatureFileCountsWhereverItLies(t *testing.T) {
+	const file = "src/test/cart.feature"
+	load := func(gherkin string) *spec.Spec {
+		const row = "| REQ-001 | `" + file + "` | Draft |\n"
+		return spec.Load(files{spec.MatrixFile: "| Requirement | Feature file | Status |\n|---|---|---|\n" + row + row, file: gherkin})
+	}
+	const gherkin = "Feature: Cart\n  Scenario: Total\n    Then it is 5\n"
+	r := load(gherkin).Get("REQ-001")
+	if len(r.Scenarios) != 1 {
+		t.Errorf("it has %d scenarios", len(r.Scenarios))
+	}
+	if r.Hash() == load(strings.Replace(gherkin, "5", "6", 1)).Get("REQ-001").Hash() {
+		t.Error("an edited step left its hash as it was")
+	}
+	if faults := load("Scenario: No feature\n").Faults; len(faults) != 1 || faults[0].Code != "gherkin_syntax" {
+		t.Errorf("a broken file gave %v", faults)
+	}
+}
