@@ -80,6 +80,19 @@ func (c *claude) invoke(request Request) (Invocation, error) {
 	}}, nil
 }
 
+// ClaudeUsage is what one answer used, in Claude Code's stream and in its transcripts.
+type ClaudeUsage struct {
+	In         int64 `json:"input_tokens"`
+	Out        int64 `json:"output_tokens"`
+	CacheRead  int64 `json:"cache_read_input_tokens"`
+	CacheWrite int64 `json:"cache_creation_input_tokens"`
+}
+
+// Tokens counts what was written to the cache as input.
+func (u ClaudeUsage) Tokens() record.Usage {
+	return record.Usage{TokensIn: u.In + u.CacheWrite, TokensCache: u.CacheRead, TokensOut: u.Out}
+}
+
 type claudeEvent struct {
 	Type    string `json:"type"`
 	Subtype string `json:"subtype"`
@@ -87,13 +100,8 @@ type claudeEvent struct {
 	Model   string `json:"model"`
 	Error   string `json:"error"`
 	Message struct {
-		ID    string `json:"id"`
-		Usage struct {
-			In         int64 `json:"input_tokens"`
-			Out        int64 `json:"output_tokens"`
-			CacheRead  int64 `json:"cache_read_input_tokens"`
-			CacheWrite int64 `json:"cache_creation_input_tokens"`
-		} `json:"usage"`
+		ID    string      `json:"id"`
+		Usage ClaudeUsage `json:"usage"`
 	} `json:"message"`
 	Limit struct {
 		Status   string `json:"status"`
@@ -145,8 +153,8 @@ func (c *claude) read(line []byte) {
 		}
 	case "assistant/":
 		c.trouble, c.errorKind, c.finished = trouble{}, event.Error, false
-		if usage := event.Message.Usage; event.Error == "" {
-			c.answers[event.Message.ID] = record.Usage{TokensIn: usage.In + usage.CacheWrite, TokensCache: usage.CacheRead, TokensOut: usage.Out}
+		if event.Error == "" {
+			c.answers[event.Message.ID] = event.Message.Usage.Tokens()
 		}
 	default:
 		if event.Type == "result" {

@@ -20,6 +20,12 @@ func (b *Board) Editable() error {
 	return nil
 }
 
+// Open is Read for a board that is to be edited.
+func Open(source document.Source) (*Board, error) {
+	b, err := Read(source)
+	return b, cmp.Or(err, b.Editable())
+}
+
 // Add puts a new task at the end of Pending.
 func (b *Board) Add(id, title string, fields ...Field) error {
 	if title = oneLine(title); title == "" {
@@ -107,7 +113,7 @@ func (b *Board) remove(tasks []*Task) {
 	}
 	keep(0)
 	slices.Reverse(kept)
-	b.parse(joinLines(kept))
+	b.parse(document.Written(kept))
 }
 
 // put writes t in old's place, or at its place in another section.

@@ -20,7 +20,7 @@ type Reachable func(commit, target string) (reachable, known bool)
 // Lint returns all that breaks the rules, by file and line.
 func Lint(source document.Source, reachable Reachable) finding.List {
 	b, err := Read(source)
-	found := append(finding.From(err), missingFiles(source)...)
+	found := append(finding.From(err), b.missingFiles(source)...)
 	if b.doc != nil {
 		found = append(found, b.Lint(reachable)...)
 	}

@@ -56,7 +56,7 @@ func (b *Board) Frame() string {
 	for _, t := range slices.Backward(b.Tasks) {
 		lines = slices.Delete(lines, t.Line-1, t.Line-1+len(t.lines))
 	}
-	return joinLines(slices.DeleteFunc(lines, document.Line.Blank))
+	return document.Written(slices.DeleteFunc(lines, document.Line.Blank))
 }
 
 // keys identifies each task: by its id or else its title, and by how many like it came before.
@@ -153,7 +153,7 @@ func (t *Task) bare() string {
 			lines = slices.Delete(lines, field.line-t.Line, field.line-t.Line+field.lines)
 		}
 	}
-	return lines[0].Content + "\n" + joinLines(lines[1:])
+	return lines[0].Content + "\n" + document.Written(lines[1:])
 }
 
 // sortCompleted puts the newest first, if all are dated.

@@ -42,7 +42,7 @@ func (p *page) parse(text string) {
 
 // splice replaces lines with a block that stands between blank lines.
 func (p *page) splice(from, to int, block string) {
-	parts := []string{strings.TrimRight(joinLines(p.lines[:from]), "\n"), strings.TrimSpace(block), strings.Trim(joinLines(p.lines[to:]), "\n")}
+	parts := []string{strings.TrimRight(document.Written(p.lines[:from]), "\n"), strings.TrimSpace(block), strings.Trim(document.Written(p.lines[to:]), "\n")}
 	p.parse(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n") + "\n")
 }
 
@@ -51,7 +51,7 @@ func (p *page) bytes(written string) ([]byte, error) {
 	if written != "" && find(p.entries, written) < 0 {
 		return nil, finding.New("board_unclosed", "an entry written here would not be read as one", "close the code block or the comment that is open").At(p.doc.Name, 0)
 	}
-	return p.doc.Rewrite(joinLines(p.lines))
+	return p.doc.Rewrite(document.Written(p.lines))
 }
 
 func bullets(fields ...Field) string {
@@ -221,7 +221,7 @@ func ClearHandoff(source document.Source, id string) (content []byte, removed st
 		return nil, "", err
 	}
 	from, to := p.span(id)
-	removed = joinLines(p.lines[from:to])
+	removed = document.Written(p.lines[from:to])
 	p.splice(from, to, "")
 	content, err = p.bytes("")
 	return content, removed, err
@@ -238,8 +238,8 @@ func (p *page) span(id string) (from, to int) {
 // Complete returns the files with a task completed: its scope released, retention applied and its
 // handoff cleared. removed holds the entries that went.
 func Complete(source document.Source, id string, fields ...Field) (files map[string][]byte, removed []string, err error) {
-	b, err := Read(source)
-	if err = cmp.Or(err, b.Editable()); err != nil {
+	b, err := Open(source)
+	if err != nil {
 		return nil, nil, err
 	}
 	evicted, err := b.Move(id, Completed, fields...)

@@ -48,7 +48,7 @@ func Classify(source document.Source) (Shape, finding.List) {
 	if b.doc != nil {
 		faults = slices.DeleteFunc(b.lintShape(), func(f finding.Finding) bool { return f.Code == "board_group" })
 	}
-	switch missing := missingFiles(source); {
+	switch missing := b.missingFiles(source); {
 	case len(missing) > 0:
 		return Partial, missing
 	case len(faults) == 0:
@@ -60,8 +60,7 @@ func Classify(source document.Source) (Shape, finding.List) {
 }
 
 // missingFiles allows for the later shapes, in which the handoff is local and the tasks may be elsewhere.
-func missingFiles(source document.Source) finding.List {
-	b, _ := Read(source) // an unreadable one is reported where it is read
+func (b *Board) missingFiles(source document.Source) finding.List {
 	later := source.Exists(Dir+"/.gitignore") || b.Tracker() != ""
 	var found finding.List
 	for _, name := range allFiles {
@@ -89,10 +88,10 @@ func (b *Board) older() bool {
 // It drops no text, and invents no state.
 func Migrate(source document.Source) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	for _, missing := range missingFiles(source) {
+	b, err := Read(source)
+	for _, missing := range b.missingFiles(source) {
 		files[missing.File] = Fresh()[missing.File]
 	}
-	b, err := Read(source)
 	if err != nil || b.doc == nil || b.Tracker() != "" {
 		return files, err
 	}
@@ -144,7 +143,7 @@ func (b *Board) migrate() error {
 // reorder writes the six sections in their order. Any other heading stays as a line in bold.
 func (b *Board) reorder() {
 	headings, bodies, others := b.sectionHeadings(), map[Section][]string{}, []string{}
-	block := func(from, to int) string { return strings.Trim(joinLines(b.lines[from:to]), "\n") }
+	block := func(from, to int) string { return strings.Trim(document.Written(b.lines[from:to]), "\n") }
 	headings = append(headings, heading{line: len(b.lines)})
 	for i, h := range headings[:len(headings)-1] {
 		if body := block(h.line+1, headings[i+1].line); h.section.known() {

@@ -135,7 +135,7 @@ func (t *Task) Name() string {
 }
 
 // Text returns the entry as it is written, with plain line ends.
-func (t *Task) Text() string { return joinLines(t.lines) }
+func (t *Task) Text() string { return document.Written(t.lines) }
 
 // Remarks returns the entry's lines that are neither its title nor a field, each after a line break.
 func (t *Task) Remarks() string {
@@ -144,14 +144,6 @@ func (t *Task) Remarks() string {
 		if !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.line <= line.Number && line.Number < f.line+f.lines }) {
 			text.WriteString("\n" + line.Text)
 		}
-	}
-	return text.String()
-}
-
-func joinLines(lines []document.Line) string {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(line.Text + "\n")
 	}
 	return text.String()
 }
@@ -197,7 +189,7 @@ func (t *Task) withField(name, value string) *Task {
 	if value != "" {
 		line = bullet + name + ": " + value + "\n"
 	}
-	return t.rewritten(joinLines(t.lines[:from]) + line + joinLines(t.lines[to:]))
+	return t.rewritten(document.Written(t.lines[:from]) + line + document.Written(t.lines[to:]))
 }
 
 func (t *Task) ticked(done bool) *Task {

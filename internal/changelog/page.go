@@ -60,13 +60,7 @@ func (p *Page) Bytes() ([]byte, error) { return p.doc.Rewrite(p.text(0, len(p.li
 // Edited reports whether anything was added or moved.
 func (p *Page) Edited() bool { return p.text(0, len(p.lines)) != p.doc.Plain() }
 
-func (p *Page) text(from, to int) string {
-	var text strings.Builder
-	for _, line := range p.lines[from:to] {
-		text.WriteString(line.Text + "\n")
-	}
-	return text.String()
-}
+func (p *Page) text(from, to int) string { return document.Written(p.lines[from:to]) }
 
 func (p *Page) splice(from, to int, text string) {
 	p.lines = linesOf(p.text(0, from) + text + p.text(to, len(p.lines)))

@@ -3,7 +3,6 @@
 package coordinate
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -57,8 +56,8 @@ var errNoBoard = finding.New("no_board", "this checkout has no "+board.Dir, "slu
 
 func (o *Outcome) editTasks(p *project.Project, change func(*board.Board) error) error {
 	return o.edit(p, func(folder document.Folder) (map[string][]byte, error) {
-		b, err := board.Read(folder)
-		if err = cmp.Or(err, b.Editable()); err == nil {
+		b, err := board.Open(folder)
+		if err == nil {
 			err = change(b)
 		}
 		if err != nil {

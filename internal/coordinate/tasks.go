@@ -84,8 +84,8 @@ func Move(p *project.Project, id string, to board.Section, fields []board.Field)
 // Done completes a task. If it has a Target, that must hold the commit landed, by default this checkout's.
 func Done(ctx context.Context, p *project.Project, id, landed string, fields []board.Field) (o Outcome, err error) {
 	err = o.edit(p, func(folder document.Folder) (files map[string][]byte, err error) {
-		b, err := board.Read(folder)
-		if err = cmp.Or(err, b.Editable()); err != nil {
+		b, err := board.Open(folder)
+		if err != nil {
 			return nil, err
 		}
 		t, err := b.Find(id)
@@ -115,8 +115,8 @@ func Done(ctx context.Context, p *project.Project, id, landed string, fields []b
 // Cancel deletes a task and its handoff. Its id stays taken.
 func Cancel(p *project.Project, id string) (o Outcome, err error) {
 	err = o.edit(p, func(folder document.Folder) (map[string][]byte, error) {
-		b, err := board.Read(folder)
-		if err = cmp.Or(err, b.Editable()); err != nil {
+		b, err := board.Open(folder)
+		if err != nil {
 			return nil, err
 		}
 		t, err := b.Find(id)

@@ -41,11 +41,7 @@ func publishing(p *project.Project, branch string, overrides config.Overrides) (
 	if err != nil {
 		return config.Publish{}, err
 	}
-	view, err := p.At(tip)
-	if err != nil {
-		return config.Publish{}, err
-	}
-	settings, err := view.Settings()
+	settings, err := p.SettingsAt(tip)
 	if err != nil {
 		return config.Publish{}, err
 	}

@@ -137,6 +137,15 @@ func hide(lines []Line, from, to int) int {
 	return to
 }
 
+// Written returns the lines as they are written, each with a plain line end.
+func Written(lines []Line) string {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return text.String()
+}
+
 // Join returns the lines' text without comments, their common indentation or a closing rule.
 func Join(lines []Line) string {
 	margin := -1

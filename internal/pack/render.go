@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"sluice/internal/document"
@@ -16,7 +14,7 @@ import (
 	"sluice/internal/spec"
 )
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[A-Z][A-Z0-9_]*\}\}`) })
+var placeholder = spec.Placeholder
 
 // Render returns every file of a loaded pack by its path in the project: the outputs, the features,
 // the model's documents, a spec.md that defines each requirement, and at spec.MatrixFile a matrix of

@@ -87,6 +87,15 @@ func (p *Project) At(commit git.ID) (*View, error) {
 	return view, nil
 }
 
+// SettingsAt returns the settings that a commit holds.
+func (p *Project) SettingsAt(commit git.ID) (*config.Settings, error) {
+	view, err := p.At(commit)
+	if err != nil {
+		return nil, err
+	}
+	return view.Settings()
+}
+
 // Text returns a text file's content, or "" if there is no such file.
 func (v *View) Text(name string) (string, error) {
 	doc, err := document.Read(v.Files, name)

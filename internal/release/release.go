@@ -99,7 +99,7 @@ func Release(ctx context.Context, p *project.Project, request Request, tell func
 	case request.Version != "" && strings.TrimPrefix(request.Version, "v") != last.Number:
 		return Outcome{}, finding.New("release_unfinished", last.Tag+" is not finished", "`sluice release --yes` goes on with it, and `--abandon` drops it")
 	}
-	if s.settings, err = settingsAt(p, s.state.Base); err != nil {
+	if s.settings, err = p.SettingsAt(s.state.Base); err != nil {
 		return Outcome{}, err
 	}
 	if request.Rollback {
@@ -114,7 +114,7 @@ func Release(ctx context.Context, p *project.Project, request Request, tell func
 	// A rollback that failed is tried as the branch has it now, where it may have been mended.
 	if s.commit = s.state.Commit; acts && s.state.Steps[config.Rollback] == ko {
 		s.commit = target.Commit
-		s.settings, err = settingsAt(p, s.commit)
+		s.settings, err = p.SettingsAt(s.commit)
 		if err = cmp.Or(err, s.removeCheckout(ctx)); err != nil {
 			return Outcome{}, err
 		}
@@ -125,14 +125,6 @@ func Release(ctx context.Context, p *project.Project, request Request, tell func
 	outcome := s.outcome()
 	outcome.Findings = warnings
 	return outcome, err
-}
-
-func settingsAt(p *project.Project, commit git.ID) (*config.Settings, error) {
-	view, err := p.At(commit)
-	if err != nil {
-		return nil, err
-	}
-	return view.Settings()
 }
 
 // begin commits the changelog beside the branch, and notes the release.

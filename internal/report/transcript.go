@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"sluice/internal/agent"
 	"sluice/internal/record"
 )
 
@@ -26,14 +27,9 @@ type turn struct {
 	Branch  string    `json:"gitBranch"`
 	Cost    float64   `json:"costUSD"` // only in old versions
 	Message struct {
-		ID    string `json:"id"`
-		Model string `json:"model"`
-		Usage struct {
-			In         int64 `json:"input_tokens"`
-			Out        int64 `json:"output_tokens"`
-			CacheRead  int64 `json:"cache_read_input_tokens"`
-			CacheWrite int64 `json:"cache_creation_input_tokens"`
-		} `json:"usage"`
+		ID    string            `json:"id"`
+		Model string            `json:"model"`
+		Usage agent.ClaudeUsage `json:"usage"`
 	} `json:"message"`
 }
 
@@ -64,11 +60,12 @@ func (t *turn) event() record.Event {
 	if !onBranch {
 		change = None
 	}
-	u := t.Message.Usage
+	usage := t.Message.Usage.Tokens()
+	usage.CostUSD = t.Cost
 	e := record.Event{
 		At: t.At.UTC().Truncate(time.Second), Change: change, Role: roleInteractive, Agent: "claude", Model: t.Message.Model, Result: "ok",
 		Session: t.Session, Request: t.Request, Message: t.Message.ID,
-		Usage: record.Usage{TokensIn: u.In + u.CacheWrite, TokensCache: u.CacheRead, TokensOut: u.Out, CostUSD: t.Cost},
+		Usage: usage,
 	}
 	if e.Request == "" && e.Message == "" {
 		e.Message = t.UUID

@@ -13,6 +13,7 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
+	"sluice/internal/spec"
 )
 
 const (
@@ -153,7 +154,7 @@ func objection(v config.Variable) (why, fix string) {
 	switch {
 	case strings.ContainsFunc(v.Value, unicode.IsControl):
 		return "holds a control character", "remove it"
-	case regexp.MustCompile(`\{\{[A-Z][A-Z0-9_]*\}\}`).MatchString(v.Value):
+	case spec.Placeholder().MatchString(v.Value):
 		return "holds a placeholder that was never filled in", "write the value itself"
 	case v.Name == slugKey && !regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,99}$`).MatchString(v.Value):
 		return "cannot name a folder and a package", "use up to 100 lower-case letters, digits and dashes, and start with no dash"

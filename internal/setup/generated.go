@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -41,14 +40,6 @@ type generated struct {
 	base  map[string]string
 	edits map[string][]byte
 	found finding.List
-}
-
-// checkout is the folder that holds all generated files; the workflow may lie above the project.
-func checkout(p *project.Project) document.Folder {
-	if p.Repo == nil {
-		return document.Folder(p.Root)
-	}
-	return document.Folder(p.Repo.Top)
 }
 
 func readGenerated(p *project.Project) (*generated, error) {
@@ -98,7 +89,7 @@ func editGenerated(ctx context.Context, p *project.Project, dry bool, plan func(
 	if dry {
 		_, err = change()
 	} else {
-		_, err = p.EditFilesIn(checkout(p), change)
+		_, err = p.EditFilesIn(p.BoardFolder(), change)
 	}
 	if err != nil {
 		g.edits = nil
@@ -121,14 +112,11 @@ func (g *generated) saveBases(ctx context.Context) error {
 		if maps.Equal(files, g.was[file]) {
 			continue
 		}
-		var out bytes.Buffer
-		encoder := json.NewEncoder(&out)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		if err := encoder.Encode(baseFile{baseVersion, files}); err != nil {
+		content, err := document.JSON(baseFile{baseVersion, files})
+		if err != nil {
 			return err
 		}
-		if g.edits[file] = out.Bytes(); file == localBase && !g.exists(localIgnore) {
+		if g.edits[file] = content; file == localBase && !g.exists(localIgnore) {
 			g.edits[localIgnore] = []byte("*\n")
 		}
 	}
@@ -139,7 +127,7 @@ func (g *generated) exists(name string) bool { return document.Folder(g.p.Root).
 
 // obstacle returns the link or the file that keeps a name from being written.
 func (g *generated) obstacle(name string) error {
-	return document.Batch{Folder: checkout(g.p), Journal: project.Journal}.Check(map[string][]byte{g.p.InRepo(name): nil})
+	return document.Batch{Folder: g.p.BoardFolder(), Journal: project.Journal}.Check(map[string][]byte{g.p.InRepo(name): nil})
 }
 
 // blocked is obstacle with a warning.

@@ -51,7 +51,7 @@ func upgradeTo(ctx context.Context, p *project.Project, files map[string]string,
 	if err := p.NeedRepo(); err != nil {
 		return done, err
 	}
-	if check && checkout(p).Exists(project.Journal) {
+	if check && p.BoardFolder().Exists(project.Journal) {
 		return done, finding.New("write_interrupted", "a command was cut short while it wrote files", "run `sluice upgrade`").At(p.FromRepo(project.Journal), 0)
 	}
 	u := upgrade{files: files, actions: map[string]Action{}, check: check}

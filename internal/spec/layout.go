@@ -99,7 +99,8 @@ func checkModelTable(doc *document.Document) finding.List {
 	return finding.List{finding.New(wanted.code, "no table here has the expected header", "start the table with "+strings.TrimSpace(document.TableRow(wanted.columns))).At(doc.Name, 1)}
 }
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[A-Z][A-Z0-9_]*\}\}`) })
+// Placeholder matches a {{NAME}} that is to be filled in.
+var Placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{[A-Z][A-Z0-9_]*\}\}`) })
 
 // placeholdersIn reports the template variables that were never filled in.
 func placeholdersIn(name, text string) finding.List {
@@ -108,7 +109,7 @@ func placeholdersIn(name, text string) finding.List {
 	}
 	var found finding.List
 	for i, line := range strings.Split(text, "\n") {
-		if left := placeholder().FindString(line); left != "" {
+		if left := Placeholder().FindString(line); left != "" {
 			found = append(found, finding.New("unresolved_placeholder", fmt.Sprintf("%s was never filled in", left),
 				"write its value; if it is meant so, put sluice:allow-placeholders in a comment in this file").At(name, i+1))
 		}
