@@ -39,7 +39,7 @@ func (t *trial) submit(ctx context.Context, key, on string, commit git.ID, comma
 	case result.Class == job.Interrupted:
 		return result, context.Canceled
 	// Tests that fail on the base only for the sandbox would silently drop out of the proof.
-	case on == onBase && len(result.Denied) > 0:
+	case on == onBase && result.Blocked():
 		return result, t.Settings.Fault(key, "sandbox_denied", fmt.Sprintf("`%s` fails in the sandbox: %s", finding.Line(cmp.Or(result.Message, command.Line), 120), lastWords(result.Text)), advice)
 	case on == onBase && result.Class == job.SetupFailed:
 		return result, t.Settings.Fault("workspace.setup", "setup_failed", result.Message+" on a clean checkout: "+lastWords(result.Text),

@@ -7,9 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"sluice/internal/agent"
@@ -60,40 +58,6 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 	return l.finish(context.WithoutCancel(ctx), s, call, ending)
 }
 
-// brief writes the prompt and the named files, and returns the program to run.
-func (l *Local) brief(s *seat, call *agent.Call) (proc.Order, error) {
-	job := s.job
-	// The agent gets a copy, since the record is not for it to know or touch.
-	promptFile, kept := filepath.Join(s.Temp, "prompt.md"), l.Output(job.ID, ".prompt.md")
-	var files []workspace.File
-	for name, content := range job.Call.Files {
-		files = append(files, workspace.File{Path: path.Join(job.Dir, name), Content: []byte(content), Mode: 0o644})
-		s.added = append(s.added, path.Join(job.Dir, name))
-	}
-	prompt := []byte(job.Call.Prompt)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(kept), 0o700), os.WriteFile(kept, prompt, 0o600), os.WriteFile(promptFile, prompt, 0o600), s.Put(files)); err != nil {
-		return proc.Order{}, err
-	}
-	invocation, err := call.Invoke(agent.Request{
-		Agent: job.Call.Agent, PromptFile: promptFile, Temp: s.Temp, ReadOnly: job.Call.Parent == "", Confined: s.confined(),
-		Dir: s.dir, Stderr: l.Output(job.ID, ".err"), BudgetUSD: job.Call.Allowance.USD, Commands: job.Call.Commands,
-	})
-	env := append([]string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env...)
-	if self, err := os.Executable(); err == nil && proc.Find("sluice") == "" {
-		env = append(env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self)) // for `sluice check`
-	}
-	order, _ := s.order(invocation.Argv, env, func(name string) bool { return agent.NeedsSecret(job.Call.Agent, name) })
-	if policy := order.Sandbox; policy != nil {
-		policy.Writable = append(policy.Writable, s.permitted(invocation.State)...)
-		// A command may need scratch files beside the code. They are thrown away.
-		if job.Call.Parent == "" && job.Call.Agent.Use != "" {
-			policy.Writable = slices.DeleteFunc(policy.Writable, func(dir string) bool { return dir == s.Root })
-		}
-	}
-	order.Stdin, order.Stdout, order.Stderr = promptFile, l.Output(job.ID, ".raw"), l.Output(job.ID, ".err")
-	return order, err
-}
-
 // watch runs the agent and reads along, to end early a call that cannot succeed or has spent its allowance.
 func watch(ctx context.Context, s *seat, call *agent.Call, order proc.Order) (proc.Ending, error) {
 	const interval = 250 * time.Millisecond
@@ -141,9 +105,7 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 	if ending.NoRoom && !spoke || (result.Class == Failed || result.Class == TimedOut) && cmp.Or(s.needRoom(), document.NeedRoom(filepath.Dir(stdout))) != nil {
 		result.Class = Interrupted // by a full disk
 	}
-	if s.policy != nil {
-		result.Denied = s.policy.Denied(Tail(stderr, scannedBytes) + "\n" + Tail(stdout, scannedBytes))
-	}
+	s.noteDenials(&result, Tail(stderr, scannedBytes)+"\n"+Tail(stdout, scannedBytes))
 	result.Text, result.Session, result.Usage = reply.Text, reply.Session, reply.Usage.Priced(job.Call.Price)
 	result.Agent, result.Model, result.From = agent.Name(job.Call.Agent), cmp.Or(reply.Model, job.Call.Agent.Model), job.Commit
 	shorten(stdout)

@@ -59,9 +59,7 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 			result.Message = "its report cannot be read: " + err.Error()
 		}
 		for _, c := range result.Tests {
-			if s.policy != nil && c.Detail != "" && len(result.Denied) == 0 {
-				result.Denied = s.policy.Denied(c.Detail)
-			}
+			s.noteDenials(&result, c.Detail)
 		}
 	}
 	if len(result.Tests) == 0 && (result.Exit == exitNotFound || result.Exit == exitNotExecutable) {

@@ -66,6 +66,26 @@ func (s *seat) permitted(paths []string) []string {
 	return sandbox.Except(paths, workspace.Forbidden(s.repo))
 }
 
+// Restrictions is what confinement kept from a job.
+type Restrictions struct {
+	// Denied names folders that the sandbox kept it from writing to, and Withheld the secret
+	// variables that a failed command names and did not get.
+	Denied   []string `json:"denied,omitempty"`
+	Withheld []string `json:"withheld,omitempty"`
+	// Secrets names all the variables that it did not get.
+	Secrets []string `json:"secrets,omitempty"`
+}
+
+// Blocked reports whether the sandbox was seen to refuse the job something.
+func (r Restrictions) Blocked() bool { return len(r.Denied) > 0 }
+
+// noteDenials adds what an output says that the sandbox refused.
+func (s *seat) noteDenials(result *Result, output string) {
+	if s.policy != nil && !result.Blocked() {
+		result.Denied = s.policy.Denied(output)
+	}
+}
+
 // Advice says which setting would lift what confinement kept from a job, or "".
 func (r Result) Advice(repo *git.Repo) string {
 	var advice []string

@@ -55,19 +55,6 @@ type Job struct {
 	Command *Command `json:"command,omitempty"`
 }
 
-// Site is where and under which limits a project's jobs run.
-type Site struct {
-	Dir       string           `json:"dir"` // the project's folder in the repository
-	Workspace config.Workspace `json:"workspace"`
-	Sandbox   config.Sandbox   `json:"sandbox"`
-	Timeout   time.Duration    `json:"timeout"`
-}
-
-// SiteOf returns the site for a project's settings.
-func SiteOf(dir string, settings *config.Settings) Site {
-	return Site{dir, settings.Workspace, settings.Sandbox, settings.Timeout()}
-}
-
 // Call is what an agent is asked.
 type Call struct {
 	Agent  config.Agent      `json:"agent"`
@@ -143,12 +130,7 @@ type Result struct {
 	Ended   time.Time `json:"ended"`
 	// Text is an agent's last message, or the end of a command's output.
 	Text string `json:"text"`
-	// Denied names folders that the sandbox kept it from writing to, and Withheld the secret
-	// variables that a failed command names and did not get.
-	Denied   []string `json:"denied,omitempty"`
-	Withheld []string `json:"withheld,omitempty"`
-	// Secrets names all the variables that it did not get.
-	Secrets []string `json:"secrets,omitempty"`
+	Restrictions
 
 	// From is the job's commit, and Commit a builder's work: From again if it changed nothing.
 	From    git.ID       `json:"from,omitempty"`

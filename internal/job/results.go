@@ -33,7 +33,7 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 			return stored, nil
 		}
 		result, err := run()
-		if err != nil || job.Call != nil || result.Class != "" || len(result.Denied) > 0 {
+		if err != nil || job.Call != nil || result.Class != "" || result.Blocked() {
 			return result, err
 		}
 		return result, writeResult(file, result, false)

@@ -44,9 +44,7 @@ func (s *seat) shell(ctx context.Context, line string, values proc.Values) (Resu
 		return result, nil
 	}
 	output := Tail(order.Stdout, scannedBytes)
-	if s.policy != nil {
-		result.Denied = s.policy.Denied(output)
-	}
+	s.noteDenials(&result, output)
 	result.Withheld = slices.DeleteFunc(withheld, func(name string) bool { return !strings.Contains(output+line, name) })
 	return result, s.needRoom()
 }
