@@ -79,7 +79,8 @@ func decideEach(ids []string, decision func(id string) (*record.Change, error)) 
 				fmt.Fprintf(out, "The drafts of %s are committed on %s. Next:\n", c.ID, c.Target)
 				writeChoices(out, c.Choices())
 			default:
-				fmt.Fprintf(out, "%s is %s. Next: %s\n", c.ID, c.State, c.Choices()[0].Command)
+				next := c.Choices()[0]
+				fmt.Fprintf(out, "%s is %s. Next: %s  # %s\n", c.ID, c.State, next.Command, next.Effect)
 			}
 		}
 	}

@@ -26,6 +26,9 @@ func writeDigest(out io.Writer, results []query.Result) {
 		if len(ids) > 0 {
 			fmt.Fprintf(out, "\n%s%s (%d): %s\n", strings.ToUpper(string(state[:1])), state[1:], len(ids), finding.Some(ids, 12))
 		}
+		if targets := query.Targets(results, state); targets != "" && state == record.Landed {
+			fmt.Fprintf(out, "    on %s\n", targets)
+		}
 	}
 	if ready := in(record.Ready); len(ready) > 0 {
 		fmt.Fprintf(out, "\nReady (%d):\n", len(ready))
@@ -34,7 +37,7 @@ func writeDigest(out io.Writer, results []query.Result) {
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt")+documentsOnly(r))
 		}
 		_ = table.Flush() // out reports its own errors
-		fmt.Fprintln(out, "    sluice land")
+		fmt.Fprintf(out, "    sluice land  # merge into %s\n", query.Targets(ready, record.Ready))
 	}
 	writeGroup(out, "Needs you", in(record.Waiting, record.Parked), true)
 	writeGroup(out, "Unfinished", in(record.Building, record.Draft), false)

@@ -27,7 +27,7 @@ func (a *app) landCommand() *cobra.Command {
 			return reply{payload: asJSON(results{query.Results(outcome.Changes)}), findings: outcome.Findings, text: func(out io.Writer) {
 				for _, c := range outcome.Changes {
 					if c.State == record.Landed {
-						fmt.Fprintf(out, "Landed on %s: %s  %s\n", outcome.Branch, c.ID, finding.Line(c.Title, 72))
+						fmt.Fprintf(out, "Landed on %s: %s  %s\n", c.Target, c.ID, finding.Line(c.Title, 72))
 					}
 				}
 				if err == nil && len(outcome.Changes) == 0 {
@@ -36,7 +36,7 @@ func (a *app) landCommand() *cobra.Command {
 			}}, err
 		}),
 	}
-	command.Flags().StringVar(&request.Branch, "base-branch", "", "the `branch` to land on (default: the one checked out)")
+	command.Flags().StringVar(&request.Branch, "base-branch", "", "land what was built for this `branch`, or the named changes on it")
 	command.Flags().BoolVar(&request.IgnoreClaims, "ignore-claims", false, "land also in files that somebody has claimed on the board")
 	command.Flags().BoolVar(&pr, "pr", false, "push each change and open a pull request through gh, in place of merging")
 	return command

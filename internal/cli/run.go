@@ -59,6 +59,7 @@ func (a *app) runCommand() *cobra.Command {
 	var dryRun, keepWorktrees, fleet bool
 	publish := &flags.request.Options.Publish
 	command.Flags().BoolVar(&flags.request.Force, "force", false, "build again from nothing; the earlier work stays on a branch kept/ID-COMMIT")
+	command.Flags().BoolVar(&flags.request.AdoptBranch, "adopt-branch", false, "take up a branch harness/ID that Sluice did not make")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "print the builders' prompts, and do nothing")
 	command.Flags().BoolVar(&fleet, "fleet", false, "send the jobs to the workers of sluice-fleet")
 	command.Flags().BoolVar(&publish.Push, "push", false, "push the branch of each change that is ready")
@@ -87,7 +88,7 @@ func (a *app) runCommand() *cobra.Command {
 		}
 		outcome, r, err := a.watch(ctx, p, request, found)
 		if flags.land && ctx.Err() == nil {
-			r.findings = append(r.findings, landReady(ctx, p, request.Branch, outcome.Changes)...)
+			r.findings = append(r.findings, landReady(ctx, p, outcome.Changes)...)
 		}
 		if ctx.Err() == nil {
 			r.findings = append(r.findings, deliver.Publish(ctx, p, request, outcome.Changes)...)
@@ -128,8 +129,8 @@ func showPrompts(ctx context.Context, p *project.Project, request deliver.Reques
 }
 
 // landReady lands the ready ones among changes, and puts their new records in their places.
-func landReady(ctx context.Context, p *project.Project, branch string, changes []*record.Change) finding.List {
-	request := land.Request{Branch: branch}
+func landReady(ctx context.Context, p *project.Project, changes []*record.Change) finding.List {
+	var request land.Request
 	for _, c := range changes {
 		if c.State == record.Ready {
 			request.IDs = append(request.IDs, c.ID)

@@ -11,6 +11,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/query"
+	"sluice/internal/record"
 	"sluice/internal/release"
 	"sluice/internal/spec"
 )
@@ -43,7 +44,9 @@ func writeStatus(out io.Writer, status *query.Status) {
 			fmt.Fprintf(out, "%s is %s, as %s. Stops: %s.\n", r.ID, r.Color, finding.Line(r.Why, 200), r.Stops)
 		}
 	}
-	if status.NextCommand != "" {
+	if status.NextCommand == query.LandCommand {
+		fmt.Fprintf(out, "Next: %s  # merge into %s\n", status.NextCommand, query.Targets(status.Results, record.Ready))
+	} else if status.NextCommand != "" {
 		fmt.Fprintf(out, "Next: %s\n", status.NextCommand)
 	}
 }

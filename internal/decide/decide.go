@@ -24,7 +24,7 @@ func apply(ctx context.Context, p *project.Project, id, kind, note string, decid
 	if err := p.NeedPerson(kind); err != nil {
 		return nil, err
 	}
-	id, task, _ := strings.Cut(strings.TrimPrefix(id, record.BranchPrefix), "/")
+	id, task := p.Store.SplitTarget(id)
 	found, err := p.Store.Find(id)
 	if err != nil {
 		return nil, err

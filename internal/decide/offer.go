@@ -20,7 +20,7 @@ func settleOffer(ctx context.Context, p *project.Project, id string, accept bool
 	if err := p.NeedPerson(kind); err != nil {
 		return nil, err
 	}
-	id, name, _ := strings.Cut(strings.TrimPrefix(id, record.BranchPrefix), "/")
+	id, name := p.Store.SplitTarget(id)
 	found, err := p.Store.Find(id)
 	person, personErr := p.Repo.User(ctx)
 	if err = cmp.Or(err, personErr); err != nil {

@@ -31,12 +31,12 @@ func commitDrafts(ctx context.Context, p *project.Project, c *record.Change) err
 	if before, err := repo.TreeOf(main); err != nil || before == merged.Tree {
 		return err // an approval that was cut off has committed them
 	}
-	message := fmt.Sprintf("Specify: %s\n\nDrafted by a planner, and approved by %s.", c.Title, c.Approval.By)
+	message := c.ChoreMessage("Specify: "+c.Title) + "\n\nDrafted by a planner, and approved by " + c.Approval.By + "."
 	if c.Merge, err = repo.Commit(ctx, merged.Tree, message, main); err != nil {
 		return err
 	}
 	if err := repo.MoveBranch(ctx, c.Target, main, c.Merge); err != nil {
-		return finding.New("checkout_in_the_way", "the drafts could not be committed: "+finding.Line(err.Error(), 400), "commit or stash the files that it names, then approve again")
+		return fmt.Errorf("commit the drafts: %w", err)
 	}
 	return nil
 }

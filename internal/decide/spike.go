@@ -31,7 +31,11 @@ func chooseVariant(ctx context.Context, p *project.Project, c *record.Change, ho
 	if tree, err = repo.Edit(tree, records); err != nil {
 		return err
 	}
-	head, err := repo.Commit(ctx, tree, fmt.Sprintf("%s: %s\n\n%s chose %s (%s) among these:\n\n%s", c.ID, c.Title, person, chosen.ID, p.Channel(), c.Comparison()), c.Head)
+	message := fmt.Sprintf("%s\n\n%s chose %s (%s)", c.CommitMessage(c.Closing()), person, chosen.ID, p.Channel())
+	if !c.Conventional { // whose checkers refuse lines as long as a table's
+		message += " among these:\n\n" + c.Comparison()
+	}
+	head, err := repo.Commit(ctx, tree, message, c.Head)
 	if err != nil {
 		return err
 	}

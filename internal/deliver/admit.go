@@ -92,6 +92,13 @@ func (c *conductor) admit(ctx context.Context, s *selection, item project.Item) 
 	if err != nil {
 		return false, err
 	}
+	if change != nil && change.Target != s.Branch && !s.Retarget && !s.forces(item) && keepsTarget(c.project, change) {
+		if change.Active() {
+			message := fmt.Sprintf("%s is being built for %s, so this run on %s leaves it", change.ID, change.Target, s.Branch)
+			c.observer.Notice(finding.Note("other_branch", message, "sluice run "+change.ID))
+		}
+		return false, nil
+	}
 	// What an agent finished before a crash belongs to the record as it was then.
 	if change != nil && change.Open() {
 		if err := c.collect(change); err != nil {
@@ -107,8 +114,8 @@ func (c *conductor) admit(ctx context.Context, s *selection, item project.Item) 
 			return false, err
 		}
 	}
-	if change.Open() && change.Head != "" {
-		if change, err = c.adoptEdits(ctx, change); err != nil {
+	if change.Open() && (change.Head != "" || s.AdoptBranch) {
+		if change, err = c.adoptEdits(ctx, change, s.AdoptBranch); err != nil {
 			return false, err
 		}
 	}
@@ -130,7 +137,7 @@ func (c *conductor) refresh(ctx context.Context, s *selection, item project.Item
 	case !change.Open():
 		return record.ErrNoTransition
 	case s.view.Merged(change) && !reworded:
-		change.State, change.Reason = record.Landed, "merged by hand"
+		change.State, change.Reason, change.Target = record.Landed, "merged by hand", s.Branch
 		return nil
 	default:
 		if err := c.refreshOpen(ctx, s, item, change, retry); err != nil {
@@ -164,24 +171,32 @@ func (c *conductor) refreshOpen(ctx context.Context, s *selection, item project.
 			change.Void(fmt.Sprintf("it builds on %s, which changed", id))
 		}
 	}
+	if !change.Resync {
+		if err := c.voidIfUprooted(ctx, s, change); err != nil {
+			return err
+		}
+	}
 	if change.Active() && !change.Resync {
-		moved, err := c.groundMoved(ctx, s, change)
+		moved, err := c.settingsChanged(s, change)
 		change.Resync = moved
 		return err
 	}
 	return nil
 }
 
-// groundMoved reports whether a change that is under way should take a new base: its settings
-// changed, or its branch no longer holds the commit it started from.
-func (c *conductor) groundMoved(ctx context.Context, s *selection, change *record.Change) (bool, error) {
-	if change.Main == s.main {
-		return false, nil
+// voidIfUprooted asks for a new base if the old one holds commits that are no longer on the branch.
+func (c *conductor) voidIfUprooted(ctx context.Context, s *selection, change *record.Change) error {
+	stands, err := c.project.StandsOnTarget(ctx, change, s.main)
+	if err == nil && !stands {
+		change.Void(s.Branch + " no longer holds the commit that it was built on")
 	}
+	return err
+}
+
+// settingsChanged reports whether the branch has other settings than those that a change is being built with.
+func (c *conductor) settingsChanged(s *selection, change *record.Change) (bool, error) {
 	deltas, err := c.project.Repo.DiffCommits(change.Main, s.main)
-	if err != nil || slices.ContainsFunc(deltas, func(d git.Delta) bool { return slices.Contains(config.Files, c.project.FromRepo(d.Path)) }) {
-		return true, err
-	}
-	held, err := c.project.Repo.IsAncestor(ctx, change.Main, s.main)
-	return !held, err
+	return slices.ContainsFunc(deltas, func(d git.Delta) bool {
+		return slices.Contains(config.Files, c.project.FromRepo(d.Path))
+	}), err
 }

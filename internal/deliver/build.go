@@ -30,20 +30,20 @@ func (c *conductor) build(ctx context.Context, change *record.Change, step recor
 		return err
 	}
 	work := change.WorkOf(task)
-	start, err := restore(ctx, c.project.Repo, work.Base, work.Head, work.Floor, commitMessage(task), func(path string) bool {
+	start, err := restore(ctx, c.project.Repo, work.Base, work.Head, work.Floor, change.CommitMessage(task), func(path string) bool {
 		return change.Origin != record.FromGoal && risk.Protected(s.Settings, c.project.FromRepo(path))
 	})
 	if err != nil {
 		return err
 	}
 	who, _ := callerOf(change, step)
-	if start, err = restore(ctx, c.project.Repo, work.Floor, start, work.Floor, commitMessage(task), func(path string) bool { return change.Sealed[path] != "" }); err != nil {
+	if start, err = restore(ctx, c.project.Repo, work.Floor, start, work.Floor, change.CommitMessage(task), func(path string) bool { return change.Sealed[path] != "" }); err != nil {
 		return err
 	}
 	call := newCall(c.project, s, who, start, text)
-	call.Call.Parent, call.Call.Message = work.Floor, commitMessage(task)
+	call.Call.Parent, call.Call.Message = work.Floor, change.CommitMessage(task)
 	if change.TestsFirst {
-		call.Call.Message = change.ID + ": Write the tests first"
+		call.Call.Message = change.TestsMessage()
 	}
 	if session := task.Session; session != nil && session.Agent == agent.Name(call.Call.Agent) {
 		call.Call.Session = session

@@ -75,7 +75,7 @@ func callerOf(change *record.Change, step record.Step) (caller, bool) {
 }
 
 func callID(change *record.Change, task *record.Task, who caller) string {
-	return change.ID + "/" + change.NextCall(task, who.name())
+	return change.Key() + "/" + change.NextCall(task, who.name())
 }
 
 // agentFor returns who plays a role. Until a gate has seen its paths, an ask is not known to be green.

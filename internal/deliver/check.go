@@ -54,7 +54,7 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proo
 		return nil, nil, err
 	}
 	judged := gate.Request{Kind: gate.Merge, Base: base, Head: head, Settings: settings, Type: request.Type}
-	id := cmp.Or(request.ID, request.Task, strings.TrimPrefix(branch, record.BranchPrefix))
+	id := cmp.Or(request.ID, request.Task, record.IDOfBranch(branch))
 	if r := view.Spec().Get(id); r != nil {
 		judged.Requirements, judged.MinColor, judged.Type = []*spec.Requirement{r}, risk.Yellow, cmp.Or(request.Type, r.Type)
 		id = r.ID
@@ -62,7 +62,7 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proo
 		return nil, nil, view.Unknown(request.ID)
 	}
 	// One task among several is held to the loop gate.
-	if request.Task != "" && request.Task != strings.TrimPrefix(branch, record.BranchPrefix) && judged.Requirements == nil {
+	if request.Task != "" && request.Task != record.IDOfBranch(branch) && judged.Requirements == nil {
 		judged.Kind = gate.Loop
 	}
 	var notes finding.List

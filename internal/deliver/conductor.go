@@ -157,7 +157,7 @@ func (c *conductor) admitAll(ctx context.Context, selected *selection) error {
 }
 
 func (c *conductor) loop(ctx context.Context, request Request) {
-	request.Retry, request.Force = false, false
+	request.Retry, request.Force, request.AdoptBranch = false, false, false
 	tickets := time.NewTicker(pollInterval)
 	defer tickets.Stop()
 	for {

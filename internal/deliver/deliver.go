@@ -4,6 +4,7 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -28,6 +29,10 @@ type Request struct {
 	Fleet Connect `json:"-"`
 	// Branch is the branch to build on; empty for the one that is checked out.
 	Branch string `json:"branch,omitempty"`
+	// Retarget says that a person named the branch. Only then does a change that was begun for another move to it.
+	Retarget bool `json:"retarget,omitempty"`
+	// AdoptBranch takes up the branches of the selected changes although Sluice did not make them.
+	AdoptBranch bool `json:"adoptBranch,omitempty"`
 }
 
 // Connect returns a runner on other machines, for work on a commit. notice is told of trouble with them.
@@ -45,7 +50,8 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 	if err := p.NeedPerson("start a run"); err != nil {
 		return Outcome{}, err
 	}
-	target, err := p.Target(ctx, request.Branch)
+	request.Retarget = request.Branch != ""
+	target, err := p.Target(ctx, cmp.Or(request.Branch, targetOfNamed(p, request.IDs)))
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -79,6 +85,25 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 		err = readErr
 	}
 	return outcome, err
+}
+
+// targetOfNamed returns the branch that the named changes were all begun for, or "".
+func targetOfNamed(p *project.Project, ids []string) string {
+	target := ""
+	for _, id := range ids {
+		c, _ := p.Store.Find(id) // the selection reports an id that names nothing
+		if c == nil || !keepsTarget(p, c) || target != "" && c.Target != target {
+			return ""
+		}
+		target = c.Target
+	}
+	return target
+}
+
+// keepsTarget reports whether a change is under way for a branch that still exists.
+func keepsTarget(p *project.Project, c *record.Change) bool {
+	tip, _ := p.Repo.Tip(c.Target) // a branch that cannot be read is none to build for
+	return c.Open() && c.Head != "" && tip != ""
 }
 
 func outcomeOf(p *project.Project, items []project.Item) (Outcome, error) {

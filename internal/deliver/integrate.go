@@ -19,7 +19,11 @@ func (c *conductor) integrate(ctx context.Context, change *record.Change, task *
 	if err != nil {
 		return err
 	}
-	head, err := repo.Commit(ctx, merged.Tree, commitMessage(task), change.Head)
+	tree, err := withoutRemovedFiles(repo, merged, task.Work.Base, change.Head)
+	if err != nil {
+		return err
+	}
+	head, err := repo.Commit(ctx, tree, change.CommitMessage(task), change.Head)
 	if err != nil {
 		return err
 	}

@@ -38,7 +38,7 @@ func (c *conductor) gate(ctx context.Context, change *record.Change, task *recor
 		report, err = c.judge.JudgeDraft(request)
 	case change.Origin == record.FromSpike && task != change.Closing():
 		if report, decision, err = c.judge.JudgeSpike(ctx, request); err == nil {
-			err = c.project.Repo.SetBranch(ctx, change.VariantBranch(task), work.Head)
+			err = c.showVariant(ctx, change, task)
 		}
 	default:
 		report, err = c.judge.Judge(ctx, request)

@@ -34,7 +34,7 @@ func TryLogins(ctx context.Context, p *project.Project) ([]string, error) {
 	change.Begin(record.FromAsk, record.Order{})
 	change.Target, change.Base = target.Branch, target.Commit
 	s, agents := prompt.Subject{View: view, Settings: settings, Change: change, Task: change.Closing()}, settings.AgentsInUse()
-	defer os.RemoveAll(p.Store.ChangeDir(change.ID))
+	defer os.RemoveAll(p.Store.Folder(change.ID))
 	for _, key := range slices.Sorted(maps.Keys(agents)) {
 		if use := agents[key].Use; use == "" || slices.Contains(answered, use) {
 			continue

@@ -3,13 +3,13 @@ package deliver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
-	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/project"
 	"sluice/internal/record"
@@ -51,8 +51,10 @@ func publishing(p *project.Project, branch string, overrides config.Overrides) (
 func publish(ctx context.Context, p *project.Project, how config.Publish, change *record.Change) (done finding.List, err error) {
 	remote, branch := cmp.Or(how.Remote, "origin"), change.Branch()
 	if pushed, _ := p.Repo.Resolve("refs/remotes/" + remote + "/" + branch); pushed != change.Tip {
-		// The proved commit goes, whatever a person has since put on the branch. The lease spares what others pushed.
-		if _, err := p.Repo.Run(ctx, "push", "--quiet", "--force-with-lease", "--", remote, string(change.Tip)+":"+git.Heads+branch); err != nil {
+		if err := needPushable(ctx, p, change); err != nil {
+			return nil, err
+		}
+		if err := p.Repo.PushBranch(ctx, remote, branch); err != nil {
 			return nil, err
 		}
 		done = append(done, finding.Note("pushed", "pushed "+branch+" to "+remote, ""))
@@ -72,4 +74,19 @@ func publish(ctx context.Context, p *project.Project, how config.Publish, change
 	}
 	done = append(done, finding.Note("pull_request", finding.Line(change.ID+" has a pull request "+finding.Tail(string(said), 200), 300), ""))
 	return done, document.WriteAtomic(marker, []byte(opened), false)
+}
+
+// needPushable refuses a branch that would publish more than the change's proved work.
+func needPushable(ctx context.Context, p *project.Project, change *record.Change) error {
+	if edited, err := p.Store.Edited(change); edited != "" || err != nil {
+		return cmp.Or(err, errors.New(change.Branch()+" has changed since it was proved"))
+	}
+	main, err := p.Repo.Tip(change.Target)
+	if err != nil {
+		return err
+	}
+	if stands, err := p.StandsOnTarget(ctx, change, main); !stands || err != nil {
+		return cmp.Or(err, errors.New(change.Target+" no longer holds the commit that it was built on"))
+	}
+	return nil
 }

@@ -1,10 +1,10 @@
 package deliver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
@@ -49,16 +49,22 @@ func (c *conductor) groundFor(ctx context.Context, change *record.Change) (groun
 			continue
 		case !parent.Proved():
 			return g, blockedError{fmt.Sprintf("it comes after %s, which is %s", id, parent.State)}
+		case parent.Target != change.Target:
+			return g, blockedError{fmt.Sprintf("it comes after %s, which is built for %s", id, parent.Target)}
+		}
+		if stands, err := c.project.StandsOnTarget(ctx, parent, main); !stands || err != nil {
+			reason := fmt.Sprintf("it comes after %s, whose base is no longer on %s", id, change.Target)
+			return g, cmp.Or(err, error(blockedError{reason}))
 		}
 		g.parents[id] = parent.Head
-		if g.base, err = c.include(ctx, g.base, parent); err != nil {
+		if g.base, err = c.include(ctx, change, g.base, parent); err != nil {
 			return g, err
 		}
 	}
 	return g, nil
 }
 
-func (c *conductor) include(ctx context.Context, base git.ID, parent *record.Change) (git.ID, error) {
+func (c *conductor) include(ctx context.Context, change *record.Change, base git.ID, parent *record.Change) (git.ID, error) {
 	repo := c.project.Repo
 	if ahead, err := repo.IsAncestor(ctx, base, parent.Tip); ahead || err != nil {
 		return parent.Tip, err
@@ -68,10 +74,10 @@ func (c *conductor) include(ctx context.Context, base git.ID, parent *record.Cha
 		return "", err
 	}
 	if len(merged.Conflicts) > 0 {
-		return "", blockedError{fmt.Sprintf("it comes after %s, which conflicts with other work in %s; `sluice land` and run again",
-			parent.ID, finding.Some(merged.Conflicts, 3))}
+		return "", blockedError{fmt.Sprintf("it comes after %s, which conflicts with other work in %s; land on %s and run again",
+			parent.ID, finding.Some(merged.Conflicts, 3), change.Target)}
 	}
-	return repo.Commit(ctx, merged.Tree, "Merge "+parent.Branch(), base, parent.Tip)
+	return repo.Commit(ctx, merged.Tree, change.ChoreMessage("Merge "+parent.Branch()), base, parent.Tip)
 }
 
 // sync gives a change its base, and carries the work that it has over to it.
@@ -85,7 +91,7 @@ func (c *conductor) sync(ctx context.Context, change *record.Change) (transition
 	}
 	if change.Head == "" {
 		// A branch of this name may be there from another tool, or from a record that was deleted.
-		if change, err = c.adoptEdits(ctx, change); err != nil {
+		if change, err = c.adoptEdits(ctx, change, false); err != nil {
 			return nil, err
 		}
 	}
@@ -121,81 +127,9 @@ func (c *conductor) sync(ctx context.Context, change *record.Change) (transition
 	}, nil
 }
 
-// carry moves a change's work to a new base: as one commit, or as a merge if a person's commits are in it.
-func (c *conductor) carry(ctx context.Context, change *record.Change, base git.ID) (record.Work, error) {
-	repo, work := c.project.Repo, record.Work{Base: base, Floor: base, Head: base}
-	if base == change.Base {
-		return change.Work, nil
-	}
-	if change.Head == change.Base {
-		return work, nil
-	}
-	merged, err := repo.Transplant(ctx, change.Base, change.Head, base)
-	if err != nil {
-		return work, err
-	}
-	work.Conflicts = slices.Concat(merged.Conflicts, change.Conflicts)
-	// A merge would also bring back a base that was taken away, such as a rejected parent.
-	keepsBase, err := repo.IsAncestor(ctx, change.Base, base)
-	if err != nil {
-		return work, err
-	}
-	if change.Floor != change.Base && keepsBase {
-		work.Head, err = repo.Commit(ctx, merged.Tree, fmt.Sprintf("Merge %s into %s", change.Target, change.Branch()), change.Head, base)
-		work.Floor = work.Head
-		return work, err
-	}
-	work.Head, err = repo.Commit(ctx, merged.Tree, commitMessage(change.Closing()), base)
-	return work, err
-}
-
-// adoptEdits takes what a person has put on a change's branch as its head, to be proved afresh.
-func (c *conductor) adoptEdits(ctx context.Context, change *record.Change) (*record.Change, error) {
-	repo, store := c.project.Repo, c.project.Store
-	tip, err := store.Edited(change)
-	if errors.Is(err, record.ErrWorkGone) {
-		return store.Update(change.ID, func(now *record.Change) error {
-			options, target := now.Options, now.Target
-			now.Begin(now.Origin, now.Order)
-			now.Options, now.Target, now.Tip = options, target, ""
-			now.AddNote("Started afresh, as " + record.ErrWorkGone.Error())
-			return nil
-		})
-	}
-	if tip == "" || err != nil {
-		return change, err
-	}
-	main, err := repo.Tip(change.Target)
-	if err != nil {
-		return nil, err
-	}
-	base, err := repo.MergeBase(ctx, main, tip)
-	if err == nil && base == "" {
-		err = finding.New("foreign_branch", fmt.Sprintf("the branch %s shares no history with %s", change.Branch(), change.Target), "rename or delete it")
-	}
-	if err != nil {
-		return nil, err
-	}
-	if change, err = store.Update(change.ID, func(now *record.Change) error { now.Tip = tip; return nil }); err != nil || base == tip && change.Head == "" {
-		return change, err
-	}
-	head, err := withoutProof(ctx, c.project, change, base, tip)
-	if err != nil {
-		return nil, err
-	}
-	return store.Update(change.ID, func(now *record.Change) error {
-		now.Restart()
-		now.SetHead(now.Closing(), head)
-		now.Main, now.Base, now.Floor, now.Closing().Built = base, base, head, head != base || now.Plan != nil
-		now.TestsFirst, now.Sealed = false, nil // a person may correct the tester
-		now.AddNote(fmt.Sprintf("Took up %s as it was found at %s, to be proved afresh", now.Branch(), tip.Short()))
-		return nil
-	})
-}
-
 // withoutProof withdraws a proof that later commits have outdated.
 func withoutProof(ctx context.Context, p *project.Project, change *record.Change, base, tip git.ID) (git.ID, error) {
-	return restore(ctx, p.Repo, base, tip, tip, "Withdraw the proof of "+change.ID, func(path string) bool { return change.OwnsProof(p.FromRepo(path)) })
+	return restore(ctx, p.Repo, base, tip, tip, change.ChoreMessage("Withdraw the proof of "+change.ID), func(path string) bool { return change.OwnsProof(p.FromRepo(path)) })
 }
 
 // restore returns a commit on parent with the files of head, but for some as they are in base.
@@ -217,5 +151,3 @@ func restore(ctx context.Context, repo *git.Repo, base, head, parent git.ID, mes
 	}
 	return repo.Commit(ctx, tree, message, parent)
 }
-
-func commitMessage(t *record.Task) string { return t.ID + ": " + finding.Line(t.Title, 120) }

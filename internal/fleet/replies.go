@@ -101,7 +101,7 @@ func (r *runner) dropped(ctx context.Context, folder string) bool {
 	if err != nil || o.Job.Call == nil {
 		return false
 	}
-	change, _ := r.Store.Get(path.Dir(o.Job.ID)) // the run reports a record that cannot be read
+	change, _ := r.Store.ByKey(path.Dir(o.Job.ID)) // the run reports a record that cannot be read
 	return change != nil && !change.Open()
 }
 

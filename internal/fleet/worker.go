@@ -245,7 +245,7 @@ func (m *machine) do(ctx context.Context, folder string) error {
 		err = m.courier.post(ctx, map[string]git.ID{folder + replyRef: parcel})
 	}
 	if err == nil && j.Call != nil {
-		err = os.RemoveAll(runner.Store.ChangeDir(path.Dir(j.ID)))
+		err = os.RemoveAll(runner.Store.Folder(path.Dir(j.ID)))
 	}
 	return err
 }

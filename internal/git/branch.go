@@ -65,15 +65,6 @@ func (r *Repo) branches(ctx context.Context, which ...string) ([]Branch, error) 
 	return branches, err
 }
 
-// SetBranch points a branch at a commit, wherever it is now.
-func (r *Repo) SetBranch(ctx context.Context, branch string, commit ID) error {
-	tip, err := r.Tip(branch)
-	if err != nil || tip == commit {
-		return err
-	}
-	return r.MoveBranch(ctx, branch, tip, commit)
-}
-
 // Checkout is a folder in which the repository is checked out.
 type Checkout struct {
 	Dir    string

@@ -35,9 +35,12 @@ func (r *Repo) CommitOnly(ctx context.Context, message string, paths ...string) 
 	if _, err := r.Run(ctx, append([]string{"add", "--force", "--"}, paths...)...); err != nil {
 		return err
 	}
-	cmd := r.command(append([]string{"commit", "-q", "--only", "-F", "-", "--"}, paths...)...)
+	args := []string{"commit", "-q", "--only", "-F", "-", "--"}
+	for _, path := range paths {
+		args = append(args, ":(literal)"+path)
+	}
+	cmd := r.userCommand(args...)
 	cmd.Stdin = strings.NewReader(message)
-	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // the user's hooks inherit it
 	_, err := output(ctx, "commit", cmd)
 	return err
 }

@@ -19,6 +19,10 @@ func (r *Repo) Commit(ctx context.Context, tree ID, message string, parents ...I
 		when := fmt.Sprintf(" %d %s", now.Unix(), now.Format("-0700"))
 		return r.writeCommit(tree, slices.Compact(slices.Clone(parents)), who[0]+when, who[1]+when, message)
 	}
+	return r.commitTree(ctx, tree, message, nil, parents...)
+}
+
+func (r *Repo) commitTree(ctx context.Context, tree ID, message string, env []string, parents ...ID) (ID, error) {
 	args := []string{"commit-tree", string(tree)}
 	for _, parent := range parents {
 		args = append(args, "-p", string(parent))
@@ -27,6 +31,7 @@ func (r *Repo) Commit(ctx context.Context, tree ID, message string, parents ...I
 		args = append(args, "-S")
 	}
 	cmd := r.command(args...)
+	cmd.Env = append(cmd.Env, env...)
 	cmd.Stdin = strings.NewReader(message)
 	out, err := output(ctx, args[0], cmd)
 	return ID(out), err

@@ -31,14 +31,6 @@ func (r *Repo) Merge(ctx context.Context, ours, theirs ID) (Merged, error) {
 	return Merged{ID(fields[0]), slices.Compact(fields[1:])}, nil
 }
 
-// MergeSince is Merge for commits that are known to have parted at base.
-func (r *Repo) MergeSince(ctx context.Context, base, ours, theirs ID) (Merged, error) {
-	if tree, err := r.copyEdits(base, theirs, ours); tree != "" || err != nil {
-		return Merged{Tree: tree}, err
-	}
-	return r.Merge(ctx, ours, theirs)
-}
-
 // copyEdits spares starting git where nothing needs merging: onto has left alone the files that changed
 // from base to head, and kept their folders. Otherwise it returns "".
 func (r *Repo) copyEdits(base, head, onto ID) (ID, error) {

@@ -3,10 +3,8 @@ package git
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"sluice/internal/proc"
 )
@@ -32,25 +30,31 @@ func (r *Repo) Swap(ref string, previous, next ID) error {
 	if previous == "" {
 		request = fmt.Sprintf("start\ncreate %s %s\ncommit\n", ref, next)
 	}
-	return r.updateRef(ref, request)
+	return r.updateRef(ref, next, request)
 }
 
 // SetRef sets a ref of Sluice's own, wherever it is now. "" removes it.
 func (r *Repo) SetRef(ref string, next ID) error {
 	if next == "" {
-		return r.updateRef(ref, fmt.Sprintf("start\ndelete %s\ncommit\n", ref))
+		return r.updateRef(ref, next, fmt.Sprintf("start\ndelete %s\ncommit\n", ref))
 	}
-	return r.updateRef(ref, fmt.Sprintf("start\nupdate %s %s\ncommit\n", ref, next))
+	return r.updateRef(ref, next, fmt.Sprintf("start\nupdate %s %s\ncommit\n", ref, next))
 }
 
-func (r *Repo) updateRef(ref, request string) error {
-	clearStaleLock(filepath.Join(r.CommonDir, ref), time.Time{})
-	return r.refs.ask(r, []string{"update-ref", "--create-reflog", "-m", "sluice", "--stdin"}, func(p *proc.Pipe) error {
+func (r *Repo) updateRef(ref string, next ID, request string) error {
+	r.clearedDeadWrites.Do(r.clearDeadWrites)
+	if lock := filepath.Join(r.CommonDir, ref+".lock"); !awaitUnlocked(lock) {
+		return lockedError(lock)
+	}
+	exchange := func(p *proc.Pipe) error {
 		if _, err := exchangeLine(p, request); err != nil {
 			return err
 		}
 		_, err := p.Out.ReadString('\n')
 		return err
+	}
+	return r.refNote.while(r.refNotesDir(), ref, next, func() error {
+		return r.refs.ask(r, []string{"update-ref", "--create-reflog", "-m", reflogAction, "--stdin"}, exchange)
 	})
 }
 
@@ -73,20 +77,4 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 		return "", nil
 	}
 	return ID(out), err
-}
-
-// clearStaleLock removes the lock that a killed git left on a file, if it was made after since. A
-// live git holds one for moments, so a lock counts as stale once it has lain unchanged for seconds.
-func clearStaleLock(file string, since time.Time) {
-	const patience = 3 * time.Second
-	for begun := time.Now(); ; time.Sleep(20 * time.Millisecond) {
-		info, err := os.Stat(file + ".lock")
-		if err != nil || info.ModTime().Before(since) {
-			return
-		}
-		if time.Since(info.ModTime()) > patience || time.Since(begun) > patience {
-			_ = os.Remove(file + ".lock") // git reports a lock that stays
-			return
-		}
-	}
 }

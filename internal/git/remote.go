@@ -41,6 +41,15 @@ func (r Remote) Push(ctx context.Context, refs map[string]ID) error {
 	return err
 }
 
+// PushBranch pushes a branch as the user would, past their pre-push hook. It replaces what
+// was pushed there from this clone, and nothing that others have pushed.
+func (r *Repo) PushBranch(ctx context.Context, remote, branch string) error {
+	refspec := Heads + branch + ":" + Heads + branch
+	cmd := r.userCommand("push", "--quiet", "--force-with-lease", "--force-if-includes", "--", remote, refspec)
+	_, err := output(ctx, "push", cmd)
+	return err
+}
+
 // Fetch makes the local refs that match some patterns, each with one *, those of the remote.
 func (r Remote) Fetch(ctx context.Context, patterns ...string) error {
 	specs := make([]string, len(patterns))

@@ -33,13 +33,15 @@ type Repo struct {
 	CommonDir string // the git directory that all checkouts share
 	Format    string // "sha1" or "sha256"
 
-	program         string
-	objects         objectStore
-	refs            coprocess
-	config          func() (map[string]string, error)
-	plainAuthorship func() []string
-	trees           treeCache
-	modules         moduleCache
+	program           string
+	objects           objectStore
+	refs              coprocess
+	refNote           refNote
+	clearedDeadWrites sync.Once
+	config            func() (map[string]string, error)
+	plainAuthorship   func() []string
+	trees             treeCache
+	modules           moduleCache
 }
 
 // Open finds the repository that holds dir.
@@ -70,6 +72,7 @@ var errOldGit = finding.Usage("old_git", "this git is too old", "install git 2.3
 func (r *Repo) Close() {
 	r.objects.close()
 	r.refs.close()
+	r.refNote.close()
 	for _, module := range r.modules.opened {
 		if module != nil {
 			module.Close()
@@ -96,6 +99,11 @@ func (r *Repo) command(args ...string) proc.Cmd {
 		Dir:  r.Top,
 		Env:  append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1", "GIT_LITERAL_PATHSPECS=1", "GIT_NO_REPLACE_OBJECTS=1"),
 	}
+}
+
+// userCommand is for a git that runs the user's hooks, which get the environment that they would get in a terminal.
+func (r *Repo) userCommand(args ...string) proc.Cmd {
+	return proc.Cmd{Argv: append([]string{r.program}, args...), Dir: r.Top, Env: Environ()}
 }
 
 func output(ctx context.Context, name string, cmd proc.Cmd) (string, error) {

@@ -118,6 +118,15 @@ type Delta struct {
 	Old, New Entry
 }
 
+// Paths returns the path of each delta.
+func Paths(deltas []Delta) []string {
+	paths := make([]string, len(deltas))
+	for i, delta := range deltas {
+		paths[i] = delta.Path
+	}
+	return paths
+}
+
 // Diff returns the files that differ between two trees, sorted by path. "" is the empty tree.
 func (r *Repo) Diff(from, to ID) ([]Delta, error) {
 	deltas, err := r.diff(nil, "", from, to)

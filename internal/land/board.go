@@ -25,7 +25,7 @@ func completed(source document.Source, c *record.Change) map[string][]byte {
 
 // boardIsEdited reports whether the user has uncommitted edits of the board, as they do while they hold a claim.
 func (q *queue) boardIsEdited() bool {
-	return q.checkout.holdsDirty[board.Dir] || len(q.checkout.inTheWay([]string{board.TodoFile, board.DecisionsFile, board.HandoffFile})) > 0
+	return q.checkout.EditedBelow(board.Dir) || len(q.checkout.InTheWay([]string{board.TodoFile, board.DecisionsFile, board.HandoffFile})) > 0
 }
 
 // markBoard completes a change's task and records its accepted decisions, in the merge itself.
@@ -50,10 +50,10 @@ func (q *queue) markBoard(ctx context.Context, tree, onto git.ID, c *record.Chan
 
 // markBoardOnDisk does that in a board that the user has edited, or after a merge by hand. Nothing is committed.
 func (q *queue) markBoardOnDisk(ctx context.Context, c *record.Change) error {
-	if c.BoardTask == "" && len(c.Accepted()) == 0 || q.checkout.dir == "" || !q.boardIsEdited() && !q.view.Merged(c) {
+	if c.BoardTask == "" && len(c.Accepted()) == 0 || q.checkout.Dir == "" || !q.boardIsEdited() && !q.view.Merged(c) {
 		return nil
 	}
-	folder := document.Folder(q.checkout.dir)
+	folder := document.Folder(q.checkout.Dir)
 	_, err := q.project.EditFilesIn(folder, func() (map[string][]byte, error) {
 		files, err := q.project.WithOffers(ctx, folder, c, c.Accepted()...)
 		maps.Copy(files, completed(folder, c))

@@ -5,6 +5,7 @@ package land
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"sluice/internal/finding"
@@ -17,29 +18,23 @@ import (
 // Request is what to land: the named changes, or all that are ready.
 type Request struct {
 	IDs []string
-	// Branch is where to land; empty for the branch that is checked out.
+	// Branch, if set, is where to land the named changes. With none named, it picks those that were built for it.
+	// Otherwise each change lands on the branch that it was built for.
 	Branch       string
 	IgnoreClaims bool
 }
 
 // Outcome is what a landing came to. Each change that did not land has a finding.
 type Outcome struct {
-	Branch   string
 	Changes  []*record.Change
 	Findings finding.List
 }
 
 // Land lands what it can of the request.
 func Land(ctx context.Context, p *project.Project, request Request) (Outcome, error) {
-	const mostRounds = 5
 	if err := p.NeedPerson("land"); err != nil {
 		return Outcome{}, err
 	}
-	target, err := p.Target(ctx, request.Branch)
-	if err != nil {
-		return Outcome{}, err
-	}
-	request.Branch = target.Branch
 	lock, err := p.Store.Lock("land")
 	if err != nil {
 		return Outcome{}, err
@@ -51,72 +46,55 @@ func Land(ctx context.Context, p *project.Project, request Request) (Outcome, er
 	if err := p.Repo.SettleMove(ctx); err != nil {
 		return Outcome{}, err
 	}
-	changes, err := choose(p, request.IDs)
-	if err != nil || len(changes) == 0 {
-		return Outcome{Branch: target.Branch}, err
+	groups, found, err := groupByTarget(ctx, p, request)
+	outcome := Outcome{Findings: found}
+	if err != nil || len(groups) == 0 {
+		return outcome, err
 	}
 	if _, err := p.Repo.User(ctx); err != nil {
-		return Outcome{}, err
+		return outcome, err
 	}
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
 	judge := gate.NewJudge(p, runner)
+	for _, branch := range slices.Sorted(maps.Keys(groups)) {
+		request.Branch = branch
+		part, err := landOn(ctx, p, judge, request, groups[branch])
+		outcome.Changes = append(outcome.Changes, part.Changes...)
+		outcome.Findings = append(outcome.Findings, part.Findings...)
+		if err != nil {
+			return outcome, err
+		}
+	}
+	return outcome, nil
+}
+
+// landOn lands changes on the request's branch.
+func landOn(ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*record.Change) (Outcome, error) {
+	const mostRounds = 5
 	// A person may commit while the tests run. Then all is done again on their commit.
 	for range mostRounds {
+		if err := p.Repo.NeedIdle(request.Branch); err != nil {
+			return Outcome{}, err
+		}
 		q, err := newQueue(ctx, p, judge, request, changes)
 		if err != nil {
 			return Outcome{}, err
 		}
-		if moved, err := q.run(ctx); err != nil {
+		moved, err := q.run(ctx)
+		if err != nil {
 			return Outcome{}, err
-		} else if !moved {
+		}
+		if !moved {
 			return q.conclude(ctx, changes)
 		}
 	}
-	return Outcome{}, finding.New("branch_busy", target.Branch+" kept moving while the merge was tested", "land again when it is quieter")
-}
-
-// choose returns the changes to land, parents first.
-func choose(p *project.Project, ids []string) ([]*record.Change, error) {
-	var chosen []*record.Change
-	if len(ids) == 0 {
-		all, err := p.Store.List()
-		if err != nil {
-			return nil, err
-		}
-		chosen = slices.DeleteFunc(all, func(c *record.Change) bool { return c.State != record.Ready })
-	}
-	for _, id := range ids {
-		c, err := p.Store.Find(id)
-		if err != nil {
-			return nil, err
-		}
-		chosen = append(chosen, c)
-	}
-	left := map[string]*record.Change{}
-	for _, c := range chosen {
-		left[c.ID] = c
-	}
-	var ordered []*record.Change
-	var place func(id string)
-	place = func(id string) {
-		if c := left[id]; c != nil {
-			delete(left, id)
-			for _, parent := range c.After {
-				place(parent)
-			}
-			ordered = append(ordered, c)
-		}
-	}
-	for _, c := range chosen {
-		place(c.ID)
-	}
-	return ordered, nil
+	return Outcome{}, finding.New("branch_busy", request.Branch+" kept moving while the merge was tested", "land again when it is quieter")
 }
 
 // conclude writes each change's fate into its record.
 func (q *queue) conclude(ctx context.Context, changes []*record.Change) (Outcome, error) {
-	outcome, store := Outcome{Branch: q.branch}, q.project.Store
+	outcome, store := Outcome{}, q.project.Store
 	for _, tried := range changes {
 		fate := q.fates[tried.ID]
 		if fate.landed && tried.State != record.Landed {
@@ -130,6 +108,9 @@ func (q *queue) conclude(ctx context.Context, changes []*record.Change) (Outcome
 		c, err := store.Update(tried.ID, func(c *record.Change) error {
 			switch {
 			case fate.landed:
+				if c.State != record.Landed {
+					c.Target = q.branch
+				}
 				c.State, c.Reason, c.Merge = record.Landed, "", fate.merge
 			case fate.returned && c.Head == tried.Head:
 				c.Void(fate.why)

@@ -8,6 +8,7 @@ import (
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
+	"sluice/internal/proof"
 	"sluice/internal/record"
 	"sluice/internal/spec"
 )
@@ -26,6 +27,9 @@ func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, erro
 	ch := &chain{tip: q.tip, fates: map[string]fate{}, requirements: map[string][]*spec.Requirement{}}
 	for _, c := range batch {
 		blocked, err := q.blockedByParent(c, ch)
+		if err == nil && blocked == nil {
+			blocked, err = q.uprooted(ctx, c, ch.tip)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -33,7 +37,7 @@ func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, erro
 			ch.fates[c.ID] = *blocked
 			continue
 		}
-		merged, err := repo.MergeSince(ctx, c.Base, ch.tip, c.Tip)
+		merged, err := repo.Merge(ctx, ch.tip, c.Tip)
 		if err != nil {
 			return nil, err
 		}
@@ -75,11 +79,25 @@ func (q *queue) blockedByParent(c *record.Change, ch *chain) (*fate, error) {
 			return nil, err
 		case parent == nil || parent.Head != c.Parents[id] || parent.State == record.Rejected:
 			return new(returned("parent_changed", fmt.Sprintf("it builds on %s, which changed", id))), nil
+		case parent.State == record.Landed && parent.Target != q.branch && !q.view.Files.Exists(proof.Path(id)):
+			why := fmt.Sprintf("it builds on %s, which landed on %s and not on %s", id, parent.Target, q.branch)
+			fix := fmt.Sprintf("merge %s into %s, or: sluice land --base-branch %[1]s %[3]s", parent.Target, q.branch, c.ID)
+			return new(refused("parent_elsewhere", why, fix)), nil
 		case parent.State != record.Landed && !q.fates[id].landed && !ch.fates[id].landed && !q.view.Merged(parent):
 			return new(refused("parent_first", fmt.Sprintf("it builds on %s, which has not landed", id), "land "+id+" with it or before it")), nil
 		}
 	}
 	return nil, nil
+}
+
+// uprooted returns the fate of a change whose merge would bring back its parents' commits. Their work may be on
+// the branch all the same, after a squash or a rebase.
+func (q *queue) uprooted(ctx context.Context, c *record.Change, onto git.ID) (*fate, error) {
+	stands, err := q.project.StandsOn(ctx, c, onto, c.Main) // screen has found Main on the branch
+	if stands || err != nil {
+		return nil, err
+	}
+	return new(returned("main_rewritten", q.branch+" does not hold the commits that it was built on")), nil
 }
 
 // markRows writes the matrix with the rows of a change and of all that was merged before it. No change may

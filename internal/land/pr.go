@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -25,28 +26,28 @@ func OpenPullRequests(ctx context.Context, p *project.Project, request Request) 
 	if err := p.NeedPerson("open a pull request"); err != nil {
 		return nil, nil, err
 	}
-	target, err := p.Target(ctx, request.Branch)
+	groups, found, err := groupByTarget(ctx, p, request)
 	if err != nil {
 		return nil, nil, err
 	}
-	remote := cmp.Or(p.Repo.Config("branch."+target.Branch+".remote"), "origin")
-	if proc.Find("gh") == "" || p.Repo.Config("remote."+remote+".url") == "" {
-		return nil, nil, finding.Usage("no_pull_requests", "a pull request needs gh on PATH and the remote "+remote, "install the GitHub CLI, run `gh auth login`, and add the remote")
-	}
-	changes, err := choose(p, request.IDs)
-	if err != nil {
-		return nil, nil, err
-	}
-	q, err := newQueue(ctx, p, nil, Request{Branch: target.Branch, IgnoreClaims: request.IgnoreClaims}, nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	q.checkout = checkout{} // the user's files are not touched
-	opened, found := []PullRequest{}, finding.List{}
-	for _, c := range changes {
-		url, err := q.openPullRequest(ctx, remote, c)
-		if found = append(found, finding.From(err)...); url != "" {
-			opened = append(opened, PullRequest{c.ID, url})
+	opened := []PullRequest{}
+	for _, branch := range slices.Sorted(maps.Keys(groups)) {
+		remote := cmp.Or(p.Repo.Config("branch."+branch+".remote"), "origin")
+		if proc.Find("gh") == "" || p.Repo.Config("remote."+remote+".url") == "" {
+			return nil, nil, finding.Usage("no_pull_requests", "a pull request needs gh on PATH and the remote "+remote,
+				"install the GitHub CLI, run `gh auth login`, and add the remote")
+		}
+		q, err := newQueue(ctx, p, nil, Request{Branch: branch, IgnoreClaims: request.IgnoreClaims}, nil)
+		if err != nil {
+			return nil, nil, err
+		}
+		q.checkout = git.LocalWork{} // the user's files are not touched
+		for _, c := range groups[branch] {
+			url, err := q.openPullRequest(ctx, remote, c)
+			found = append(found, finding.From(err)...)
+			if url != "" {
+				opened = append(opened, PullRequest{c.ID, url})
+			}
 		}
 	}
 	return opened, found, nil
@@ -56,6 +57,9 @@ func (q *queue) openPullRequest(ctx context.Context, remote string, c *record.Ch
 	verdict, err := q.screen(ctx, c)
 	if err == nil && verdict == nil {
 		verdict, err = q.blockedByParent(c, &chain{})
+	}
+	if err == nil && verdict == nil {
+		verdict, err = q.uprooted(ctx, c, q.main)
 	}
 	switch {
 	case err != nil, verdict != nil && verdict.landed:
@@ -78,7 +82,7 @@ func (q *queue) openPullRequest(ctx context.Context, remote string, c *record.Ch
 		}
 	}
 	// Attempts replace each other, so the push must be forced; but not over what others pushed there.
-	if _, err := q.project.Repo.Run(ctx, "push", "--quiet", "--force-with-lease", "--force-if-includes", remote, git.Heads+c.Branch()+":"+git.Heads+c.Branch()); err != nil {
+	if err := q.project.Repo.PushBranch(ctx, remote, c.Branch()); err != nil {
 		return "", failed(err)
 	}
 	title, body, _ := strings.Cut(mergeMessage(c), "\n\n")

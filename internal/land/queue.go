@@ -2,6 +2,7 @@ package land
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,7 +30,7 @@ type queue struct {
 	main         git.ID
 	view         *project.View
 	settings     *config.Settings
-	checkout     checkout
+	checkout     git.LocalWork
 	claims       func() ([]board.Claim, error)
 	ignoreClaims bool
 
@@ -72,7 +73,7 @@ func newQueue(ctx context.Context, p *project.Project, judge *gate.Judge, reques
 	if q.settings, err = q.view.Settings(); err != nil {
 		return nil, err
 	}
-	if q.checkout, err = readCheckout(ctx, p.Repo, branch, q.main); err != nil {
+	if q.checkout, err = p.Repo.LocalWorkOn(ctx, branch, q.main); err != nil {
 		return nil, err
 	}
 	for _, c := range changes {
@@ -109,7 +110,7 @@ func (q *queue) run(ctx context.Context) (moved bool, err error) {
 	if now, _ := q.project.Repo.Tip(q.branch); now != q.main {
 		return now != q.tip && err != nil, nil
 	}
-	if document.NoRoom(err) {
+	if _, explained := errors.AsType[finding.Finding](err); explained || document.NoRoom(err) {
 		return false, err
 	}
 	return false, finding.New("checkout_in_the_way", fmt.Sprintf("the merge passed, but %s could not be moved: %s", q.branch, finding.Line(fmt.Sprint(err), 400)),

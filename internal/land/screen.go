@@ -33,7 +33,7 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 		return nil, err
 	} else if !held && c.Target != q.branch {
 		return new(refused("other_branch", fmt.Sprintf("it was built on %s, which has commits that %s lacks", c.Target, q.branch),
-			"sluice land --base-branch "+c.Target)), nil
+			"`sluice land "+c.ID+"` lands it on "+c.Target)), nil
 	} else if !held {
 		return new(returned("main_rewritten", q.branch+" no longer holds the commit that it was built on")), nil
 	}
@@ -80,7 +80,7 @@ func (q *queue) screenPaths(c *record.Change) (*fate, error) {
 	if len(c.Requirements()) > 0 && q.view.Spec().Matrix != nil {
 		touched = append(touched, q.project.InRepo(spec.MatrixFile))
 	}
-	if mine := q.checkout.inTheWay(touched); len(mine) > 0 {
+	if mine := q.checkout.InTheWay(touched); len(mine) > 0 {
 		return new(refused("uncommitted_work", "it would overwrite your uncommitted "+finding.Some(mine, 5), "commit, stash or move that, then land again")), nil
 	}
 	return nil, nil

@@ -28,7 +28,7 @@ func (q *queue) tickCommitted(tree git.ID, c *record.Change) (git.ID, error) {
 	}
 	files, err := ticked(q.view.Files, c.Plan.Path, c)
 	for name, content := range files {
-		if file := q.project.InRepo(name); err == nil && len(q.checkout.inTheWay([]string{file})) == 0 {
+		if file := q.project.InRepo(name); err == nil && len(q.checkout.InTheWay([]string{file})) == 0 {
 			tree, err = q.project.Repo.Put(tree, file, content)
 		}
 	}
@@ -43,7 +43,7 @@ func (q *queue) tickOnDisk(c *record.Change) error {
 	}
 	folder, name := q.project.PlanOnDisk(c.Plan.Path)
 	// On another branch, the committed plan is that branch's.
-	if !filepath.IsAbs(c.Plan.Path) && q.checkout.dir != q.project.Repo.Top && q.view.Files.Exists(name) {
+	if !filepath.IsAbs(c.Plan.Path) && q.checkout.Dir != q.project.Repo.Top && q.view.Files.Exists(name) {
 		return nil
 	}
 	files, err := ticked(folder, name, c)

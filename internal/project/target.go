@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"strings"
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
@@ -48,8 +47,8 @@ func (p *Project) defaultTarget(ctx context.Context) (string, error) {
 	if branch == "" {
 		return "", finding.Usage("detached_head", "no branch is checked out", "switch to your main branch, or pass --base-branch NAME")
 	}
-	id, ofChange := strings.CutPrefix(branch, record.BranchPrefix)
-	if !ofChange {
+	id := record.IDOfBranch(branch)
+	if id == branch {
 		return branch, nil
 	}
 	c, err := p.Store.Get(id)

@@ -83,6 +83,13 @@ func (p *Project) At(commit git.ID) (*View, error) {
 		clear(p.views)
 	}
 	view := NewView(files)
+	view.Settings = sync.OnceValues(func() (*config.Settings, error) {
+		settings, err := config.Load(files)
+		if err != nil {
+			return settings, err
+		}
+		return settings, p.protectLinkTargets(settings, commit)
+	})
 	view.Top, view.Dir, p.views[commit] = files.Top(), p.Dir, view
 	return view, nil
 }

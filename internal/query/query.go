@@ -3,6 +3,9 @@
 package query
 
 import (
+	"slices"
+	"strings"
+
 	"sluice/internal/config"
 	"sluice/internal/project"
 	"sluice/internal/record"
@@ -59,13 +62,15 @@ func mergedInto(p *project.Project, c *record.Change) bool {
 
 // Result is a change in brief.
 type Result struct {
-	ID       string       `json:"id"`
-	Title    string       `json:"title"`
-	State    record.State `json:"state"`
-	Branch   string       `json:"branch"`
-	Attempts int          `json:"attempts"`
-	Reason   string       `json:"reason"`
-	Color    risk.Color   `json:"color"`
+	ID     string       `json:"id"`
+	Title  string       `json:"title"`
+	State  record.State `json:"state"`
+	Branch string       `json:"branch"`
+	// Target is the branch that it lands on.
+	Target   string     `json:"target"`
+	Attempts int        `json:"attempts"`
+	Reason   string     `json:"reason"`
+	Color    risk.Color `json:"color"`
 	// Why says what gives it that color, and Stops what it will need a person for.
 	Why   string       `json:"why"`
 	Stops string       `json:"stops"`
@@ -85,7 +90,22 @@ func Results(changes []*record.Change) []Result {
 		for _, hold := range c.Holds() {
 			waits = append(waits, hold.Reason)
 		}
-		results[i] = Result{c.ID, c.Title, c.Shown(), c.Branch(), c.Attempts(), c.Reason, c.Color, c.WhyColor(), c.Color.Stops(), c.Usage, waits, len(c.Decided()) + len(c.OfferChoices())/2, c.Choices()}
+		results[i] = Result{
+			ID: c.ID, Title: c.Title, State: c.Shown(), Branch: c.Branch(), Target: c.Target,
+			Attempts: c.Attempts(), Reason: c.Reason, Color: c.Color, Why: c.WhyColor(), Stops: c.Color.Stops(),
+			Usage: c.Usage, Waits: waits, Notes: len(c.Decided()) + len(c.OfferChoices())/2, Next: c.Choices(),
+		}
 	}
 	return results
+}
+
+// Targets names the branches that the changes in a state land on.
+func Targets(results []Result, state record.State) string {
+	var targets []string
+	for _, r := range results {
+		if r.State == state && r.Target != "" && !slices.Contains(targets, r.Target) {
+			targets = append(targets, r.Target)
+		}
+	}
+	return strings.Join(targets, " and ")
 }

@@ -11,6 +11,9 @@ import (
 	"sluice/internal/specops"
 )
 
+// LandCommand is the next command while changes are ready.
+const LandCommand = "sluice land"
+
 // Status is where the project and its changes stand.
 type Status struct {
 	SchemaVersion  int                   `json:"schemaVersion"`
@@ -60,7 +63,7 @@ func ShowStatus(p *project.Project) (*Status, finding.List, error) {
 	case reworded:
 		status.NextCommand = "sluice run"
 	case some(record.Ready):
-		status.NextCommand = "sluice land"
+		status.NextCommand = LandCommand
 	case some(record.Waiting, record.Parked):
 		status.NextCommand = "sluice inbox"
 	case toStart || some(record.Draft, record.Building):

@@ -64,7 +64,7 @@ func ShowTimeline(p *project.Project) (*Timeline, error) {
 	t := &Timeline{Running: p.Store.Conducted(), Earlier: len(r.changes) - len(changes)}
 	for i, result := range Results(changes) {
 		c := changes[i]
-		lane := Lane{result, append([]Span{}, steps[c.ID]...)}
+		lane := Lane{result, append([]Span{}, steps[c.Key()]...)}
 		for _, step := range c.Next() {
 			if t.Running && c.State == record.Building {
 				lane.Steps = append(lane.Steps, Span{Name: string(step.Action), Task: step.Task, Start: c.Updated})
@@ -93,7 +93,7 @@ func ShowLogs(p *project.Project, id, name string) (Logs, error) {
 	if err != nil {
 		return logs, err
 	}
-	entries, _ := os.ReadDir(p.Store.Outputs(c.ID)) // no agent may have been called yet
+	entries, _ := os.ReadDir(p.Store.Outputs(c.Key())) // no agent may have been called yet
 	written := map[string]time.Time{}
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && info.Size() > 0 && !strings.HasSuffix(entry.Name(), ".json") && !strings.HasPrefix(entry.Name(), ".") {
@@ -105,7 +105,7 @@ func ShowLogs(p *project.Project, id, name string) (Logs, error) {
 		logs.Shown = append([]string{""}, logs.Names...)[len(logs.Names)]
 	}
 	if logs.Shown != "" {
-		logs.Text = job.Tail(filepath.Join(p.Store.Outputs(c.ID), logs.Shown), longest)
+		logs.Text = job.Tail(filepath.Join(p.Store.Outputs(c.Key()), logs.Shown), longest)
 	}
 	return logs, nil
 }

@@ -73,7 +73,7 @@ func (s *Store) Seal(ctx context.Context, c *Change) error {
 			return err
 		}
 	}
-	if c.Tip, err = s.repo.Commit(ctx, tree, "Prove "+c.ID+"\n\n"+c.Trailers(), c.Head); err != nil {
+	if c.Tip, err = s.repo.Commit(ctx, tree, c.ProofMessage(), c.Head); err != nil {
 		return err
 	}
 	c.State, c.Reason = Ready, ""
@@ -135,7 +135,7 @@ func (c *Change) OwnsProof(file string) bool {
 
 // TaskRef returns the ref that holds a task's work until it is integrated.
 func (c *Change) TaskRef(t *Task) string {
-	return "refs/sluice/" + c.ID + "/" + strings.ReplaceAll(t.ID, ".", "_")
+	return "refs/sluice/" + c.Key() + "/" + strings.ReplaceAll(t.ID, ".", "_")
 }
 
 func (c *Change) taskHeads() map[string]git.ID {

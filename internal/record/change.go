@@ -12,8 +12,11 @@ import (
 	"sluice/internal/spec"
 )
 
-// Version is the format of change.json and log.jsonl.
+// Version is the format of log.jsonl and of a release's state.
 const Version = 1
+
+// changeVersion is the format of change.json. Version 1 lacks only members whose absence is right for it.
+const changeVersion = 2
 
 // State is where a change stands.
 type State string
@@ -46,19 +49,18 @@ const (
 	FromGoal Origin = "proposal"
 )
 
-// BranchPrefix starts the name of every change's branch.
-const BranchPrefix = "harness/"
-
 // Change is the unit of risk, approval, branch, record and merge.
 type Change struct {
-	Version int       `json:"version"`
-	ID      string    `json:"id"`
-	Project string    `json:"project"` // its folder in the repository
-	Origin  Origin    `json:"origin"`
-	State   State     `json:"state"`
-	Reason  string    `json:"reason"`
-	Created time.Time `json:"created"`
-	Updated time.Time `json:"updated"`
+	Version int    `json:"version"`
+	ID      string `json:"id"`
+	Project string `json:"project"` // its folder in the repository
+	// Namespace keeps its branch and its record apart from those of another project's change with the same id.
+	Namespace string    `json:"namespace,omitempty"`
+	Origin    Origin    `json:"origin"`
+	State     State     `json:"state"`
+	Reason    string    `json:"reason"`
+	Created   time.Time `json:"created"`
+	Updated   time.Time `json:"updated"`
 	// Revision counts its transitions.
 	Revision int `json:"revision"`
 
@@ -66,7 +68,9 @@ type Change struct {
 	Options Options    `json:"options"`
 	Color   risk.Color `json:"color"`
 
-	// Target is the branch that it was started from, and Main that branch's commit in Base.
+	// Conventional says that the repository's commit-msg hook wants Conventional Commits.
+	Conventional bool `json:"conventional,omitempty"`
+	// Target is the branch that it is built for, and Main that branch's commit in Base.
 	Target string `json:"target"`
 	Main   git.ID `json:"main,omitempty"`
 	// Parents holds the proved head of each change that Base includes ahead of its landing.
@@ -167,9 +171,6 @@ type Note struct {
 	Text string    `json:"text"`
 	At   time.Time `json:"ts"`
 }
-
-// Branch returns the change's branch.
-func (c *Change) Branch() string { return BranchPrefix + c.ID }
 
 // Closing returns the task that works on the change as a whole.
 func (c *Change) Closing() *Task { return c.Tasks[len(c.Tasks)-1] }

@@ -24,7 +24,7 @@ func (c *Change) ownChoices() []Choice {
 	reject := Choice{"sluice reject " + c.ID, "drop the change"}
 	switch c.State {
 	case Ready:
-		return []Choice{{"sluice land " + c.ID, "merge it"}, answer, reject}
+		return []Choice{{"sluice land " + c.ID, "merge it into " + c.Target}, answer, reject}
 	case Rejected:
 		return []Choice{{retry, "build it afresh"}}
 	case Draft, Building:
@@ -72,7 +72,7 @@ func (c *Change) choicesFor(hold Hold, target string) []Choice {
 	case ForPerson:
 		return []Choice{{approve, "say that you have done it"}, {answer.Command, "give your decision, or say what is wrong"}}
 	case NeedsApproval:
-		return []Choice{{approve, "make it ready to land"}, answer}
+		return []Choice{{approve, "make it ready to land on " + c.Target}, answer}
 	case Unchanged:
 		return []Choice{answer, {approve, "accept that nothing needs to change"}}
 	case BrokenBase:

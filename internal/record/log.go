@@ -66,6 +66,7 @@ func (s *Store) LogFile() string { return filepath.Join(s.Dir, "log.jsonl") }
 func (s *Store) Log(events ...Event) error {
 	var lines []byte
 	for _, e := range events {
+		e.Change = s.loggedAs(e.Change)
 		line, err := json.Marshal(e.completed())
 		if err != nil {
 			return err

@@ -32,37 +32,45 @@ type Store struct {
 
 	mu       sync.Mutex
 	followed map[string]*followed
+	// namespaces holds that of each id that was asked for.
+	namespaces       map[string]string
+	sharesRepository func() bool
 }
 
 // NewStore returns the store for the project in a folder of the repository; "" is its root.
 func NewStore(repo *git.Repo, project string) *Store {
-	return &Store{Dir: filepath.Join(repo.CommonDir, "sluice"), repo: repo, project: project, followed: map[string]*followed{}}
+	s := &Store{
+		Dir: filepath.Join(repo.CommonDir, "sluice"), repo: repo, project: project,
+		followed: map[string]*followed{}, namespaces: map[string]string{},
+	}
+	s.sharesRepository = sync.OnceValue(s.hasNeighbours)
+	return s
 }
 
-// ChangeDir returns the folder with a change's files.
-func (s *Store) ChangeDir(id string) string { return filepath.Join(s.Dir, "changes", id) }
+// Folder returns the folder with the files of the change that has a key.
+func (s *Store) Folder(key string) string { return filepath.Join(s.Dir, "changes", key) }
 
-// Outputs returns the folder with a change's prompts and replies.
-func (s *Store) Outputs(id string) string { return filepath.Join(s.ChangeDir(id), "outputs") }
+// Outputs returns the folder with the prompts and replies of the change that has a key.
+func (s *Store) Outputs(key string) string { return filepath.Join(s.Folder(key), "outputs") }
 
-// read returns the record under an id, whichever project it belongs to, or nil.
-func (s *Store) read(id string) (*Change, error) {
-	if !filepath.IsLocal(id) || strings.ContainsAny(id, `/\`) {
-		return nil, nil
-	}
+// ChangeDir returns the folder with the files of one of this project's changes.
+func (s *Store) ChangeDir(id string) string { return s.Folder(keyOf(id, s.namespaceFor(id))) }
+
+// ByKey returns a change of any project, or nil.
+func (s *Store) ByKey(key string) (*Change, error) {
 	// The journal comes first: what a writer takes out of it meanwhile is then in the record.
-	journal, err := os.ReadFile(filepath.Join(s.ChangeDir(id), journalFile))
+	journal, err := os.ReadFile(filepath.Join(s.Folder(key), journalFile))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	file := filepath.Join(s.ChangeDir(id), recordFile)
+	file := filepath.Join(s.Folder(key), recordFile)
 	data, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	missing, edited := err != nil, !document.Sealed(data)
 	if edited {
-		if own, err := os.ReadFile(filepath.Join(s.ChangeDir(id), ownCopy)); err == nil && document.Sealed(own) {
+		if own, err := os.ReadFile(filepath.Join(s.Folder(key), ownCopy)); err == nil && document.Sealed(own) {
 			data = own
 		} else if missing {
 			return nil, nil
@@ -75,8 +83,8 @@ func (s *Store) read(id string) (*Change, error) {
 	if missing && c.State == Draft {
 		return nil, nil // its first write is under way, or was cut off
 	}
-	if c.Version > Version {
-		return nil, finding.New("record_version", fmt.Sprintf("this record is version %d, and this Sluice reads version %d", c.Version, Version),
+	if c.Version > changeVersion {
+		return nil, finding.New("record_version", fmt.Sprintf("this record is version %d, and this Sluice reads version %d", c.Version, changeVersion),
 			"install a newer Sluice").At(file, 0)
 	}
 	if err == nil {
@@ -87,7 +95,7 @@ func (s *Store) read(id string) (*Change, error) {
 	}
 	if err != nil {
 		return nil, finding.New("bad_record", "this record is damaged: "+err.Error(),
-			"delete its folder; the work on the branch "+BranchPrefix+id+" is taken up again by the next run").At(file, 0)
+			"delete its folder; the work on its branch is taken up again by the next run").At(file, 0)
 	}
 	latest, journalEdited := c.replay(journal)
 	if edited || journalEdited {
@@ -98,7 +106,10 @@ func (s *Store) read(id string) (*Change, error) {
 
 // Get returns a change, or nil if the project has none with this id.
 func (s *Store) Get(id string) (*Change, error) {
-	c, err := s.read(id)
+	if !filepath.IsLocal(id) || strings.ContainsAny(id, `/\`) {
+		return nil, nil
+	}
+	c, err := s.ByKey(keyOf(id, s.namespaceFor(id)))
 	if c != nil && c.Project != s.project {
 		return nil, nil
 	}
@@ -107,12 +118,19 @@ func (s *Store) Get(id string) (*Change, error) {
 
 // Find is Get for an id that a person typed: letter case is free, and an unknown id is an error.
 func (s *Store) Find(id string) (*Change, error) {
-	for _, spelling := range []string{id, strings.ToUpper(id), strings.TrimPrefix(id, BranchPrefix)} {
+	for _, spelling := range []string{id, strings.ToUpper(id), IDOfBranch(id)} {
 		if c, err := s.Get(spelling); c != nil || err != nil {
 			return c, err
 		}
 	}
 	return nil, finding.Usage("unknown_change", fmt.Sprintf("there is no change %q", id), "`sluice status` lists the changes")
+}
+
+// SplitTarget parts what a person typed, such as "REQ-001/2" or a branch's name, into a change and what follows it.
+func (s *Store) SplitTarget(typed string) (id, rest string) {
+	typed = strings.TrimPrefix(typed, BranchPrefix+namespaceOf(s.project)+"/")
+	id, rest, _ = strings.Cut(strings.TrimPrefix(typed, BranchPrefix), "/")
+	return id, rest
 }
 
 // List returns the project's changes by id.
@@ -132,7 +150,7 @@ func (s *Store) All() ([]*Change, error) {
 		if !entry.IsDir() {
 			continue
 		}
-		c, err := s.read(entry.Name())
+		c, err := s.ByKey(entry.Name())
 		if err != nil {
 			return nil, err
 		}

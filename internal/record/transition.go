@@ -118,7 +118,7 @@ func (c *Change) Begin(origin Origin, order Order) {
 	}
 	closing := &Task{Assignment: Assignment{ID: c.ID, Title: order.Title}, Built: len(tasks) > 0 || order.Plan != nil}
 	*c = Change{
-		Version: Version, ID: c.ID, Project: c.Project, Origin: origin, State: Draft, Created: Now(),
+		Version: changeVersion, ID: c.ID, Project: c.Project, Namespace: c.Namespace, Origin: origin, State: Draft, Created: Now(),
 		Order: order, Color: order.MinColor, Tasks: append(tasks, closing),
 		Tip: c.Tip, PreviousTip: c.PreviousTip, Inbox: []Note{}, Calls: c.Calls, Usage: c.Usage,
 	}

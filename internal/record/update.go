@@ -57,7 +57,7 @@ func (s *Store) transit(c *Change, transition, save func(*Change) error) error {
 	if err := c.validate(); err != nil {
 		return fmt.Errorf("record %s: %w", c.ID, err)
 	}
-	c.Updated, c.Revision = Now(), before.Revision+1
+	c.Version, c.Updated, c.Revision = changeVersion, Now(), before.Revision+1
 	if c.Tip != before.Tip {
 		c.PreviousTip = before.Tip
 	}
@@ -71,19 +71,18 @@ func (s *Store) transit(c *Change, transition, save func(*Change) error) error {
 }
 
 func (s *Store) current(id string) (*Change, error) {
-	c, err := s.read(id)
+	namespace := s.namespaceFor(id)
+	c, err := s.ByKey(keyOf(id, namespace))
 	switch {
 	case err != nil:
 		return nil, err
 	case c == nil:
-		return &Change{ID: id, Project: s.project}, nil
-	case c.Project == s.project:
-		return c, nil
-	case c.Open():
-		return nil, finding.New("id_in_use", fmt.Sprintf("the project in %q has an open change %s, and with it the branch %s", "./"+c.Project, id, c.Branch()),
-			"land or reject that change first")
+		return &Change{ID: id, Project: s.project, Namespace: namespace}, nil
+	case c.Project != s.project:
+		message := fmt.Sprintf("the project in %q has just started a change %s too", "./"+c.Project, id)
+		return nil, finding.New("id_in_use", message, "run this again")
 	}
-	return &Change{ID: id, Project: s.project, Tip: c.Tip, Calls: c.Calls, Revision: c.Revision}, nil
+	return c, nil
 }
 
 func (s *Store) write(c, before *Change) error {

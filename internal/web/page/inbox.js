@@ -23,12 +23,13 @@ export async function inbox(chosen) {
 /** @param {Result[]} items @param {string} chosen */
 function queue(items, chosen) {
   const ready = items.filter((item) => item.state === 'ready').map((item) => item.id);
+  const targets = [...new Set(items.filter((item) => item.state === 'ready').map((item) => item.target))].join(' and ');
   const landAll = () => decide('land', [['target', ready[0]], ...ready.slice(1).map((id) => ['also', id])], 'All that was ready');
   return h('aside', {},
     h('ul', { className: 'queue', id: 'queue' }, items.map((item) => h('li', {},
       h('a', { href: `#inbox/${item.id}`, id: `item-${item.id}`, ariaCurrent: item.id === chosen ? 'true' : null },
         h('span', { className: 'meta' }, h('span', { className: 'id' }, item.id), badge(item.state)), item.title)))),
-    ready.length > 1 && h('button', { id: 'land-all', onclick: landAll, disabled: busy }, `Land all ${ready.length} that are ready`),
+    ready.length > 1 && h('button', { id: 'land-all', onclick: landAll, disabled: busy }, `Land all ${ready.length} that are ready on ${targets}`),
     items.length === 0 && h('p', { className: 'quiet' }, 'Nothing else waits for you.'));
 }
 
@@ -63,8 +64,8 @@ function need(hold) {
 
 /** @param {Evidence} e */
 function standing(e) {
-  if (e.state === 'ready' && e.landsAfter.length > 0) return `It is proved, and can land with or after ${e.landsAfter.join(', ')}.`;
-  if (e.state === 'ready') return 'It is proved, and ready to land.';
+  if (e.state === 'ready' && e.landsAfter.length > 0) return `It is proved, and can land on ${e.target} with or after ${e.landsAfter.join(', ')}.`;
+  if (e.state === 'ready') return `It is proved, and ready to land on ${e.target}.`;
   if (e.state === 'building' || e.state === 'draft') return 'A run that is at work takes it up at once, and otherwise the next one.';
   return `It is ${e.state}.`;
 }

@@ -1,7 +1,7 @@
 // What the routes in api.go return.
 
 interface Finding { severity: string; message: string; file: string; line: number; fix: string }
-interface Result { id: string; title: string; state: string; attempts: number; reason: string; color: string; why: string }
+interface Result { id: string; title: string; state: string; target: string; attempts: number; reason: string; color: string; why: string }
 interface Wording { title: string; text: string; scenarios: string[] }
 interface Action { command: string; effect: string; verb: string; target: string }
 interface Evidence extends Result {
