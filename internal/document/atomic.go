@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 
 	"github.com/rogpeppe/go-internal/robustio"
 )
@@ -15,23 +17,37 @@ func WriteAtomic(path string, content []byte, durable bool) error {
 	return writeAtomic(path, content, durable, 0o600)
 }
 
-// Replace writes one of the user's files atomically. It keeps its mode, and stays behind its link.
+// Replace writes one of the user's files atomically. The file keeps its mode, and all links on the way to it
+// stay, even if they dangle.
 func (f Folder) Replace(name string, content []byte) error {
-	path, mode := f.path(name), fs.FileMode(0o644)
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	path, err := behindLinks(f.path(name))
+	if err != nil {
+		return err
 	}
+	mode := fs.FileMode(0o644)
 	if info, err := os.Stat(path); err == nil {
+		if !info.Mode().IsRegular() {
+			return InTheWay(path, name)
+		}
 		mode = info.Mode().Perm()
 	}
 	return writeAtomic(path, content, true, mode)
+}
+
+// tempPrefix and a number name a file that is being written.
+const tempPrefix = ".writing-"
+
+func isTemp(name string) bool {
+	number, ok := strings.CutPrefix(name, tempPrefix)
+	_, err := strconv.ParseUint(number, 10, 64)
+	return ok && err == nil
 }
 
 func writeAtomic(path string, content []byte, durable bool, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".writing-")
+	temp, err := os.CreateTemp(filepath.Dir(path), tempPrefix)
 	if err != nil {
 		return err
 	}

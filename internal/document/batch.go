@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,6 +20,8 @@ type Batch struct {
 	Folder Folder
 	// Journal names the file that holds the old contents while a write is under way.
 	Journal string
+	// Checkout is the folder around Folder that links may lead into. Without it they must stay in Folder.
+	Checkout Folder
 }
 
 type journal struct {
@@ -33,31 +36,72 @@ type swapped struct {
 	New  []byte `json:"new"`
 }
 
-// Check refuses names that leave the folder, reach into .git, or pass through a link.
+// Check refuses what Write cannot do without harm: a name that leads out of the checkout or into .git, also by a
+// link; the removal of a link; and different contents for two names of one file.
 func (b Batch) Check(files map[string][]byte) error {
 	var found finding.List
+	names := map[string]string{} // by the file that they lead to
 	for _, name := range append(slices.Sorted(maps.Keys(files)), b.Journal) {
-		if fault := b.obstacle(name); fault != nil && !slices.Contains(found, *fault) {
-			found = append(found, *fault)
+		file, err := b.locate(name)
+		other, shared := names[file]
+		switch {
+		case err != nil:
+		case files[name] == nil && b.isLink(name):
+			err = unsafePath(name, "this is a link, and Sluice removes none", "remove it yourself")
+		case shared && !sameContent(files[name], files[other]):
+			err = unsafePath(name, "a link makes this the same file as "+other, "make them two files")
+		}
+		names[file] = name
+		for _, fault := range finding.From(err) {
+			if !slices.Contains(found, fault) {
+				found = append(found, fault)
+			}
 		}
 	}
 	return found.Err()
 }
 
-func (b Batch) obstacle(name string) *finding.Finding {
-	refuse := func(at, message, fix string) *finding.Finding {
-		return new(finding.New("unsafe_path", message, fix).At(at, 0))
+func sameContent(a, b []byte) bool { return bytes.Equal(a, b) && (a == nil) == (b == nil) }
+
+func (b Batch) isLink(name string) bool {
+	_, err := os.Readlink(b.Folder.path(name))
+	return err == nil
+}
+
+// locate returns the path on disk of the file that a name leads to, if a file may be written there.
+func (b Batch) locate(name string) (string, error) {
+	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || inGitDir(name) {
+		return "", unsafePath(name, "this is no place for a file of the project", "use a plain path inside the project")
 	}
-	if !fs.ValidPath(name) || strings.ContainsAny(name, `\:`) || slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git") {
-		return refuse(name, "this is no place for a file of the project", "use a plain path inside the project")
+	top, dir := b.bounds()
+	route, err := top.Route(path.Join(dir, name))
+	if err == nil {
+		err = top.needPlace(route.File)
 	}
-	for at := name; at != "."; at = path.Dir(at) {
-		switch info, err := os.Lstat(b.Folder.path(at)); {
-		case err != nil:
-		case info.Mode()&fs.ModeSymlink != 0:
-			return refuse(at, "this is a link, and nothing is written through one", "put what it points to in its place")
-		case at == name && !info.Mode().IsRegular(), at != name && !info.IsDir():
-			return refuse(at, "this is in the way of the file "+name, "move it away")
+	if fault, ok := errors.AsType[finding.Finding](err); ok {
+		at, _ := filepath.Rel(dir, fault.File) // both are below top
+		return "", fault.At(filepath.ToSlash(at), 0)
+	}
+	return top.path(route.File), err
+}
+
+// bounds returns the folder that links must stay in, and the batch's folder within it.
+func (b Batch) bounds() (top Folder, dir string) {
+	dir, err := filepath.Rel(string(b.Checkout), string(b.Folder))
+	if b.Checkout == "" || err != nil || !filepath.IsLocal(dir) {
+		return b.Folder, "."
+	}
+	return b.Checkout, filepath.ToSlash(dir)
+}
+
+// needPlace refuses a file's path at which there is something else, or above which there is a file.
+func (f Folder) needPlace(file string) error {
+	if info, err := os.Lstat(f.path(file)); err == nil && !info.Mode().IsRegular() {
+		return InTheWay(file, file)
+	}
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(f.path(dir)); err == nil && !info.IsDir() {
+			return InTheWay(dir, file)
 		}
 	}
 	return nil
@@ -105,12 +149,13 @@ func (b Batch) Undo() error {
 			"restore the files from git, and delete this one").At(b.Journal, 0)
 	}
 	for _, file := range j.Files {
-		if err := b.Check(map[string][]byte{file.Name: nil}); err != nil {
+		place, err := b.locate(file.Name)
+		if err != nil {
 			return err
 		}
-		b.sweep(path.Dir(file.Name))
+		sweep(filepath.Dir(place))
 		now, err := b.content(file.Name)
-		if err == nil && bytes.Equal(now, file.New) && (now == nil) == (file.New == nil) {
+		if err == nil && sameContent(now, file.New) {
 			err = b.put(file.Name, file.Old)
 		}
 		if err != nil {
@@ -121,11 +166,11 @@ func (b Batch) Undo() error {
 }
 
 // sweep removes the temporary files that a crash left in a folder.
-func (b Batch) sweep(dir string) {
-	entries, _ := os.ReadDir(b.Folder.path(dir)) // the folder may not have been made yet
+func sweep(dir string) {
+	entries, _ := os.ReadDir(dir) // the folder may not have been made yet
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), ".writing-") {
-			_ = os.Remove(b.Folder.path(path.Join(dir, entry.Name())))
+		if isTemp(entry.Name()) && entry.Type().IsRegular() {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 }
@@ -142,12 +187,18 @@ func (b Batch) put(name string, content []byte) error {
 	if content != nil {
 		return b.Folder.Replace(name, content)
 	}
-	if err := os.Remove(b.Folder.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	file, err := b.locate(name)
+	if err == nil {
+		err = os.Remove(file)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// Folders go with their last file, as they do in git.
-	for dir := path.Dir(name); dir != "." && os.Remove(b.Folder.path(dir)) == nil; {
-		dir = path.Dir(dir)
+	// Folders go with their last file, as they do in git. A link to one stays, and so does what it points to.
+	for dir := path.Dir(name); dir != "." && !b.isLink(dir); dir = path.Dir(dir) {
+		if os.Remove(b.Folder.path(dir)) != nil {
+			break
+		}
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ func contents(t *testing.T, folder Folder) map[string]string {
 
 func batchWith(t *testing.T, files map[string]string) Batch {
 	t.Helper()
-	b := Batch{Folder(t.TempDir()), "state/journal"}
+	b := Batch{Folder: Folder(t.TempDir()), Journal: "state/journal"}
 	for name, text := range files {
 		if err := b.Folder.Replace(name, []byte(text)); err != nil {
 			t.Fatal(err)

@@ -3,8 +3,11 @@ package git
 import (
 	"encoding/hex"
 	"maps"
+	"path"
 	"slices"
 	"strings"
+
+	"sluice/internal/document"
 )
 
 // Edit returns tree with each path set to its entry. A zero Entry removes the path.
@@ -19,13 +22,39 @@ func (r *Repo) Edit(tree ID, edits map[string]Entry) (ID, error) {
 	return edited, err
 }
 
-// Put returns tree with a plain file written at a path.
+// Put returns tree with a file written at a path, as a write to a checkout would leave it: links on the way are
+// followed and stay, and the file keeps its mode. It replaces nothing but a file.
 func (r *Repo) Put(tree ID, file string, content []byte) (ID, error) {
+	route, err := Files{repo: r, tree: tree}.Route(file)
+	if err != nil {
+		return "", err
+	}
+	mode, err := r.modeFor(tree, route.File)
+	if err != nil {
+		return "", err
+	}
 	blob, err := r.WriteBlob(content)
 	if err != nil {
 		return "", err
 	}
-	return r.Edit(tree, map[string]Entry{file: {ModeFile, blob}})
+	return r.Edit(tree, map[string]Entry{route.File: {mode, blob}})
+}
+
+// modeFor returns the mode that a file written at a path gets, unless a folder, a submodule or a file is in its way.
+func (r *Repo) modeFor(tree ID, file string) (Mode, error) {
+	for at := file; ; at = path.Dir(at) {
+		entry, err := r.Lookup(tree, at)
+		switch {
+		case err != nil:
+			return "", err
+		case at == file && entry.Regular():
+			return entry.Mode, nil
+		case at != file && entry.Mode == modeTree:
+			return ModeFile, nil
+		case entry.Mode != "":
+			return "", document.InTheWay(at, file)
+		}
+	}
 }
 
 // edit returns "" for a tree that ends up empty, since git keeps no empty folders.

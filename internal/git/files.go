@@ -1,10 +1,12 @@
 package git
 
 import (
+	"errors"
 	"io/fs"
 	"path"
 
 	"sluice/internal/document"
+	"sluice/internal/finding"
 )
 
 // Files is a read-only view of one folder of a commit.
@@ -28,22 +30,35 @@ func (f Files) Entry(name string) (Entry, error) {
 	return f.repo.Lookup(f.tree, path.Join(f.dir, name))
 }
 
-// Resolve follows links within the commit, and returns the path from the repository's root.
-func (f Files) Resolve(name string) (string, Entry, error) {
-	const mostLinks = 8
-	file := path.Join(f.dir, name)
-	for range mostLinks {
-		entry, err := f.repo.Lookup(f.tree, file)
-		if err != nil || entry.Mode != ModeLink {
-			return file, entry, err
-		}
-		target, err := f.repo.Blob(entry.ID)
-		if err != nil {
-			return file, Entry{}, err
-		}
-		file = path.Join(path.Dir(file), string(target))
+// Route follows a name's links within the commit. Its paths are from the repository's root.
+func (f Files) Route(name string) (document.Route, error) {
+	return document.Follow(path.Join(f.dir, name), f.readLink)
+}
+
+func (f Files) readLink(file string) (string, error) {
+	entry, err := f.repo.Lookup(f.tree, file)
+	if err != nil || entry.Mode != ModeLink {
+		return "", err
 	}
-	return file, Entry{}, nil
+	target, err := f.repo.Blob(entry.ID)
+	return string(target), err
+}
+
+// Resolve follows links within the commit, those to folders too, and returns the path from the repository's root.
+// There is no entry behind a link that dangles, goes round or leads out.
+func (f Files) Resolve(name string) (string, Entry, error) {
+	if entry, err := f.Entry(name); err != nil || entry.Exists() && entry.Mode != ModeLink {
+		return path.Join(f.dir, name), entry, err
+	}
+	route, err := f.Route(name)
+	if _, refused := errors.AsType[finding.Finding](err); refused {
+		return route.File, Entry{}, nil
+	}
+	if err != nil {
+		return "", Entry{}, err
+	}
+	entry, err := f.repo.Lookup(f.tree, route.File)
+	return route.File, entry, err
 }
 
 // ReadFile returns a file's content, or fs.ErrNotExist.
@@ -76,15 +91,23 @@ func (f Files) Ahead(names []string) document.Source {
 	return document.Overlay{Under: f, Files: files}
 }
 
-// Exists reports whether there is a file or a folder at a path.
+// Exists reports whether there is a file, a folder or a link at a path, which may lead through linked folders.
 func (f Files) Exists(name string) bool {
-	entry, err := f.Entry(name)
+	if entry, err := f.Entry(name); err != nil || entry.Exists() {
+		return err == nil
+	}
+	file := path.Join(f.dir, name)
+	_, folder, err := f.Top().Resolve(path.Dir(file))
+	if err != nil {
+		return false
+	}
+	entry, err := f.repo.Lookup(folder.subtree(), path.Base(file))
 	return err == nil && entry.Exists()
 }
 
 // List returns the files under dir at any depth, sorted. A missing folder has none.
 func (f Files) List(dir string) ([]string, error) {
-	entry, err := f.Entry(dir)
+	_, entry, err := f.Resolve(dir)
 	if err != nil {
 		return nil, err
 	}
