@@ -37,7 +37,7 @@ func (p *Project) EditFilesIn(folder document.Folder, change func() (map[string]
 		}
 		defer lock.Close()
 	}
-	batch := document.Batch{Folder: folder, Journal: Journal}
+	batch := document.Batch{Folder: folder, Journal: Journal, Checkout: p.BoardFolder()}
 	if err := batch.Undo(); err != nil {
 		return nil, err
 	}
