@@ -25,7 +25,7 @@ func completed(source document.Source, c *record.Change) map[string][]byte {
 
 // boardIsEdited reports whether the user has uncommitted edits of the board, as they do while they hold a claim.
 func (q *queue) boardIsEdited() bool {
-	return q.checkout.holdsDirty[board.Dir] || len(q.checkout.inTheWay([]string{board.TodoFile, board.DecisionsFile, board.HandoffFile})) > 0
+	return q.checkout.holdsDirty[board.Dir] || q.checkout.edited(board.TodoFile, board.DecisionsFile, board.HandoffFile)
 }
 
 // markBoard completes a change's task and records its accepted decisions, in the merge itself.

@@ -13,7 +13,7 @@ import (
 // left of it. If nothing changed, or the user is editing that file, it is the merge itself.
 func (q *queue) lowerDebt(ctx context.Context, merge git.ID, report *proof.Report) (git.ID, error) {
 	repo, file := q.project.Repo, q.project.InRepo(proof.DebtFile)
-	if len(report.Debt) == 0 || len(q.checkout.inTheWay([]string{file})) > 0 {
+	if len(report.Debt) == 0 || q.checkout.edited(file) {
 		return merge, nil
 	}
 	files, err := repo.Files(merge, q.project.Dir)

@@ -28,7 +28,7 @@ func (q *queue) tickCommitted(tree git.ID, c *record.Change) (git.ID, error) {
 	}
 	files, err := ticked(q.view.Files, c.Plan.Path, c)
 	for name, content := range files {
-		if file := q.project.InRepo(name); err == nil && len(q.checkout.inTheWay([]string{file})) == 0 {
+		if file := q.project.InRepo(name); err == nil && !q.checkout.edited(file) {
 			tree, err = q.project.Repo.Put(tree, file, content)
 		}
 	}
