@@ -1,7 +1,10 @@
 package coordinate
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,7 +27,11 @@ func installDriver(ctx context.Context, p *project.Project) finding.List {
 	const attribute = "/" + board.TodoFile + " merge=sluice-board\n"
 	gitDir := document.Folder(p.Repo.CommonDir)
 	_, err := p.Repo.Run(ctx, "config", "merge.sluice-board.driver", driver)
-	if have, _ := gitDir.ReadFile("info/attributes"); err == nil && !strings.Contains(string(have), attribute) {
+	have, readErr := gitDir.ReadFile("info/attributes")
+	if !errors.Is(readErr, fs.ErrNotExist) {
+		err = cmp.Or(err, readErr) // what cannot be read must not be written anew
+	}
+	if err == nil && !strings.Contains(string(have), attribute) {
 		err = gitDir.Replace("info/attributes", []byte(strings.TrimLeft(strings.TrimRight(string(have), "\n")+"\n", "\n")+attribute))
 	}
 	if err != nil {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // Tracked returns the files in the index under dir, relative to it.
@@ -28,18 +27,6 @@ func (r *Repo) Uncommitted(ctx context.Context, checkout string, paths ...string
 		entries[i] = entry[len("XY "):]
 	}
 	return entries, err
-}
-
-// CommitOnly commits the given paths of the checkout and leaves all else as it is, staged or not.
-func (r *Repo) CommitOnly(ctx context.Context, message string, paths ...string) error {
-	if _, err := r.Run(ctx, append([]string{"add", "--force", "--"}, paths...)...); err != nil {
-		return err
-	}
-	cmd := r.command(append([]string{"commit", "-q", "--only", "-F", "-", "--"}, paths...)...)
-	cmd.Stdin = strings.NewReader(message)
-	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0") // the user's hooks inherit it
-	_, err := output(ctx, "commit", cmd)
-	return err
 }
 
 // SnapshotCheckout returns the tree of the checkout's files as they are, committed or not. The

@@ -36,6 +36,9 @@ func draftRelease(ctx context.Context, p *project.Project, target project.Target
 	if d.history, err = readHistory(ctx, p, target.Commit); err != nil {
 		return d, err
 	}
+	if _, err := changelogRoute(p, target.Commit); err != nil {
+		return d, err
+	}
 	page, _, err := d.history.page(ctx, p, view.Files)
 	if err != nil {
 		return d, err

@@ -10,6 +10,7 @@ import (
 
 	"sluice/internal/changelog"
 	"sluice/internal/config"
+	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/project"
@@ -129,11 +130,9 @@ func Release(ctx context.Context, p *project.Project, request Request, tell func
 
 // begin commits the changelog beside the branch, and notes the release.
 func (s *shipment) begin(ctx context.Context, d draft) error {
-	p, file := s.project, s.project.InRepo(d.page.Name())
-	if dir, err := p.Repo.CheckoutOf(ctx, d.target.Branch); dir != "" && err == nil {
-		if dirty, _ := p.Repo.Uncommitted(ctx, dir, file); len(dirty) > 0 { // moving the branch would refuse too, but after the promotion
-			return finding.New("uncommitted_work", "the changelog has edits that this release would not hold", "commit it, then release").At(d.page.Name(), 0)
-		}
+	p := s.project
+	if err := needMovable(ctx, p, d.target.Branch, d.target.Commit); err != nil {
+		return err
 	}
 	next := &state{
 		Tag: d.Tag, Number: d.number.String(), Notes: d.Notes, Previous: d.history.running(d.page, s.state),
@@ -157,6 +156,37 @@ func (s *shipment) begin(ctx context.Context, d draft) error {
 	}
 	s.state = next
 	return cmp.Or(s.removeCheckout(ctx), p.Repo.SetRef(heldRef(p), next.Commit), s.save())
+}
+
+// needMovable refuses if the branch could not take the changelog that a commit has. Moving the branch would refuse
+// too, but only after the promotion and the tag.
+func needMovable(ctx context.Context, p *project.Project, branch string, commit git.ID) error {
+	if err := p.Repo.NeedIdleBranch(branch); err != nil {
+		return err
+	}
+	dir, err := p.Repo.CheckoutOf(ctx, branch)
+	if dir == "" || err != nil {
+		return err
+	}
+	route, err := changelogRoute(p, commit)
+	if err != nil {
+		return err
+	}
+	unsaved, err := p.Repo.Unsaved(ctx, dir, route.Paths()...)
+	if len(unsaved) > 0 {
+		return finding.New("uncommitted_work", "the changelog has edits that this release would not hold",
+			"commit it, then release").At(p.FromRepo(unsaved[0]), 0)
+	}
+	return err
+}
+
+// changelogRoute returns where a commit keeps its changelog, or why none can be written there.
+func changelogRoute(p *project.Project, commit git.ID) (document.Route, error) {
+	files, err := p.Repo.Files(commit, p.Dir)
+	if err != nil {
+		return document.Route{}, err
+	}
+	return files.Route(changelog.FileIn(files))
 }
 
 func commitPage(ctx context.Context, p *project.Project, parent git.ID, page *changelog.Page, subject string) (git.ID, error) {
@@ -188,6 +218,9 @@ func (s *shipment) yank(ctx context.Context) error {
 	if page.Yank(number); !page.Edited() {
 		return nil
 	}
+	if err := needMovable(ctx, p, s.state.Branch, tip); err != nil {
+		return err
+	}
 	next, err := commitPage(ctx, p, tip, page, "Yank "+s.state.Tag)
 	if err != nil {
 		return err
@@ -210,6 +243,9 @@ func (s *shipment) publish(ctx context.Context) error {
 		return err
 	}
 	if held, err := repo.IsAncestor(ctx, state.Commit, tip); held || err != nil {
+		return err
+	}
+	if err := repo.NeedIdleBranch(state.Branch); err != nil {
 		return err
 	}
 	next := state.Commit

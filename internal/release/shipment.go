@@ -51,6 +51,11 @@ func (s *shipment) advance(ctx context.Context) error {
 		}
 	case inDoubt && s.Promotion != PromotionRepeat:
 		return s.doubt()
+	case promotion == "":
+		// A release that is taken up again may find the checkout otherwise than when it began.
+		if err := needMovable(ctx, s.project, s.state.Branch, s.state.Base); err != nil {
+			return err
+		}
 	}
 	for _, step := range s.settings.Release.Forward() {
 		if step.Name == config.Observe {

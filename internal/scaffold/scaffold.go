@@ -57,6 +57,11 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 	if err := checkFree(o.ProjectDir, request.Force); err != nil {
 		return o, err
 	}
+	if !request.DryRun && !request.NoGit {
+		if err := needIdle(ctx, o.ProjectDir); err != nil {
+			return o, err
+		}
+	}
 	files, err := render(values, kit, !request.NoSample)
 	if err != nil {
 		return o, err

@@ -67,6 +67,19 @@ func makeRepository(ctx context.Context, dir string) error {
 	return err
 }
 
+// needIdle refuses a folder that is a repository in which nothing could be committed now.
+func needIdle(ctx context.Context, dir string) error {
+	if !document.Folder(dir).Exists(".git") {
+		return nil
+	}
+	repo, err := git.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	return repo.NeedIdle()
+}
+
 // commit commits the named files alone.
 func commit(ctx context.Context, dir, message string, names []string) error {
 	repo, err := git.Open(ctx, dir)

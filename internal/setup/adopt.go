@@ -33,9 +33,8 @@ func Adopt(ctx context.Context, p *project.Project) (Adoption, error) {
 	if err != nil {
 		return a, err
 	}
-	file := p.InRepo(proof.DebtFile)
-	if dirty, err := p.Repo.Uncommitted(ctx, p.Repo.Top, file); err != nil || len(dirty) > 0 {
-		return a, cmp.Or(err, error(finding.New("uncommitted_work", "this has uncommitted edits", "commit or undo them first").At(proof.DebtFile, 0)))
+	if err := needDebtCommitted(ctx, p); err != nil {
+		return a, err
 	}
 	debts, err := proof.ReadDebt(view.Files)
 	if err != nil {
@@ -68,8 +67,23 @@ func Adopt(ctx context.Context, p *project.Project) (Adoption, error) {
 	if err != nil || bytes.Equal(before, content) {
 		return a, err
 	}
-	a.Written = true
-	return a, commitFiles(ctx, p, "Record the checks' existing findings as debt\n", map[string]string{proof.DebtFile: string(content)}, true)
+	// The checks take a while, and the person may have gone on working.
+	if err := needDebtCommitted(ctx, p); err != nil {
+		return a, err
+	}
+	err = commitFile(ctx, p, "Record the checks' existing findings as debt\n", proof.DebtFile, string(content), true)
+	a.Written = err == nil
+	return a, err
+}
+
+// needDebtCommitted refuses unless the debt can be written anew and committed with nothing lost.
+func needDebtCommitted(ctx context.Context, p *project.Project) error {
+	unsaved, err := p.Repo.Unsaved(ctx, p.Repo.Top, p.InRepo(proof.DebtFile))
+	if len(unsaved) > 0 {
+		return finding.New("uncommitted_work", "this has uncommitted edits", "commit or undo them first").
+			At(p.FromRepo(unsaved[0]), 0)
+	}
+	return cmp.Or(err, p.Repo.NeedIdle())
 }
 
 func (a *Adoption) record(debts map[string]proof.Debt, check config.Check, result job.Result, view *project.View) {

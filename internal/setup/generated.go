@@ -39,7 +39,9 @@ type generated struct {
 	was   map[string]map[string]string
 	base  map[string]string
 	edits map[string][]byte
-	found finding.List
+	// before is what the edits replace.
+	before originals
+	found  finding.List
 }
 
 func readGenerated(p *project.Project) (*generated, error) {
@@ -80,7 +82,11 @@ func editGenerated(ctx context.Context, p *project.Project, dry bool, plan func(
 			return nil, err
 		}
 		files := map[string][]byte{}
+		g.before = originals{}
 		for name, content := range g.edits {
+			if _, err := g.before.note(p, name); err != nil {
+				return nil, err
+			}
 			files[p.InRepo(name)] = content
 		}
 		return files, nil
@@ -125,9 +131,15 @@ func (g *generated) saveBases(ctx context.Context) error {
 
 func (g *generated) exists(name string) bool { return document.Folder(g.p.Root).Exists(name) }
 
-// obstacle returns the link or the file that keeps a name from being written.
+// obstacle returns the link or the file that keeps a name from being written. A link says that the user has
+// something of their own in the place of a generated file, as when CLAUDE.md points to AGENTS.md.
 func (g *generated) obstacle(name string) error {
-	return document.Batch{Folder: g.p.BoardFolder(), Journal: project.Journal}.Check(map[string][]byte{g.p.InRepo(name): nil})
+	checkout, file := g.p.BoardFolder(), g.p.InRepo(name)
+	if route, _ := checkout.Route(file); len(route.Links) > 0 { // Check meets any other error again
+		return finding.New("unsafe_path", "this is a link, and no generated file is written through one",
+			"put what it points to in its place").At(route.Links[0], 0)
+	}
+	return document.Batch{Folder: checkout, Journal: project.Journal}.Check(map[string][]byte{file: nil})
 }
 
 // blocked is obstacle with a warning.
@@ -168,13 +180,28 @@ func ignored(ctx context.Context, p *project.Project, names []string) ([]string,
 	if p.Repo == nil || len(names) == 0 {
 		return nil, nil
 	}
+	// Git answers for no path behind a link.
+	files := make([]string, len(names))
+	for i, name := range names {
+		route, err := p.BoardFolder().Route(p.InRepo(name))
+		if err != nil {
+			return nil, err
+		}
+		files[i] = route.File
+	}
 	out, err := proc.Cmd{
-		Argv: []string{"git", "--no-literal-pathspecs", "check-ignore", "-z", "--stdin"}, Dir: p.Root, Env: git.Environ(),
-		Stdin: strings.NewReader(strings.Join(names, "\x00")),
+		Argv: []string{"git", "--no-literal-pathspecs", "check-ignore", "-z", "--stdin"},
+		Dir:  p.Repo.Top, Env: git.Environ(), Stdin: strings.NewReader(strings.Join(files, "\x00")),
 	}.Output(ctx)
 	const noneIgnored = 1
 	if err != nil && proc.ExitCode(err) != noneIgnored {
 		return nil, fmt.Errorf("git check-ignore: %w", err)
 	}
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), nil
+	var found []string
+	for file := range strings.SplitSeq(string(out), "\x00") {
+		if at := slices.Index(files, file); at >= 0 {
+			found = append(found, names[at])
+		}
+	}
+	return found, nil
 }

@@ -46,8 +46,12 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 		return Outcome{}, err
 	}
 	outcome := Outcome{ProjectDir: p.Root, Written: []string{}, Stacks: []string{}, Trials: []string{}, NextCommand: nextCommand(p)}
+	route, err := p.BoardFolder().Route(p.InRepo(config.FileName))
+	if err != nil {
+		return outcome, err
+	}
 	var have *config.Settings
-	if p.OnDisk().Files.Exists(config.FileName) {
+	if p.BoardFolder().Exists(route.File) {
 		if have, err = outcome.existing(ctx, p); have == nil {
 			return outcome, err
 		}
@@ -63,6 +67,9 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 	if _, err := p.Repo.User(ctx); err != nil {
 		return outcome, err
 	}
+	if err := p.Repo.NeedIdle(); err != nil {
+		return outcome, err
+	}
 	// A detected command that cannot run is still written, as the place for the person to correct it.
 	trialErr := outcome.try(ctx, p, target.Commit, settings, files)
 	if trialErr != nil && (overrides.TestCommand != "" || ctx.Err() != nil) {
@@ -71,7 +78,7 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 		}
 		return outcome, trialErr
 	}
-	if err := commitFiles(ctx, p, "Set up Sluice\n", map[string]string{config.FileName: text}, have != nil); err != nil {
+	if err := commitFile(ctx, p, "Set up Sluice\n", config.FileName, text, have != nil); err != nil {
 		return outcome, err
 	}
 	outcome.Written = []string{config.FileName}
@@ -96,11 +103,14 @@ func chooseRoot(ctx context.Context, p *project.Project, dir string, tested bool
 
 // existing returns the settings that are there, if init has anything to add to them.
 func (o *Outcome) existing(ctx context.Context, p *project.Project) (*config.Settings, error) {
-	if info, err := os.Lstat(filepath.Join(p.Root, config.FileName)); err == nil && !info.Mode().IsRegular() {
-		return nil, finding.New("in_the_way", "this is a link or a folder, and init writes through neither", "remove it, then run `sluice init` again").At(config.FileName, 0)
+	if info, err := os.Stat(filepath.Join(p.Root, config.FileName)); err == nil && !info.Mode().IsRegular() {
+		return nil, finding.New("in_the_way", "this is no file", "remove it, then run `sluice init` again").At(config.FileName, 0)
+	}
+	dirty, err := p.Repo.Unsaved(ctx, p.Repo.Top, p.InRepo(config.FileName))
+	if err != nil {
+		return nil, err
 	}
 	settings, err := p.OnDisk().Settings()
-	dirty, _ := p.Repo.Uncommitted(ctx, p.Repo.Top, p.InRepo(config.FileName))
 	if err == nil && incomplete(settings) {
 		if len(dirty) > 0 {
 			return nil, finding.New("uncommitted_work", "this has uncommitted edits, and init would commit them with its own", "commit or undo them first").At(config.FileName, 0)

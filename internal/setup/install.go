@@ -15,6 +15,8 @@ type Installed struct {
 	// Ignored are those of them that git ignores, and that no commit may take.
 	Ignored  []string
 	Findings finding.List
+
+	before originals
 }
 
 // ToCommit returns the written files that git does not ignore.
@@ -33,7 +35,7 @@ func (o *Outcome) Generate(ctx context.Context, p *project.Project, skills, gith
 		installed, err := install(ctx, p, files, again, false)
 		o.Findings = append(o.Findings, installed.Findings...)
 		if names := installed.ToCommit(); err == nil && len(names) > 0 {
-			if err = commit(ctx, p, message, names); err == nil {
+			if err = commit(ctx, p, message, names, installed.before); err == nil {
 				o.Written = append(o.Written, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(o.Written, name) })...)
 			}
 		}
@@ -60,13 +62,23 @@ func install(ctx context.Context, p *project.Project, files map[string]string, a
 		if err := g.add(ctx, files, missing); err != nil || len(g.edits) == 0 {
 			return err
 		}
-		dirty, err := g.uncommitted(ctx, sharedBase)
+		if p.Repo == nil {
+			return nil
+		}
+		if err := p.Repo.NeedIdle(); err != nil {
+			return err
+		}
+		route, err := p.BoardFolder().Route(p.InRepo(sharedBase))
+		if err != nil {
+			return err
+		}
+		dirty, err := p.Repo.Uncommitted(ctx, p.Repo.Top, route.Paths()...)
 		if err == nil && len(dirty) > 0 {
 			return finding.New("uncommitted_work", "this has uncommitted edits, and init would commit them with its own", "commit or undo them first").At(sharedBase, 0)
 		}
 		return err
 	})
-	installed := Installed{Written: g.edited(), Findings: g.found}
+	installed := Installed{Written: g.edited(), Findings: g.found, before: g.before}
 	if err != nil {
 		return installed, err
 	}

@@ -33,7 +33,7 @@ func (s *session) apply(ctx context.Context, from string, e Entry, base, incomin
 	maps.Copy(st.found, s.manifest.Packs[e.Name()].Found)
 	for _, other := range s.lock.Packs {
 		if other.Name() != e.Name() {
-			r, err := readBaseline(s.files, other.Name(), s.manifest.Packs[other.Name()].PackOnly)
+			r, err := readBaseline(s.files, other.Name(), s.manifest.Packs[other.Name()])
 			if err != nil {
 				return err
 			}

@@ -58,9 +58,18 @@ func (r render) List(dir string) ([]string, error) {
 	return slices.DeleteFunc(sorted(r), func(name string) bool { return dir != "." && !strings.HasPrefix(name, dir+"/") }), nil
 }
 
-// readBaseline returns what a pack last brought.
-func readBaseline(source document.Source, name string, packOnly bool) (render, error) {
+// baselineFiles lists a pack's baseline, without what others have put into its folder.
+func baselineFiles(source document.Source, name string, saved snapshot) ([]string, error) {
 	files, err := source.List(baselineDir + name)
+	return slices.DeleteFunc(files, func(file string) bool {
+		_, listed := saved.Files[strings.TrimPrefix(file, baselineDir+name+"/")]
+		return len(saved.Files) > 0 && !listed
+	}), err
+}
+
+// readBaseline returns what a pack last brought.
+func readBaseline(source document.Source, name string, saved snapshot) (render, error) {
+	files, err := baselineFiles(source, name, saved)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +84,7 @@ func readBaseline(source document.Source, name string, packOnly bool) (render, e
 		}
 		base[strings.TrimPrefix(file, baselineDir+name+"/")] = doc.Plain()
 	}
-	if !packOnly && base.Exists(spec.MatrixFile) {
+	if !saved.PackOnly && base.Exists(spec.MatrixFile) {
 		base[spec.MatrixFile] = base.ownRows()
 	}
 	return base, nil
@@ -100,7 +109,7 @@ func (r render) ownRows() string {
 // saveBaseline makes a render the pack's baseline. An empty one removes the pack's.
 func (s *session) saveBaseline(e Entry, r render, found map[string][]string) error {
 	dir := baselineDir + e.Name()
-	stored, err := s.files.List(dir)
+	stored, err := baselineFiles(s.files, e.Name(), s.manifest.Packs[e.Name()])
 	if err != nil {
 		return err
 	}

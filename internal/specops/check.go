@@ -25,7 +25,7 @@ func CheckLock(_ context.Context, p *project.Project) (packsChecked int, found f
 		return 0, finding.From(err)
 	}
 	for _, e := range packs {
-		base, err := readBaseline(view.Files, e.Name(), m.Packs[e.Name()].PackOnly)
+		base, err := readBaseline(view.Files, e.Name(), m.Packs[e.Name()])
 		switch {
 		case err != nil:
 			found = append(found, finding.From(err)...)

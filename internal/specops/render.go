@@ -130,7 +130,7 @@ func inPack(e Entry, err error) error {
 // the pack, and keeps one baseline for all packs with the same id.
 func (s *session) base(ctx context.Context, e Entry) (render, error) {
 	packOnly := s.manifest.Packs[e.Name()].PackOnly
-	stored, err := readBaseline(s.files, e.Name(), packOnly)
+	stored, err := readBaseline(s.files, e.Name(), s.manifest.Packs[e.Name()])
 	if err != nil || packOnly && len(stored) > 0 || e.Commit == "" || e.ExpandedAt == "" {
 		return stored, err
 	}

@@ -140,12 +140,11 @@ func (s *session) protectUncommitted(ctx context.Context) error {
 	for _, name := range s.report.filesThatAre(Overwritten) {
 		name, committed := cmp.Or(s.movedFrom[name], name), false
 		if repo, file := s.project.Repo, s.project.InRepo(name); repo != nil {
-			_, untracked := repo.Run(ctx, "ls-files", "--error-unmatch", "--", file)
-			edited, err := repo.Uncommitted(ctx, repo.Top, file)
+			unsaved, err := repo.Unsaved(ctx, repo.Top, file)
 			if err != nil {
 				return err
 			}
-			committed = untracked == nil && len(edited) == 0
+			committed = len(unsaved) == 0
 		}
 		if !committed {
 			found = append(found, finding.New("uncommitted_edit", "--force would overwrite an edit that is not committed",

@@ -88,7 +88,10 @@ func (s *session) stage(ctx context.Context, work func(*session) error) (files m
 	if err != nil || s.looking {
 		return nil, err
 	}
-	if err := (document.Batch{Folder: document.Folder(s.project.Root), Journal: project.Journal}).Check(s.files.Files); err != nil {
+	batch := document.Batch{
+		Folder: document.Folder(s.project.Root), Journal: project.Journal, Checkout: s.project.BoardFolder(),
+	}
+	if err := batch.Check(s.files.Files); err != nil {
 		return nil, err
 	}
 	if err := s.protectUncommitted(ctx); err != nil || s.noteConflicts() && s.AbortOnConflict {

@@ -1,0 +1,63 @@
+package git
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"sluice/internal/document"
+	"sluice/internal/finding"
+)
+
+// halfDone lists what a person may be in the middle of, by the file that git keeps meanwhile.
+var halfDone = []struct{ marker, what, ending string }{
+	{"rebase-apply/applying", "git am", "git am --abort"},
+	{"rebase-apply", "a rebase", "git rebase --abort"},
+	{"rebase-merge", "a rebase", "git rebase --abort"},
+	{"BISECT_START", "a bisect", "git bisect reset"},
+	{"MERGE_HEAD", "a merge", "git merge --abort"},
+	{"CHERRY_PICK_HEAD", "a cherry-pick", "git cherry-pick --abort"},
+	{"REVERT_HEAD", "a revert", "git revert --abort"},
+}
+
+// NeedIdle refuses while this checkout is in the middle of a rebase, a merge or the like. A commit would become
+// part of that, or be lost when it is aborted.
+func (r *Repo) NeedIdle() error { return needIdleGitDir(document.Folder(r.GitDir)) }
+
+// NeedIdleBranch is NeedIdle for every checkout that is on a branch, or will return to it.
+func (r *Repo) NeedIdleBranch(branch string) error {
+	linked, _ := fs.Glob(os.DirFS(r.CommonDir), "worktrees/*") // the pattern is valid
+	for _, name := range append(linked, ".") {
+		gitDir := document.Folder(filepath.Join(r.CommonDir, name))
+		if !concernsBranch(gitDir, branch) {
+			continue
+		}
+		if err := needIdleGitDir(gitDir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func concernsBranch(gitDir document.Folder, branch string) bool {
+	for _, name := range []string{"HEAD", "rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"} {
+		content, _ := gitDir.ReadFile(name) // most of them are missing
+		named := strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(string(content)), "ref: "), Heads)
+		// With reftable, HEAD is a stand-in that may mean any branch.
+		if named == branch || named == ".invalid" {
+			return true
+		}
+	}
+	return false
+}
+
+func needIdleGitDir(gitDir document.Folder) error {
+	for _, operation := range halfDone {
+		if gitDir.Exists(operation.marker) {
+			return finding.New("git_busy", operation.what+" is under way, and Sluice commits nothing meanwhile",
+				"finish it, or end it with `"+operation.ending+"`; then run this again")
+		}
+	}
+	return nil
+}
