@@ -22,23 +22,39 @@ const originFile = proc.OriginFile
 // Home returns the folder that holds every repository's workspaces. It is a real path, as
 // runners print those and they must be recognised to be stripped from test names.
 func Home() string {
-	dir := os.Getenv(HomeVariable)
-	if cache, err := os.UserCacheDir(); dir == "" && err == nil {
-		dir = filepath.Join(cache, "sluice")
-	} else if dir == "" {
-		dir = filepath.Join(os.TempDir(), fmt.Sprintf("sluice-%d", os.Getuid()))
+	if dir := os.Getenv(HomeVariable); dir != "" {
+		return realPath(dir)
 	}
+	return defaultHome()
+}
+
+func defaultHome() string {
+	if cache, err := os.UserCacheDir(); err == nil {
+		return realPath(filepath.Join(cache, "sluice"))
+	}
+	return realPath(filepath.Join(os.TempDir(), fmt.Sprintf("sluice-%d", os.Getuid())))
+}
+
+func realPath(dir string) string {
 	dir, _ = filepath.Abs(dir) // fails only without a working folder, and then nothing works
 	return sandbox.Real(dir)
 }
 
-func poolDir(repo *git.Repo) string {
-	sum := sha256.Sum256([]byte(repo.CommonDir))
-	return filepath.Join(Home(), fmt.Sprintf("%x", sum[:5]))
+func poolDir(repo *git.Repo) string { return filepath.Join(Home(), poolName(repo.CommonDir)) }
+
+func poolName(commonDir string) string {
+	sum := sha256.Sum256([]byte(commonDir))
+	return fmt.Sprintf("%x", sum[:5])
 }
 
-// cacheDir holds the build caches of one kind of workspace, for all repositories.
-func cacheDir(kind Kind) string { return filepath.Join(Home(), "caches", string(kind)) }
+// cacheDir holds the build caches of one kind of workspace, for all repositories. In a folder that the user
+// chose, "caches" may be theirs.
+func cacheDir(kind Kind) string {
+	if home := Home(); home != defaultHome() {
+		return filepath.Join(home, "sluice-build-caches", string(kind))
+	}
+	return filepath.Join(Home(), "caches", string(kind))
+}
 
 // slotLock lies beside the slot, so that the slot can be removed while it is held.
 func slotLock(slot string) *flock.Flock { return flock.New(slot + ".lock") }
