@@ -47,7 +47,7 @@ func TestScript(t *testing.T) {
 			"exits": cmdExits, "json": cmdJSON, "jsonenv": cmdJSONEnv, "pad": cmdPad, "project": cmdProject,
 			"replace": cmdReplace, "smaller": cmdSmaller, "tool": cmdTool, "windows": cmdWindows, "online": cmdOnline,
 			"manual": cmdManual, "example": cmdExample,
-			"restore": cmdRestore,
+			"restore": cmdRestore, "escapes": cmdEscapes, "plain": cmdPlain,
 		},
 	})
 }

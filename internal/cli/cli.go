@@ -41,11 +41,13 @@ func MainWith(fleet *Fleet) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends Sluice at once, and the wardens clean up
-	return (&app{stdout: os.Stdout, stderr: os.Stderr, fleet: fleet}).execute(ctx, os.Args[1:])
+	a := &app{stdout: plainText(os.Stdout), stderr: plainText(os.Stderr), fleet: fleet}
+	return a.execute(ctx, os.Args[1:])
 }
 
 // app is what all commands share.
 type app struct {
+	// stdout and stderr let nothing through that a terminal would act on.
 	stdout, stderr io.Writer
 	json           bool
 	format         string

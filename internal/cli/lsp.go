@@ -16,7 +16,7 @@ func (a *app) lspCommand() *cobra.Command {
 			"board lint as you type, and completion, definitions and hovers for ids.",
 		Run: func(command *cobra.Command, _ []string) {
 			// Not through show: stdout belongs to the protocol, even with --json.
-			if err := lsp.Serve(command.Context(), os.Stdin, a.stdout, version()); err != nil {
+			if err := lsp.Serve(command.Context(), os.Stdin, os.Stdout, version()); err != nil {
 				fmt.Fprintln(a.stderr, "error:", err)
 				a.exit = exitRefused
 			}

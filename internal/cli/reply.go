@@ -36,8 +36,12 @@ func (a *app) show(r reply, err error) {
 	default:
 		a.exit = exitOK
 	}
-	out := bufio.NewWriterSize(a.stdout, 64<<10)
-	if whole := withList("status", found, r.payload); a.json && a.onTerminal() {
+	stdout := a.stdout
+	if a.json {
+		stdout = plainJSON(os.Stdout)
+	}
+	out := bufio.NewWriterSize(stdout, 64<<10)
+	if whole := withList("status", found, r.payload); a.json && onTerminal() {
 		err = whole.indented(out)
 	} else if a.json {
 		err = whole(out)
@@ -60,10 +64,7 @@ func (a *app) show(r reply, err error) {
 	}
 }
 
-func (a *app) onTerminal() bool {
-	file, isFile := a.stdout.(*os.File)
-	return isFile && term.IsTerminal(int(file.Fd()))
-}
+func onTerminal() bool { return term.IsTerminal(int(os.Stdout.Fd())) }
 
 func wordFinding(f finding.Finding) string {
 	text := fmt.Sprintf("%s: %s\n", f.Severity, f.Error())

@@ -41,13 +41,18 @@ var escapeSequence = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\x1b\[[0-9;?]*[ -/]*[@-~]`)
 })
 
+// IsControl reports whether a terminal would act on a character, other than by a new line or a tab.
+func IsControl(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
+
 // Plain removes from foreign text whatever a terminal would act on. Newlines and tabs stay.
 func Plain(text string) string {
 	if strings.Contains(text, "\x1b") {
 		text = escapeSequence().ReplaceAllString(text, "")
 	}
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if IsControl(r) {
 			return -1
 		}
 		return r

@@ -42,6 +42,10 @@ type row struct {
 
 // New returns a view on out. notice words a finding. Close it before writing anything else there.
 func New(out io.Writer, notice func(finding.Finding) string) *View {
+	// The table needs escapes of its own, so the view writes past any filter, and makes all text plain itself.
+	if filter, ok := out.(interface{ Unfiltered() io.Writer }); ok {
+		out = filter.Unfiltered()
+	}
 	v := &View{out: out, notice: notice, begun: time.Now(), byID: map[string]*row{}, stop: make(chan struct{}), stopped: make(chan struct{})}
 	file, isFile := out.(*os.File)
 	if !isFile || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
@@ -123,7 +127,7 @@ func (v *View) Notice(f finding.Finding) {
 
 // print writes lines that stay, above the table.
 func (v *View) print(text string) {
-	fmt.Fprint(v.out, v.erase()+text)
+	fmt.Fprint(v.out, v.erase()+finding.Plain(text))
 }
 
 // Close takes the table off the screen.

@@ -21,13 +21,17 @@ func (v *View) animate() {
 			return
 		case <-frames.C:
 		}
-		v.mu.Lock()
-		lines := v.table(v.size())
-		// Wrapping is off while it draws, since a wrapped line would throw the count of lines out.
-		fmt.Fprint(v.out, v.erase()+"\x1b[?7l"+strings.Join(lines, "\n")+"\x1b[?7h\n")
-		v.drawn = len(lines)
-		v.mu.Unlock()
+		v.draw()
 	}
+}
+
+func (v *View) draw() {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	lines := v.table(v.size())
+	// Wrapping is off while it draws, since a wrapped line would throw the count of lines out.
+	fmt.Fprint(v.out, v.erase()+"\x1b[?7l"+finding.Plain(strings.Join(lines, "\n"))+"\x1b[?7h\n")
+	v.drawn = len(lines)
 }
 
 // erase returns what removes the table from the screen.
