@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +17,8 @@ func (a *app) mcpCommand() *cobra.Command {
 		Example: "  claude mcp add sluice -- sluice mcp",
 		Run: func(command *cobra.Command, _ []string) {
 			// Standard output belongs to the protocol, also with --json.
-			if err := mcp.Serve(command.Context(), a.dir, version()); err != nil && command.Context().Err() == nil {
+			err := mcp.Serve(command.Context(), plainJSON(os.Stdout), a.dir, version())
+			if err != nil && command.Context().Err() == nil {
 				fmt.Fprintln(a.stderr, "error:", err)
 				a.exit = exitRefused
 			}
