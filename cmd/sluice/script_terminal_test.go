@@ -18,9 +18,9 @@ const escapes = "lead\x1b[31m\x1b]0;x\a\u009b2J\u202e\x7f\rtail"
 func cmdEscapes(ts *testscript.TestScript, neg bool, args []string) {
 	needArgs(ts, !neg, "escapes [FILE...]")
 	ts.Setenv("ESCAPES", escapes)
+	inLine := strings.ReplaceAll(escapes, "\r", "") // in a file, a carriage return would end the line
 	for _, name := range args {
-		// In a file, a carriage return would end the line.
-		writeScriptFile(ts, name, strings.ReplaceAll(ts.ReadFile(name), "ESCAPES", strings.ReplaceAll(escapes, "\r", "")))
+		writeScriptFile(ts, name, strings.ReplaceAll(ts.ReadFile(name), "ESCAPES", inLine))
 	}
 }
 

@@ -40,6 +40,7 @@ func newMaze(t *testing.T, random *rand.Rand) maze {
 	if err := os.Symlink("outside", world.path("link")); err != nil {
 		t.Skip("no links here:", err)
 	}
+	starts := []string{"", "", "", "../", "../outside/", ".git/", string(checkout) + "/", world.path("outside") + "/"}
 	// What cannot be made, because of what came before it, is left out.
 	for range 8 {
 		file := checkout.path(randomName(random))
@@ -48,7 +49,6 @@ func newMaze(t *testing.T, random *rand.Rand) maze {
 			_ = os.WriteFile(file, []byte("old"), []fs.FileMode{0o644, 0o755, 0o600}[random.IntN(3)])
 			continue
 		}
-		starts := []string{"", "", "", "../", "../outside/", ".git/", string(checkout) + "/", world.path("outside") + "/"}
 		_ = os.Symlink(starts[random.IntN(len(starts))]+randomName(random), file)
 	}
 	return maze{Batch{Folder: checkout, Journal: "journal"}, world}

@@ -39,7 +39,8 @@ func TestPutFollowsLinksAndKeepsModes(t *testing.T) {
 	} {
 		edited := must(repo.Put(tree, c.name, content))
 		want := git.Entry{Mode: c.mode, ID: must(repo.WriteBlob(content))}
-		if deltas := must(repo.Diff(tree, edited)); len(deltas) != 1 || deltas[0].Path != c.file || deltas[0].New != want {
+		deltas := must(repo.Diff(tree, edited))
+		if len(deltas) != 1 || deltas[0].Path != c.file || deltas[0].New != want {
 			t.Errorf("writing %s changed %v, and not just %s", c.name, deltas, c.file)
 		}
 		files := must(repo.Files(must(repo.Scratch(edited)), ""))

@@ -104,7 +104,8 @@ func chooseRoot(ctx context.Context, p *project.Project, dir string, tested bool
 // existing returns the settings that are there, if init has anything to add to them.
 func (o *Outcome) existing(ctx context.Context, p *project.Project) (*config.Settings, error) {
 	if info, err := os.Stat(filepath.Join(p.Root, config.FileName)); err == nil && !info.Mode().IsRegular() {
-		return nil, finding.New("in_the_way", "this is no file", "remove it, then run `sluice init` again").At(config.FileName, 0)
+		return nil, finding.New("in_the_way", "this is no file", "remove it, then run `sluice init` again").
+			At(config.FileName, 0)
 	}
 	dirty, err := p.Repo.Unsaved(ctx, p.Repo.Top, p.InRepo(config.FileName))
 	if err != nil {

@@ -39,7 +39,7 @@ func commitFile(ctx context.Context, p *project.Project, message, name, text str
 	_, err := p.EditFiles(func() (map[string][]byte, error) {
 		exists, err := before.note(p, name)
 		if err == nil && exists && !replace {
-			err = finding.New("in_the_way", "this appeared while Sluice was at work", "run the command again").At(name, 0)
+			err = finding.New("in_the_way", "this appeared meanwhile", "run the command again").At(name, 0)
 		}
 		return map[string][]byte{name: []byte(text)}, err
 	})
