@@ -9,6 +9,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/project"
+	"sluice/internal/proof"
 	"sluice/internal/record"
 )
 
@@ -129,7 +130,17 @@ func (c *conductor) sync(ctx context.Context, change *record.Change) (transition
 
 // withoutProof withdraws a proof that later commits have outdated.
 func withoutProof(ctx context.Context, p *project.Project, change *record.Change, base, tip git.ID) (git.ID, error) {
-	return restore(ctx, p.Repo, base, tip, tip, change.ChoreMessage("Withdraw the proof of "+change.ID), func(path string) bool { return change.OwnsProof(p.FromRepo(path)) })
+	files, err := p.Repo.Files(base, p.Dir)
+	if err != nil {
+		return "", err
+	}
+	proofs := map[string]bool{}
+	for id := range change.ProvedHashes() {
+		route, _ := files.Route(proof.Path(id)) // no proof was written behind a link that leads nowhere
+		proofs[route.File] = true
+	}
+	message := change.ChoreMessage("Withdraw the proof of " + change.ID)
+	return restore(ctx, p.Repo, base, tip, tip, message, func(path string) bool { return proofs[path] })
 }
 
 // restore returns a commit on parent with the files of head, but for some as they are in base.

@@ -88,3 +88,12 @@ func (w LocalWork) isUntrackedFile(name string) bool {
 
 // EditedBelow reports whether a folder holds anything uncommitted.
 func (w LocalWork) EditedBelow(dir string) bool { return w.holdsDirty[dir] }
+
+// Edited reports whether the user has edits of their own in files that Sluice would write. Since it writes through
+// links, the edits may lie behind one.
+func (w LocalWork) Edited(files ...string) bool {
+	return w.Dir != "" && slices.ContainsFunc(files, func(file string) bool {
+		route, _ := w.tracked.Route(file) // writing the file meets the error again
+		return len(w.InTheWay(route.Paths())) > 0
+	})
+}

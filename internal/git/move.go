@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sluice/internal/document"
 	"sluice/internal/finding"
 )
 
 // CheckoutOf returns the folder in which a branch is checked out, or "".
 func (r *Repo) CheckoutOf(ctx context.Context, branch string) (string, error) {
-	if !slices.ContainsFunc(r.gitDirs(), func(gitDir string) bool { return mayHaveCheckedOut(gitDir, branch) }) {
+	isOnBranch := func(gitDir document.Folder) bool { return namesBranch(gitDir, branch, "HEAD") }
+	if !slices.ContainsFunc(r.gitDirs(), isOnBranch) {
 		return "", nil
 	}
 	checkouts, err := r.Checkouts(ctx)
@@ -28,7 +30,7 @@ func (r *Repo) CheckoutOf(ctx context.Context, branch string) (string, error) {
 // MoveBranch moves a branch from previous to next. Where the branch is checked out, the files follow. If that
 // would touch anything uncommitted or ignored, or git is busy with the branch, nothing changes.
 func (r *Repo) MoveBranch(ctx context.Context, branch string, previous, next ID) error {
-	if err := r.NeedIdle(branch); err != nil {
+	if err := r.NeedIdleBranch(branch); err != nil {
 		return err
 	}
 	local, err := r.LocalWorkOn(ctx, branch, previous)

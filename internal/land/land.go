@@ -74,7 +74,7 @@ func landOn(ctx context.Context, p *project.Project, judge *gate.Judge, request 
 	const mostRounds = 5
 	// A person may commit while the tests run. Then all is done again on their commit.
 	for range mostRounds {
-		if err := p.Repo.NeedIdle(request.Branch); err != nil {
+		if err := p.Repo.NeedIdleBranch(request.Branch); err != nil {
 			return Outcome{}, err
 		}
 		q, err := newQueue(ctx, p, judge, request, changes)

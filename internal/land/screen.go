@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"sluice/internal/finding"
+	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/project"
 	"sluice/internal/record"
@@ -57,17 +58,15 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 }
 
 func (q *queue) screenPaths(c *record.Change) (*fate, error) {
-	deltas, err := q.project.Repo.DiffCommits(c.Base, c.Tip)
+	work, err := q.project.Repo.DiffCommits(c.Base, c.Head)
 	if err != nil {
 		return nil, err
 	}
-	var touched, judged []string
-	for _, delta := range deltas {
-		touched = append(touched, delta.Path)
-		if name := q.project.FromRepo(delta.Path); !c.OwnsProof(name) {
-			judged = append(judged, name)
-		}
+	proofs, err := q.project.Repo.DiffCommits(c.Head, c.Tip)
+	if err != nil {
+		return nil, err
 	}
+	judged, touched := q.project.AllFromRepo(git.Paths(work)), git.Paths(slices.Concat(work, proofs))
 	if color := risk.ColorOf(q.settings, judged); color.Above(c.Color) {
 		return new(returned("zone_raised", fmt.Sprintf("it was proved as %s, and the zones now make it %s", c.Color, color))), nil
 	}

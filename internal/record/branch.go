@@ -57,10 +57,7 @@ func (s *Store) Seal(ctx context.Context, c *Change) error {
 	if err != nil {
 		return err
 	}
-	// Each requirement that a plan delivers gets a proof of its own, which is what makes it done.
-	hashes := map[string]string{c.ID: c.Hash}
-	maps.Copy(hashes, c.Requirements())
-	for id, hash := range hashes {
+	for id, hash := range c.ProvedHashes() {
 		p := c.Proof()
 		if id != c.ID {
 			p.ID, p.Hash, p.Tasks = id, hash, nil
@@ -127,10 +124,11 @@ func (s *Store) VoidDescendants(id, why string) error {
 	return nil
 }
 
-// OwnsProof reports whether a path in the project is one of the proofs that Seal writes.
-func (c *Change) OwnsProof(file string) bool {
-	id := strings.TrimSuffix(path.Base(file), ".json")
-	return file == proof.Path(id) && (id == c.ID || c.Requirements()[id] != "")
+// ProvedHashes returns what Seal writes a proof for, by id: the change, and each requirement that it delivers.
+func (c *Change) ProvedHashes() map[string]string {
+	hashes := map[string]string{c.ID: c.Hash}
+	maps.Copy(hashes, c.Requirements())
+	return hashes
 }
 
 // TaskRef returns the ref that holds a task's work until it is integrated.
