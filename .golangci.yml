@@ -48,7 +48,8 @@ linters:
         # know
         project:    {deny: [pkg: sluice/internal/project], files: [*tests, *helpers, *doors, *work, *judge, &do "!**/internal/{job,agent,prompt,workspace}/*"]}
         record:     {deny: [pkg: sluice/internal/record], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/project/*"]}
-        proof:      {deny: [pkg: sluice/internal/proof], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record}/*"]}
+        unwanted:   {deny: [pkg: sluice/internal/unwanted], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record}/*"]}
+        proof:      {deny: [pkg: sluice/internal/proof], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,unwanted}/*"]}
         board:      {deny: [pkg: sluice/internal/board], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof}/*"]}
         changelog:  {deny: [pkg: sluice/internal/changelog], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board}/*"]}
         plan:       {deny: [pkg: sluice/internal/plan], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog}/*"]}
@@ -58,10 +59,11 @@ linters:
         stack:      {deny: [pkg: sluice/internal/stack], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog,plan,pack,spec,risk}/*"]}
         inline:     {deny: [pkg: sluice/internal/inline], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog,plan,pack,spec,risk,stack}/*"]}
         # ground
-        config:     {deny: [pkg: sluice/internal/config], files: [*tests, *helpers, *doors, *work, *judge, *do, &know "!**/internal/{project,record,proof,board,changelog,plan,pack,spec,risk,stack,inline}/*"]}
+        config:     {deny: [pkg: sluice/internal/config], files: [*tests, *helpers, *doors, *work, *judge, *do, &know "!**/internal/{project,record,unwanted,proof,board,changelog,plan,pack,spec,risk,stack,inline}/*"]}
         git:        {deny: [pkg: sluice/internal/git], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/config/*"]}
         proc:       {deny: [pkg: sluice/internal/proc], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git}/*"]}
         sandbox:    {deny: [pkg: sluice/internal/sandbox], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc}/*"]}
+        secret:     {deny: [pkg: sluice/internal/secret], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
         document:   {deny: [pkg: sluice/internal/document], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
         testreport: {deny: [pkg: sluice/internal/testreport], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document}/*"]}
         diagram:    {deny: [pkg: sluice/internal/diagram], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document,testreport}/*"]}

@@ -58,6 +58,9 @@ func (s *Settings) check() finding.List {
 	if s.PromptPrefixFile != "" {
 		c.inside("prompt_prefix_file", s.PromptPrefixFile)
 	}
+	for _, name := range s.Hooks.Skip {
+		c.oneOf("hooks.skip", name, "pre-commit", "pre-merge-commit", "commit-msg")
+	}
 	c.globs("protect.paths", s.Protect.Paths)
 	c.globs("protect.hidden", s.Protect.Hidden)
 	for _, step := range s.Release.All() {

@@ -34,6 +34,7 @@ type Settings struct {
 	Workspace   Workspace         `toml:"workspace"`
 	Protect     Protect           `toml:"protect"`
 	Sandbox     Sandbox           `toml:"sandbox"`
+	Hooks       Hooks             `toml:"hooks"`
 	Review      Review            `toml:"review"`
 	Fleet       Fleet             `toml:"fleet"`
 	Release     Release           `toml:"release"`

@@ -64,6 +64,9 @@ func Answer(ctx context.Context, p *project.Project, id, text string) (*record.C
 	if text = strings.TrimSpace(text); text == "" {
 		return nil, finding.Usage("empty_answer", "the answer is empty", `sluice answer `+id+` "what the builder should know"`)
 	}
+	if p.Repo != nil {
+		text = p.Repo.Secrets.Redact(text)
+	}
 	wasProved := false
 	c, err := apply(ctx, p, id, "answer", text, func(c *record.Change, holds []record.Hold, person string) error {
 		if wasProved = c.Proved(); wasProved || len(holds) == 0 || c.Suspect != "" {
@@ -133,7 +136,7 @@ func ApproveSeen(ctx context.Context, p *project.Project, id string, seen git.ID
 			c.Suspect, holds = "", nil
 		}
 		for _, hold := range holds {
-			if err := grant(c, hold, person, p.Channel()); err != nil {
+			if err := grant(p, c, hold, person); err != nil {
 				return err
 			}
 		}
@@ -151,8 +154,8 @@ func ApproveSeen(ctx context.Context, p *project.Project, id string, seen git.ID
 	})
 }
 
-func grant(c *record.Change, hold record.Hold, person, channel string) error {
-	task := c.Task(hold.Task)
+func grant(p *project.Project, c *record.Change, hold record.Hold, person string) error {
+	task, channel := c.Task(hold.Task), p.Channel()
 	work := c.WorkOf(task)
 	waive := func(reason string, names ...string) {
 		for _, name := range names {
@@ -166,6 +169,12 @@ func grant(c *record.Change, hold record.Hold, person, channel string) error {
 	switch {
 	case hold.Kind == record.NeedsApproval:
 		approve()
+	case hold.Kind == record.Refused && !task.Refused.Admissible():
+		return refusal(c, "approve", "it holds one of your own secrets, and only you can commit those")
+	case hold.Kind == record.Refused:
+		uncut, err := p.Repo.Resolve(string(task.Uncut)) // git prunes it after some weeks, and a fleet does not send it
+		c.Admit(task, person, uncut != "")
+		return err
 	case hold.Kind == record.ForPerson:
 		finishByHand(task, person, "")
 	case hold.Kind == record.Unchanged && task != c.Closing():
@@ -206,7 +215,7 @@ func Reject(ctx context.Context, p *project.Project, id, reason string) (*record
 		return settleOffer(ctx, p, id, false)
 	}
 	c, err := apply(ctx, p, id, "reject", reason, func(c *record.Change, _ []record.Hold, person string) error {
-		c.State, c.Reason = record.Rejected, strings.TrimSuffix("rejected by "+person+": "+finding.Line(reason, 160), ": ")
+		c.State, c.Reason = record.Rejected, strings.TrimSuffix("rejected by "+person+": "+finding.Line(p.Repo.Secrets.Redact(reason), 160), ": ")
 		return nil
 	})
 	if err != nil {

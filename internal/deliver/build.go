@@ -42,6 +42,7 @@ func (c *conductor) build(ctx context.Context, change *record.Change, step recor
 	}
 	call := newCall(c.project, s, who, start, text)
 	call.Call.Parent, call.Call.Message = work.Floor, change.CommitMessage(task)
+	call.Call.Admitted = change.Admitted
 	if change.TestsFirst {
 		call.Call.Message = change.TestsMessage()
 	}
@@ -66,6 +67,9 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 	seats, session := task.Seats, sessionAfter(task.Session, result)
 	change.SetHead(task, result.Commit)
 	task.Seats, task.Session, task.Finished = seats, nil, session
+	if err := c.noteLeftOut(change, task, result); err != nil {
+		return "", err
+	}
 	if noFault(result) {
 		// What the builder had worked out is not paid for again. Any other attempt starts afresh.
 		task.Session, task.Finished = session, nil
@@ -75,7 +79,6 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 	task.Attempts++
 	task.Report, change.Reason = finding.Tail(handoff.Message, 6000), ""
 	task.Notes, task.Concerned = finding.Head(handoff.Next, 1500), handoff.Status == agent.DoneWithConcerns
-	task.Ignored = result.Ignored
 	asked := len(change.Asked)
 	change.AddRequests(handoff.Waivers)
 	switch {
@@ -96,6 +99,9 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 		said := strings.TrimSpace(finding.Tail(result.Text, 2000) + "\n" + result.Message)
 		change.SendBack(task, strings.TrimSuffix("the builder "+how+": "+lastParagraph(result.Message), ": "), "The agent "+how+".\n"+said)
 		return fmt.Sprintf("error-%d", result.Exit), nil
+	case len(result.Refused) > 0:
+		refuse(change, task, result)
+		return "refused", nil
 	case result.LeftOut != "":
 		change.SendBack(task, "this could not be committed: "+result.LeftOut, "This could not be committed, and was dropped: "+result.LeftOut+"\nDo without it, or say why you cannot.")
 		return "left-out", nil

@@ -53,7 +53,7 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proo
 	if err != nil {
 		return nil, nil, err
 	}
-	judged := gate.Request{Kind: gate.Merge, Base: base, Head: head, Settings: settings, Type: request.Type}
+	judged := gate.Request{Kind: gate.Merge, Base: base, Head: head, Settings: settings, Type: request.Type, WholeHistory: request.Base != ""}
 	id := cmp.Or(request.ID, request.Task, record.IDOfBranch(branch))
 	if r := view.Spec().Get(id); r != nil {
 		judged.Requirements, judged.MinColor, judged.Type = []*spec.Requirement{r}, risk.Yellow, cmp.Or(request.Type, r.Type)
@@ -83,6 +83,7 @@ func Check(ctx context.Context, p *project.Project, request CheckRequest) (*proo
 	for _, name := range request.Waive {
 		judged.Asked = append(judged.Asked, proof.Waiver{Name: name, Reason: "waived on the command line"})
 	}
+	judged.Admitted = proof.AdmittedBy(judged.Asked)
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
 	report, err := gate.NewJudge(p, runner).Judge(ctx, judged)

@@ -50,6 +50,7 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 	if err := p.NeedPerson("start a run"); err != nil {
 		return Outcome{}, err
 	}
+	request.Selection = request.Redacted(p.Repo.Secrets)
 	request.Retarget = request.Branch != ""
 	target, err := p.Target(ctx, cmp.Or(request.Branch, targetOfNamed(p, request.IDs)))
 	if err != nil {

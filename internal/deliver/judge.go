@@ -2,7 +2,6 @@ package deliver
 
 import (
 	"context"
-	"strings"
 	"time"
 
 	"sluice/internal/gate"
@@ -21,6 +20,7 @@ func (c *conductor) gate(ctx context.Context, change *record.Change, task *recor
 	request := gate.Request{
 		Kind: gate.Loop, Base: work.Base, Head: work.Head, Settings: s.Settings, Type: change.Type,
 		Sealed: change.Sealed, Asked: change.Asked, Conflicts: work.Conflicts, RedSince: change.Restarted,
+		Admitted: change.Admitted, WholeHistory: work.Floor != work.Base, Branch: change.Branch(), Target: change.Target,
 	}
 	request.Verify, request.MustExist = change.Owed(task)
 	if task == change.Closing() {
@@ -75,11 +75,16 @@ func applyGate(change *record.Change, task *record.Task, report *proof.Report) {
 	switch {
 	case report.OK:
 		change.Reason = ""
+		tellOfIgnored(change, task)
+	case len(report.Refused) > 0:
+		task.Built, task.Failure, task.Refused, task.Uncut = false, report.Explain(), report.Refused, work.Head
+		change.HoldRefused(task)
 	case report.Stuck() || personsEdit:
 		task.Built, task.Failure = false, report.Explain()
 		task.Wait(record.BrokenBase, report.Summary(), report.Explain())
 	case len(task.Ignored) > 0:
-		change.SendBack(task, report.Summary(), report.Explain()+"\n\nNot committed, as git ignores them or they are empty folders: "+strings.Join(task.Ignored, ", "))
+		task.ToldIgnored = len(task.IgnoredSources) > 0
+		change.SendBack(task, report.Summary(), report.Explain()+"\n\n"+explainIgnored(task))
 	default:
 		change.SendBack(task, report.Summary(), report.Explain())
 	}

@@ -88,5 +88,8 @@ func needPushable(ctx context.Context, p *project.Project, change *record.Change
 	if stands, err := p.StandsOnTarget(ctx, change, main); !stands || err != nil {
 		return cmp.Or(err, errors.New(change.Target+" no longer holds the commit that it was built on"))
 	}
+	if refused, err := p.Unwanted(ctx, change); len(refused) > 0 || err != nil {
+		return cmp.Or(err, errors.New("it adds "+refused.String()))
+	}
 	return nil
 }

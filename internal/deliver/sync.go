@@ -90,6 +90,14 @@ func (c *conductor) sync(ctx context.Context, change *record.Change) (transition
 	if err != nil {
 		return nil, err
 	}
+	conventional, err := c.needsConventional(ctx, change, g.main)
+	if err != nil {
+		return nil, err
+	}
+	if conventional != change.Conventional {
+		// The base may hold merges, which need their messages in that style too.
+		return func(now *record.Change) { now.Conventional = conventional }, nil
+	}
 	if change.Head == "" {
 		// A branch of this name may be there from another tool, or from a record that was deleted.
 		if change, err = c.adoptEdits(ctx, change, false); err != nil {

@@ -69,8 +69,9 @@ func changesSince(ctx context.Context, p *project.Project, branch string, before
 	maps.Copy(both, after.files)
 	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(both)), func(name string) bool { return before.files[name] == after.files[name] })
 	if after.head != before.head {
-		subjects, err := p.Repo.Run(ctx, "log", "--first-parent", "--format=%s", string(before.head)+".."+string(after.head))
-		if err != nil || slices.ContainsFunc(strings.Split(subjects, "\n"), func(subject string) bool { return !strings.HasPrefix(subject, "sluice(") }) {
+		reflog, err := p.Repo.Reflog(ctx, branch)
+		since := reflog.Tips[:max(slices.Index(reflog.Tips, before.head), 0)]
+		if err != nil || len(since) == 0 || slices.ContainsFunc(since, func(tip git.ID) bool { return !reflog.BySluice[tip] }) {
 			changed = append(changed, "the branch "+branch)
 		}
 	}

@@ -62,7 +62,7 @@ func (r *runner) keep(ctx context.Context, answer *reply) error {
 		}
 	}
 	for _, suffix := range logSuffixes {
-		if err := document.WriteAtomic(r.Output(answer.ID, suffix), answer.Logs[suffix], false); err != nil {
+		if err := document.WriteAtomic(r.Output(answer.ID, suffix), []byte(r.repo.Secrets.RedactOutput(string(answer.Logs[suffix]))), false); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/job"
-	"sluice/internal/sandbox"
+	"sluice/internal/secret"
 )
 
 // kind is a kind of job. Each has a queue of its own, so that a worker may serve only one.
@@ -119,7 +119,7 @@ func said(err error) string {
 
 // scrubbed returns an error's words for Temporal's history: short, and without secrets.
 func scrubbed(err error) string {
-	text := regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(sandbox.Redact(err.Error(), os.Environ()), "://")
+	text := regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(secret.NewKnown(os.Environ()).Redact(err.Error()), "://")
 	return finding.Line(text, 400)
 }
 

@@ -54,6 +54,14 @@ type Request struct {
 	Asked     []proof.Waiver
 	// Conflicts names files, from the repository's root, that must be free of conflict markers.
 	Conflicts []string
+	// Admitted is what a person has let through Guard.
+	Admitted proof.Refusals
+	// WholeHistory has Guard look at each commit since the base, and not only at the head.
+	WholeHistory bool
+	// Branch and Target are where hooks take a commit and a merge to be made.
+	Branch, Target string
+	// PassedPreCommit says that the pre-commit hook has judged all of this before.
+	PassedPreCommit bool
 	// RedSince is the age beyond which a stored failure is run again.
 	RedSince time.Time
 }
@@ -167,6 +175,7 @@ func (t *trial) headAndChecks(ctx context.Context) error {
 		}
 	}
 	work.Go(func() error { return t.checks(ctx) })
+	work.Go(func() error { return t.commitHooks(ctx) })
 	return work.Wait()
 }
 

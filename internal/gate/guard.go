@@ -11,12 +11,14 @@ import (
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
+	"sluice/internal/proc"
 	"sluice/internal/proof"
 	"sluice/internal/risk"
+	"sluice/internal/unwanted"
 )
 
 // guard judges what can be seen without running anything.
-func (t *trial) guard(context.Context) error {
+func (t *trial) guard(ctx context.Context) error {
 	if t.Kind == Land {
 		return nil
 	}
@@ -43,6 +45,13 @@ func (t *trial) guard(context.Context) error {
 	if err != nil {
 		return err
 	}
+	if err := t.guardContent(ctx); err != nil {
+		return err
+	}
+	hooks, err := t.project.Repo.Hooks(ctx)
+	if err != nil {
+		return err
+	}
 	watch := risk.NewWatch(t.Settings, base)
 	for _, f := range t.changed.files {
 		edit := risk.Edit{Path: f.name}
@@ -54,9 +63,29 @@ func (t *trial) guard(context.Context) error {
 		}
 		if found, is := watch.Sensitive(edit); is {
 			t.report.Sensitive = append(t.report.Sensitive, found)
+		} else if hooks.Runs(f.Path) {
+			t.report.Sensitive = append(t.report.Sensitive, risk.Sensitive{Path: f.name, Why: "git runs it as a hook"})
 		}
 		t.report.Exceptions = append(t.report.Exceptions, risk.Exceptions(f.name, edit.Before, edit.After)...)
 	}
+	return nil
+}
+
+// guardContent refuses secrets and stray files. A builder's were taken out before its commit, so these are a person's.
+func (t *trial) guardContent(ctx context.Context) (err error) {
+	scan := unwanted.Scan{Repo: t.project.Repo, Base: t.report.Base, Admitted: t.Admitted}
+	find := scan.Find
+	if t.WholeHistory {
+		find = scan.FindInHistory
+	}
+	if t.report.Refused, err = find(ctx, t.report.Commit); err != nil || len(t.report.Refused) == 0 {
+		return err
+	}
+	fix := "take it out of every commit"
+	if first := t.report.Refused[0]; t.report.Refused.Admissible() {
+		fix += "; if it is made up or meant, a person approves it, or gives `check` --waive " + proc.Quote(first.Waiver().Name)
+	}
+	t.fail(proof.Failure{Rule: proof.Guard, Message: "it adds " + t.report.Refused.String(), Fix: fix})
 	return nil
 }
 

@@ -14,11 +14,12 @@ import (
 
 // What a command ran on, as reports word it.
 const (
-	onBase        = "base"
-	onHead        = "head"
-	onWithoutCode = "base with the head's tests"
-	onHidden      = "head with the hidden tests"
-	onOldTests    = "head with the base's tests"
+	onBase          = "base"
+	onHead          = "head"
+	onWithoutCode   = "base with the head's tests"
+	onHidden        = "head with the hidden tests"
+	onNothingStaged = "base, with nothing staged"
+	onOldTests      = "head with the base's tests"
 )
 
 // submit runs a command on a commit and notes it in the report. key is its place in the settings.

@@ -3,6 +3,8 @@ package git
 import (
 	"context"
 	"strings"
+
+	"sluice/internal/proc"
 )
 
 // Versions returns every content that the files at a path have had in a commit's history.
@@ -83,4 +85,22 @@ func (r *Repo) InEach(ctx context.Context, branches []Branch, path string) ([]ID
 		}
 	}
 	return ids, err
+}
+
+// Holds reports whether some file of a commit contains a text of one line.
+func (r *Repo) Holds(ctx context.Context, commit ID, text string) (bool, error) {
+	// The text may be a secret, so it is no argument, which other users could see.
+	cmd := r.command("grep", "--quiet", "--fixed-strings", "--no-recurse-submodules", "-f", "-", string(commit), "--")
+	cmd.Stdin = strings.NewReader(text + "\n")
+	_, err := output(ctx, "grep", cmd)
+	if proc.ExitCode(err) == 1 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// MessagesOnlyIn returns the messages of the commits that one history has and another lacks.
+func (r *Repo) MessagesOnlyIn(ctx context.Context, history, other ID) ([]string, error) {
+	out, err := r.Run(ctx, "log", "-z", "--no-show-signature", "--format=%B", string(history), "^"+string(other), "--")
+	return splitNUL(out), err
 }

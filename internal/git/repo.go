@@ -18,6 +18,7 @@ import (
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/proc"
+	"sluice/internal/secret"
 )
 
 // ID is an object's name in hexadecimal. The empty ID means none.
@@ -32,6 +33,8 @@ type Repo struct {
 	GitDir    string // the checkout's own git directory
 	CommonDir string // the git directory that all checkouts share
 	Format    string // "sha1" or "sha256"
+	// Secrets holds what must stand in nothing that Sluice writes for this repository.
+	Secrets *secret.Known
 
 	program           string
 	objects           objectStore
@@ -42,11 +45,12 @@ type Repo struct {
 	plainAuthorship   func() []string
 	trees             treeCache
 	modules           moduleCache
+	hooks             hookCache
 }
 
 // Open finds the repository that holds dir.
 func Open(ctx context.Context, dir string) (*Repo, error) {
-	r := &Repo{Top: dir, program: proc.Find("git")}
+	r := &Repo{Top: dir, Secrets: secret.NewKnown(os.Environ()), program: proc.Find("git")}
 	if r.program == "" {
 		return nil, finding.Usage("no_git", "git is not on PATH", "install git 2.38 or later")
 	}

@@ -108,8 +108,12 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 	s.noteDenials(&result, Tail(stderr, scannedBytes)+"\n"+Tail(stdout, scannedBytes))
 	result.Text, result.Session, result.Usage = reply.Text, reply.Session, reply.Usage.Priced(job.Call.Price)
 	result.Agent, result.Model, result.From = agent.Name(job.Call.Agent), cmp.Or(reply.Model, job.Call.Agent.Model), job.Commit
-	shorten(stdout)
-	shorten(stderr)
+	for _, log := range []string{stdout, stderr} {
+		shorten(log)
+		if err := s.repo.Secrets.RedactFile(log); err != nil {
+			return Result{}, err
+		}
+	}
 	if job.Call.Parent != "" {
 		if err := l.commitWork(ctx, s, &result); errors.Is(err, workspace.ErrDestroyed) {
 			result.Commit, result.Class, result.Message = job.Commit, cmp.Or(result.Class, Failed), err.Error()
@@ -120,7 +124,8 @@ func (l *Local) finish(ctx context.Context, s *seat, call *agent.Call, ending pr
 	if result.Class == Failed && result.Commit == job.Commit && (ending.Exit == exitNotFound || ending.Exit == exitNotExecutable) {
 		result.Class = Broken
 	}
-	if err := os.WriteFile(l.Output(job.ID, ".md"), []byte(reply.Text+"\n"), 0o600); err != nil {
+	result = result.redacted(s.repo.Secrets)
+	if err := os.WriteFile(l.Output(job.ID, ".md"), []byte(result.Text+"\n"), 0o600); err != nil {
 		return Result{}, err
 	}
 	if err := l.Keep(job.ID, result); err != nil {

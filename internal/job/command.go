@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -27,9 +28,14 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 	}
 	defer l.rooms.Release(w)
 	s, command := l.seatIn(l.rooms, w, job), job.Command
-	defer shorten(w.Private("output.log"))
+	defer os.Remove(w.Private("output.log")) // it may hold secrets
 	if result, err := l.prepare(ctx, s, copies); err != nil || result.Class != "" {
 		return result, err
+	}
+	if command.Hook != nil {
+		if err := s.stage(command.Hook); err != nil {
+			return Result{}, fmt.Errorf("set a clean room up for a hook: %w", err)
+		}
 	}
 	// A report that was committed is not this run's.
 	for _, file := range s.projectReports() {

@@ -3,15 +3,20 @@ package job
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"os"
 	"path/filepath"
 
 	"sluice/internal/git"
+	"sluice/internal/record"
+	"sluice/internal/unwanted"
 )
 
 // commitWork commits what the agent left, and notes in the result what is amiss with it.
 func (l *Local) commitWork(ctx context.Context, s *seat, result *Result) error {
-	seen := git.Clone{Head: s.job.Commit, Base: s.job.Call.Base}
-	if err := l.veil(&seen, s.job.Call.Hidden); err != nil {
+	call := s.job.Call
+	seen := git.Clone{Head: s.job.Commit, Base: call.Base}
+	if err := l.veil(&seen, call.Hidden); err != nil {
 		return err
 	}
 	snapshot, err := s.Snapshot(ctx, seen.Head, s.added)
@@ -21,18 +26,59 @@ func (l *Local) commitWork(ctx context.Context, s *seat, result *Result) error {
 	if err != nil {
 		return err
 	}
-	before, err := s.repo.TreeOf(s.job.Commit)
+	// This comes before the commit, which goes on a branch and from there may be pushed.
+	scan := unwanted.Scan{Repo: s.repo, Base: call.Parent, Admitted: call.Admitted}
+	tree, refused, err := scan.Clean(ctx, snapshot.Tree)
 	if err != nil {
 		return err
 	}
-	if result.Commit, result.LeftOut = s.job.Commit, snapshot.LeftOut; before != snapshot.Tree {
-		if result.Commit, err = s.repo.Commit(ctx, snapshot.Tree, s.job.Call.Message, s.job.Call.Parent); err != nil {
+	if result.Commit, err = s.commit(ctx, tree); err != nil {
+		return err
+	}
+	result.LeftOut, result.Refused = snapshot.LeftOut, refused
+	whole := result.Commit
+	if len(refused) > 0 {
+		if whole, err = s.commit(ctx, snapshot.Tree); err != nil {
 			return err
 		}
 	}
-	result.Ignored = s.Ignored(result.Commit)
+	if len(refused) > 0 && refused.Admissible() {
+		result.Uncut = whole
+	}
+	result.Ignored = s.Ignored(whole)
+	if result.IgnoredSources, err = l.keepIgnoredSources(s, whole); err != nil {
+		return err
+	}
 	result.Tied, err = s.tied(result.Commit)
 	return err
+}
+
+// commit returns the commit of a builder's files: the job's own, if they have not changed.
+func (s *seat) commit(ctx context.Context, tree git.ID) (git.ID, error) {
+	before, err := s.repo.TreeOf(s.job.Commit)
+	if err != nil || before == tree {
+		return s.job.Commit, err
+	}
+	return s.repo.Commit(ctx, tree, s.job.Call.Message, s.job.Call.Parent)
+}
+
+// keepIgnoredSources stores the source files that the next reset would destroy. One that the user's checkout has
+// too is taken to be generated.
+func (l *Local) keepIgnoredSources(s *seat, commit git.ID) (record.IgnoredSources, error) {
+	kept := record.IgnoredSources{}
+	for _, name := range s.IgnoredSources(commit) {
+		if _, err := os.Lstat(filepath.Join(l.project.Repo.Top, name)); err == nil {
+			continue
+		}
+		content, err := os.ReadFile(filepath.Join(s.Root, name))
+		if err != nil {
+			continue // the builder made it unreadable
+		}
+		if kept[name], err = s.repo.WriteBlob([]byte(s.repo.Secrets.RedactOutput(string(content)))); err != nil {
+			return nil, fmt.Errorf("keep the ignored file %s: %w", name, err)
+		}
+	}
+	return kept, nil
 }
 
 // tied returns the changed files that name a workspace's path. Their tests would pass only while

@@ -30,7 +30,7 @@ type copyCache struct {
 	loaded map[string]copies
 }
 
-func (c *copyCache) load(root string, site Site) (copies, error) {
+func (c *copyCache) load(p *project.Project, site Site) (copies, error) {
 	if len(site.Workspace.Copy) == 0 {
 		return copies{}, nil
 	}
@@ -40,7 +40,8 @@ func (c *copyCache) load(root string, site Site) (copies, error) {
 	if found, ok := c.loaded[key]; ok {
 		return found, nil
 	}
-	found, err := readCopies(os.DirFS(root), site)
+	p.Repo.Secrets.AddFiles(os.DirFS(p.Root), func() []string { return site.Workspace.Copy })
+	found, err := readCopies(os.DirFS(p.Root), site)
 	if err != nil {
 		return copies{}, finding.Usage("copy_failed", "workspace.copy: "+err.Error(), "list only small, readable files there; `setup` can install large ones")
 	}

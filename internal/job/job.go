@@ -77,6 +77,8 @@ type Call struct {
 	// Parent and Message make the commit of the agent's work. A call without them only reads.
 	Parent  git.ID `json:"parent,omitempty"`
 	Message string `json:"message,omitempty"`
+	// Admitted is what a person has allowed that commit to hold, although it looks like a secret or a stray file.
+	Admitted proof.Refusals `json:"admitted,omitempty"`
 }
 
 // Command is a test or check command.
@@ -86,6 +88,8 @@ type Command struct {
 	Report      testreport.Format `json:"report,omitempty"`
 	ReportFiles []string          `json:"reportFiles,omitempty"`
 	Alone       bool              `json:"alone,omitempty"`
+	// Hook, if not nil, sets the room up for a git hook.
+	Hook *Hook `json:"hook,omitempty"`
 	// Findings asks for the output of a failure to be read as a check's findings.
 	Findings bool `json:"findings,omitempty"`
 	// Rerun tells a second run, to catch a flaky test, from the first.
@@ -143,6 +147,11 @@ type Result struct {
 	ResetAt time.Time `json:"resetAt,omitzero"`
 	// LeftOut says what of a builder's work could not be committed.
 	LeftOut string `json:"leftOut,omitempty"`
+	// Refused is what was taken out of the commit. Uncut is a commit that still has it, for a person to look at; no
+	// ref leads to that one, so it is never pushed.
+	Refused        proof.Refusals        `json:"refused,omitempty"`
+	Uncut          git.ID                `json:"uncut,omitempty"`
+	IgnoredSources record.IgnoredSources `json:"ignoredSources,omitempty"`
 	// Ignored names what it left that git ignores, and Tied the committed files that name its workspace.
 	Ignored []string `json:"ignored,omitempty"`
 	Tied    []string `json:"tied,omitempty"`

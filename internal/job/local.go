@@ -47,7 +47,7 @@ func (l *Local) Submit(ctx context.Context, job Job, started func()) (Result, er
 	if started == nil {
 		started = func() {}
 	}
-	copies, err := l.copies.load(l.project.Root, job.Site)
+	copies, err := l.copies.load(l.project, job.Site)
 	if err != nil {
 		return Result{}, err
 	}

@@ -32,7 +32,11 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 		if stored, ok := readResult(file); ok && (job.Call != nil || stored.Green() || !stored.Ended.Before(job.Command.RedSince)) {
 			return stored, nil
 		}
+		if job.Call != nil {
+			job.Call.redact(r.Store.Secrets())
+		}
 		result, err := run()
+		result = result.redacted(r.Store.Secrets())
 		if err != nil || job.Call != nil || result.Class != "" || result.Blocked() {
 			return result, err
 		}
@@ -47,7 +51,7 @@ func (r *Results) Stored(id string) (Result, bool) { return readResult(r.Output(
 
 // Keep stores a call's result for good.
 func (r *Results) Keep(id string, result Result) error {
-	return writeResult(r.Output(id, ".json"), result, true)
+	return writeResult(r.Output(id, ".json"), result.redacted(r.Store.Secrets()), true)
 }
 
 // Output returns the path of one of an agent call's files in the record.

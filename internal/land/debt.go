@@ -11,7 +11,8 @@ import (
 
 // lowerDebt returns a commit on top of a merge that passed, in which the recorded debt is what is
 // left of it. If nothing changed, or the user is editing that file, it is the merge itself.
-func (q *queue) lowerDebt(ctx context.Context, merge git.ID, report *proof.Report) (git.ID, error) {
+func (q *queue) lowerDebt(ctx context.Context, chain *chain, report *proof.Report) (git.ID, error) {
+	merge := chain.tip
 	repo, file := q.project.Repo, q.project.InRepo(proof.DebtFile)
 	if len(report.Debt) == 0 || q.checkout.Edited(file) {
 		return merge, nil
@@ -38,5 +39,9 @@ func (q *queue) lowerDebt(ctx context.Context, merge git.ID, report *proof.Repor
 	if err != nil {
 		return "", err
 	}
-	return repo.Commit(ctx, tree, "sluice(debt): Lower the recorded debt to what is left", merge)
+	const subject = "Lower the recorded debt to what is left"
+	if last := chain.merged[len(chain.merged)-1]; last.Conventional {
+		return repo.Commit(ctx, tree, last.ChoreMessage(subject), merge)
+	}
+	return repo.Commit(ctx, tree, "sluice(debt): "+subject, merge)
 }

@@ -13,21 +13,24 @@ import (
 // can add a trailer.
 func mergeMessage(c *record.Change) string {
 	var out strings.Builder
-	line := func(label, text string) { fmt.Fprintf(&out, "%s: %s\n", label, finding.Line(text, 300)) }
+	subject, width := fmt.Sprintf("sluice(%s): %s", c.ID, finding.Line(c.Title, 120)), 300
+	if c.Conventional {
+		subject, width = c.ConventionalSubject(c.Title), 85 // their checkers allow 100 characters a line
+	}
+	line := func(label, text string) { fmt.Fprintf(&out, "%s: %s\n", label, finding.Line(text, width)) }
 	list := func(label string, items []string) {
 		const most = 8
 		if len(items) > 0 {
 			fmt.Fprintf(&out, "%s:\n", label)
 		}
 		for _, item := range items[:min(len(items), most)] {
-			fmt.Fprintf(&out, "  - %s\n", finding.Line(item, 200))
+			fmt.Fprintf(&out, "  - %s\n", finding.Line(item, min(width, 200)))
 		}
 		if len(items) > most {
 			fmt.Fprintf(&out, "  - and %d more\n", len(items)-most)
 		}
 	}
-	title := finding.Line(c.Title, 120)
-	fmt.Fprintf(&out, "sluice(%s): %s\n\n", c.ID, title)
+	out.WriteString(subject + "\n\n")
 	line("Color", fmt.Sprintf("%s · type %s · %s", c.Color, c.Type, finding.Count(c.Attempts(), "attempt")))
 	line("Proof", fmt.Sprintf("%s, of commit %s", proof.Path(c.ID), c.Head.Short()))
 	var tasks []string

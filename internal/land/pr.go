@@ -89,6 +89,7 @@ func (q *queue) openPullRequest(ctx context.Context, remote string, c *record.Ch
 	if c.Review != nil && c.Review.Text != "" {
 		body = finding.Plain(c.Review.Text) + "\n\n" + body
 	}
+	title, body = q.project.Repo.Secrets.Redact(title), q.project.Repo.Secrets.Redact(body)
 	gh := func(args ...string) (string, error) {
 		// Indented, it is shown as text, and no word of an agent mentions anyone or closes an issue.
 		text := "Proved by Sluice.\n\n    " + strings.ReplaceAll(strings.TrimSpace(body), "\n", "\n    ") + "\n"

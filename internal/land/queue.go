@@ -132,12 +132,26 @@ func (q *queue) try(ctx context.Context, batch []*record.Change) error {
 		return err
 	}
 	begun := time.Now()
+	objection, err := q.judge.JudgeMessages(ctx, gate.Messages{
+		Settings: request.Settings, Commit: q.tip, Branch: q.branch,
+		Texts: func() ([]string, error) { return q.project.Repo.MessagesOnlyIn(ctx, chain.tip, q.tip) },
+	})
+	switch {
+	case err != nil:
+		return err
+	case objection != "" && len(batch) > 1:
+		return q.tryHalves(ctx, batch)
+	case objection != "":
+		fix := "reword the commit on " + batch[0].Branch() + ` and run again, or add skip = ["commit-msg"] under [hooks]`
+		q.fates[batch[0].ID] = refused("commit_msg_refuses", "the commit-msg hook refuses it: "+objection, fix)
+		return nil
+	}
 	report, err := q.judge.Judge(ctx, request)
 	switch {
 	case err != nil:
 		return err
 	case report.OK:
-		if q.tip, err = q.lowerDebt(ctx, chain.tip, report); err != nil {
+		if q.tip, err = q.lowerDebt(ctx, chain, report); err != nil {
 			return err
 		}
 	case report.Stuck():
@@ -147,10 +161,7 @@ func (q *queue) try(ctx context.Context, batch []*record.Change) error {
 	case len(batch) == 1:
 		chain.fates[batch[0].ID] = returned("clash", fmt.Sprintf("it fails together with what is on %s: %s", q.branch, report.Summary()))
 	default:
-		if err := q.try(ctx, batch[:len(batch)/2]); err != nil {
-			return err
-		}
-		return q.try(ctx, batch[len(batch)/2:])
+		return q.tryHalves(ctx, batch)
 	}
 	for _, c := range chain.merged {
 		f, own := chain.fates[c.ID], *report
@@ -162,10 +173,22 @@ func (q *queue) try(ctx context.Context, batch []*record.Change) error {
 	return nil
 }
 
+func (q *queue) tryHalves(ctx context.Context, batch []*record.Change) error {
+	if err := q.try(ctx, batch[:len(batch)/2]); err != nil {
+		return err
+	}
+	return q.try(ctx, batch[len(batch)/2:])
+}
+
 // request asks that the merge keeps what main has, less what was waived, and what the changes gained.
 func (q *queue) request(chain *chain) gate.Request {
 	request := gate.Request{Kind: gate.Land, Base: q.tip, Head: chain.tip, Settings: q.settings.With(chain.merged[0].Options.Overrides)}
+	request.Target, request.PassedPreCommit = q.branch, true
 	for _, c := range chain.merged {
+		// The hook may have been installed after the change was proved.
+		if !slices.ContainsFunc(c.Gate.Commands, func(ran proof.Command) bool { return ran.Name == gate.HookKey(git.PreCommit) }) {
+			request.PassedPreCommit = false
+		}
 		request.Requirements = append(request.Requirements, chain.requirements[c.ID]...)
 		for _, waiver := range c.Waivers() {
 			for _, test := range waiver.Tests {

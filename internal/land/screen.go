@@ -54,6 +54,9 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 	if c.Plan != nil && c.Approval != nil && q.planReworded(c) {
 		return new(refused("plan_changed", "its plan changed after it was approved", "sluice run "+proc.Quote(c.Plan.Path))), nil
 	}
+	if found, err := q.project.Unwanted(ctx, c); len(found) > 0 || err != nil {
+		return new(returned("unwanted_content", "it adds "+found.String())), err
+	}
 	return q.screenPaths(c)
 }
 
@@ -77,7 +80,12 @@ func (q *queue) screenPaths(c *record.Change) (*fate, error) {
 		return held, err
 	}
 	if len(c.Requirements()) > 0 && q.view.Spec().Matrix != nil {
-		touched = append(touched, q.project.InRepo(spec.MatrixFile))
+		files, err := q.project.Repo.Files(q.main, q.project.Dir)
+		if err != nil {
+			return nil, err
+		}
+		route, _ := files.Route(spec.MatrixFile) // it has just been read
+		touched = append(touched, route.File)
 	}
 	if mine := q.checkout.InTheWay(touched); len(mine) > 0 {
 		return new(refused("uncommitted_work", "it would overwrite your uncommitted "+finding.Some(mine, 5), "commit, stash or move that, then land again")), nil

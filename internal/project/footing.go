@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"sluice/internal/git"
+	"sluice/internal/proof"
 	"sluice/internal/record"
+	"sluice/internal/unwanted"
 )
 
 // StandsOn reports whether a merge of a change into these histories would bring no commit but the change's own.
@@ -52,4 +54,14 @@ func (p *Project) StandsOnTarget(ctx context.Context, c *record.Change, tip git.
 		histories = append(histories, parent.Tip)
 	}
 	return p.StandsOn(ctx, c, append(histories, c.Main)...)
+}
+
+// Unwanted returns the secrets and stray files in a proved change. Its gate saw none, but Sluice may know of more
+// secrets by now.
+func (p *Project) Unwanted(ctx context.Context, c *record.Change) (proof.Refusals, error) {
+	scan := unwanted.Scan{Repo: p.Repo, Base: c.Base, Admitted: c.Admitted}
+	if c.Floor == c.Base {
+		return scan.Find(ctx, c.Head)
+	}
+	return scan.FindInHistory(ctx, c.Head)
 }

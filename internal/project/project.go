@@ -87,6 +87,13 @@ func (p *Project) SetRoot(root string) error {
 		p.Dir = ""
 	}
 	p.Store = record.NewStore(p.Repo, p.Dir)
+	p.Repo.Secrets.AddFiles(os.DirFS(root), func() []string {
+		settings, err := config.Load(document.Folder(root))
+		if err != nil {
+			return nil // the command reports it, and a job adds the files that it is given
+		}
+		return settings.Workspace.Copy
+	})
 	return err
 }
 

@@ -15,6 +15,7 @@ import (
 	"sluice/internal/proc"
 	"sluice/internal/record"
 	"sluice/internal/risk"
+	"sluice/internal/secret"
 	"sluice/internal/spec"
 )
 
@@ -33,6 +34,16 @@ type Selection struct {
 	// Looking spares the hashes of requirements that have no change to compare them with.
 	Looking  bool `json:"-"`
 	Breaking bool `json:"breaking,omitempty"`
+}
+
+// Redacted returns the selection without the secrets that a person may have pasted into its texts.
+func (s Selection) Redacted(secrets *secret.Known) Selection {
+	for _, text := range []*string{&s.Ask, &s.Goal, &s.Spike} {
+		if *text != "" {
+			*text = secrets.Redact(*text)
+		}
+	}
+	return s
 }
 
 // Item is one change that a selection asks for.
@@ -54,6 +65,9 @@ type Item struct {
 // Select resolves a selection, parents first. It brings in the pending requirements that named
 // ones depend on. A named requirement is returned even if it is done.
 func (p *Project) Select(v *View, selection Selection, settings *config.Settings, changes []*record.Change) ([]Item, error) {
+	if p.Repo != nil {
+		selection = selection.Redacted(p.Repo.Secrets)
+	}
 	items, err := p.items(v, selection, settings, changes)
 	for i := range items {
 		if order := &items[i].Order; selection.MinColor.Above(order.MinColor) {

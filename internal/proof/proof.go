@@ -11,6 +11,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/risk"
+	"sluice/internal/secret"
 )
 
 // Version is the format of proof files.
@@ -87,8 +88,21 @@ type Approval struct {
 	For    []string `json:"for"`
 }
 
-// Encode returns the file's content.
-func (p *Proof) Encode() ([]byte, error) { return document.JSON(p) }
+// Encode returns the file's content, without the secrets that a plan or a person may have put into it.
+func (p *Proof) Encode(secrets *secret.Known) ([]byte, error) {
+	content, err := document.JSON(p)
+	redacted := secrets.Redact(string(content))
+	if err != nil || redacted == string(content) {
+		return content, err
+	}
+	var clean Proof
+	if err := json.Unmarshal([]byte(redacted), &clean); err != nil {
+		return nil, fmt.Errorf("take the secrets out of the proof of %s: %w", p.ID, err)
+	}
+	// A variable may hold an id or a commit by chance, and the proof is found by those.
+	clean.ID, clean.Hash, clean.Base, clean.Commit = p.ID, p.Hash, p.Base, p.Commit
+	return document.JSON(&clean)
+}
 
 // Read reads a change's proof. A missing one gives fs.ErrNotExist.
 func Read(source document.Source, id string) (*Proof, error) {

@@ -10,6 +10,7 @@ import (
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/proof"
+	"sluice/internal/secret"
 )
 
 func TestFilesAreReadHoweverTheyWereSaved(t *testing.T) {
@@ -18,7 +19,7 @@ func TestFilesAreReadHoweverTheyWereSaved(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	proofText, err := (&proof.Proof{Version: proof.Version, ID: "café"}).Encode()
+	proofText, err := (&proof.Proof{Version: proof.Version, ID: "café"}).Encode(secret.NewKnown(nil))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -49,6 +49,8 @@ type Report struct {
 	Waivers   []Waiver         `json:"waivers,omitempty"` // the requests that OK depends on
 	Sensitive []risk.Sensitive `json:"sensitive,omitempty"`
 	Commands  []Command        `json:"commands"`
+	// Refused holds the secrets and stray files that Guard found.
+	Refused Refusals `json:"refused,omitempty"`
 	// Exceptions holds the added lines that make a security scanner look away.
 	Exceptions []string `json:"exceptions,omitempty"`
 	// Debt holds what is left of each recorded debt, and Paid how much of it is gone.

@@ -62,7 +62,7 @@ func (s *Store) Seal(ctx context.Context, c *Change) error {
 		if id != c.ID {
 			p.ID, p.Hash, p.Tasks = id, hash, nil
 		}
-		content, err := p.Encode()
+		content, err := p.Encode(s.Secrets())
 		if err != nil {
 			return err
 		}
@@ -84,6 +84,9 @@ func (c *Change) Proof() *proof.Proof {
 		Base: c.Base, Commit: c.Head, Rules: c.Gate.Passed, Gained: c.Gate.Gained, BuildOnly: c.Gate.BuildOnly,
 		Code: c.Gate.Code, Tests: c.Gate.Tests, Commands: c.Gate.Commands, Flaky: c.Gate.Flaky, Sensitive: c.Gate.Sensitive, Exceptions: c.Gate.Exceptions,
 		Verdicts: append([]proof.Verdict{}, c.Verdicts...), Waivers: c.Waivers(), Approvals: []proof.Approval{},
+	}
+	for _, admitted := range c.Admitted {
+		p.Waivers = append(p.Waivers, admitted.Waiver())
 	}
 	if c.Plan != nil {
 		p.Plan, p.Tasks = path.Base(c.Plan.Path), c.FinishedTasks()

@@ -93,8 +93,10 @@ type Change struct {
 	RolledBack bool   `json:"rolledBack,omitempty"`
 
 	// Tasks ends with the closing task, which has the change's id and works on the change as a whole.
-	Tasks    []*Task         `json:"tasks"`
-	Asked    []proof.Waiver  `json:"asked,omitempty"`
+	Tasks []*Task        `json:"tasks"`
+	Asked []proof.Waiver `json:"asked,omitempty"`
+	// Admitted is what a person has let through Guard.
+	Admitted proof.Refusals  `json:"admitted,omitempty"`
 	Remarks  []Remark        `json:"remarks,omitempty"`
 	Verdicts []proof.Verdict `json:"verdicts,omitempty"`
 	Approval *proof.Approval `json:"approval,omitempty"`

@@ -81,6 +81,11 @@ func (c *Change) choicesFor(hold Hold, target string) []Choice {
 		return []Choice{{approve, "go on, if that was your own doing"}}
 	case Incident:
 		return []Choice{{approve, "have the next run build a fix"}, answer}
+	case Refused:
+		if c.Task(hold.Task).Refused.Admissible() {
+			return []Choice{answer, {approve, "let it into the history, if it is made up or meant"}}
+		}
+		return []Choice{answer}
 	case Question:
 		return []Choice{answer}
 	case Limit, Variant:

@@ -23,6 +23,7 @@ const (
 	Variant       HoldKind = "variant"  // a spike's variant is built, and may be chosen
 	ForPerson     HoldKind = "manual"   // a task of the plan that no agent may do
 	Incident      HoldKind = "incident" // a release failed, and its hotfix has not been started
+	Refused       HoldKind = "refused"  // the work holds a secret or a stray file
 	Tampered      HoldKind = "tampered" // something changed that no job may change
 )
 

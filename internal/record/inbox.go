@@ -85,7 +85,7 @@ func (c *Change) heldItems() (needs, parked []string) {
 			needs = append(needs, "Whether to take "+hold.Task)
 		case Limit:
 			parked = append(parked, item)
-		case Question, Unchanged, BrokenBase, Tampered, ForPerson, Incident:
+		case Question, Unchanged, BrokenBase, Tampered, ForPerson, Incident, Refused:
 			needs = append(needs, item)
 		}
 	}
@@ -97,6 +97,9 @@ func (c *Change) Decided() []string {
 	var items []string
 	for _, note := range c.Inbox {
 		items = append(items, note.Text)
+	}
+	if note := c.ignoredNote(); note != "" {
+		items = append(items, note)
 	}
 	if c.Gate != nil && len(c.Planned) > 0 {
 		if others := slices.DeleteFunc(slices.Clone(c.Gate.Code), func(file string) bool { return risk.Match(c.Planned, file) }); len(others) > 0 {

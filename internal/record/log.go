@@ -14,6 +14,7 @@ import (
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/proof"
+	"sluice/internal/secret"
 )
 
 // Phases of the log.
@@ -66,7 +67,10 @@ func (s *Store) LogFile() string { return filepath.Join(s.Dir, "log.jsonl") }
 func (s *Store) Log(events ...Event) error {
 	var lines []byte
 	for _, e := range events {
-		e.Change = s.loggedAs(e.Change)
+		e.Change, e.Note = s.loggedAs(e.Change), s.Secrets().Redact(e.Note)
+		for _, texts := range []*[]string{&e.Findings, &e.Refusals, &e.Flaky} {
+			*texts = abridged(s.Secrets(), *texts)
+		}
 		line, err := json.Marshal(e.completed())
 		if err != nil {
 			return err
@@ -96,14 +100,13 @@ func (e Event) completed() Event {
 	if e.Usage.Unpriced == 0 {
 		e.CostUSD = &e.Usage.CostUSD
 	}
-	e.Findings, e.Refusals, e.Flaky = abridged(e.Findings), abridged(e.Refusals), abridged(e.Flaky)
 	return e
 }
 
 // abridged keeps a log line short. The whole texts are in the change's folder.
-func abridged(texts []string) (short []string) {
+func abridged(secrets *secret.Known, texts []string) (short []string) {
 	for _, text := range texts[:min(len(texts), 50)] {
-		short = append(short, finding.Line(text, 300))
+		short = append(short, finding.Line(secrets.Redact(text), 300))
 	}
 	return short
 }

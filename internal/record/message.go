@@ -29,10 +29,13 @@ func (c *Change) ConventionalSubject(title string) string {
 // ChoreMessage returns the message for a commit of Sluice's own bookkeeping.
 func (c *Change) ChoreMessage(subject string) string {
 	if c.Conventional {
-		return conventional("chore", subject)
+		return AsChore(subject)
 	}
 	return subject
 }
+
+// AsChore words the subject of a commit of bookkeeping as Conventional Commits would.
+func AsChore(subject string) string { return conventional("chore", subject) }
 
 // ProofMessage returns the message for the commit that adds the proof.
 func (c *Change) ProofMessage() string { return c.ChoreMessage("Prove "+c.ID) + "\n\n" + c.Trailers() }
@@ -51,4 +54,15 @@ func (c *Change) TestsMessage() string {
 		return conventional("test", subject)
 	}
 	return c.ID + ": " + subject
+}
+
+// PlannedMessages returns the messages of the commits that the change will make on its branch.
+func (c *Change) PlannedMessages() []string {
+	messages := []string{c.ProofMessage()}
+	for _, t := range c.Tasks {
+		if !t.Manual {
+			messages = append(messages, c.CommitMessage(t))
+		}
+	}
+	return messages
 }

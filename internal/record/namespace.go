@@ -34,6 +34,12 @@ func IDOfBranch(branch string) string {
 // Key tells the change from all others in the repository. It names its folder, its jobs and its lines in the log.
 func (c *Change) Key() string { return keyOf(c.ID, c.Namespace) }
 
+// IDOfKey returns the id in a change's key.
+func IDOfKey(key string) string {
+	id, _, _ := strings.Cut(key, "@")
+	return id
+}
+
 func keyOf(id, namespace string) string {
 	if namespace == "" {
 		return id

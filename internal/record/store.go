@@ -16,6 +16,7 @@ import (
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/git"
+	"sluice/internal/secret"
 )
 
 const (
@@ -46,6 +47,9 @@ func NewStore(repo *git.Repo, project string) *Store {
 	s.sharesRepository = sync.OnceValue(s.hasNeighbours)
 	return s
 }
+
+// Secrets returns what must stand in none of its files.
+func (s *Store) Secrets() *secret.Known { return s.repo.Secrets }
 
 // Folder returns the folder with the files of the change that has a key.
 func (s *Store) Folder(key string) string { return filepath.Join(s.Dir, "changes", key) }

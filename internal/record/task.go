@@ -55,6 +55,12 @@ type Task struct {
 	Notes  string `json:"notes,omitempty"`  // from that, what the next tasks are told
 	// Ignored names what the builder left that git ignores, and that the gates therefore never saw.
 	Ignored []string `json:"ignored,omitempty"`
+	// IgnoredSources holds those of them that look like sources, and ToldIgnored says that it was sent back for them.
+	IgnoredSources IgnoredSources `json:"ignoredSources,omitempty"`
+	ToldIgnored    bool           `json:"toldIgnored,omitempty"`
+	// Refused is what Guard last refused in its work, and Uncut a commit that holds that.
+	Refused proof.Refusals `json:"refused,omitempty"`
+	Uncut   git.ID         `json:"uncut,omitempty"`
 	// Concerned says that the builder ended with DONE_WITH_CONCERNS.
 	Concerned bool     `json:"concerned,omitempty"`
 	Failure   string   `json:"failure,omitempty"` // for the next attempt's prompt

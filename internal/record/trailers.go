@@ -4,13 +4,18 @@ import (
 	"strings"
 
 	"sluice/internal/changelog"
+	"sluice/internal/finding"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
 
 // Trailers ends the messages of its proof and of its merge, so that the changelog finds it however it reached main.
 func (c *Change) Trailers() string {
-	return changelog.Entry{Section: c.changelogSection(), Line: c.Title, Breaking: c.Breaking}.Trailers(c.Project)
+	line := c.Title
+	if c.Conventional {
+		line = finding.Line(line, 80) // their checkers allow 100 characters a line
+	}
+	return changelog.Entry{Section: c.changelogSection(), Line: line, Breaking: c.Breaking}.Trailers(c.Project)
 }
 
 // changelogSection returns the Keep a Changelog section, or "" for what users do not notice.

@@ -20,7 +20,6 @@ import (
 	"sluice/internal/job"
 	"sluice/internal/proc"
 	"sluice/internal/project"
-	"sluice/internal/sandbox"
 	"sluice/internal/workspace"
 )
 
@@ -92,6 +91,7 @@ func (s *shipment) shell(ctx context.Context, step config.Check) (time.Duration,
 		Argv: argv, Dir: filepath.Join(s.checkout(), s.project.Dir), Stdout: s.logFile(step.Name), Timeout: s.settings.Timeout(),
 		Env: slices.Concat(git.Environ(), env, []string{"SLUICE_VERSION=" + s.state.Tag, "SLUICE_PREVIOUS_VERSION=" + s.state.Previous}),
 	})
+	err = cmp.Or(err, s.project.Repo.Secrets.RedactFile(s.logFile(step.Name)))
 	how := fmt.Sprintf("exits %d", ending.Exit)
 	switch {
 	case err != nil || ending.Stopped:
@@ -110,7 +110,7 @@ func (s *shipment) shell(ctx context.Context, step config.Check) (time.Duration,
 // output returns the end of what a step printed, without the values of secret variables, since a builder may be shown it.
 func (s *shipment) output(step string) string {
 	const shown = 2000
-	return finding.Tail(sandbox.Redact(job.Tail(s.logFile(step), 8*shown), os.Environ()), shown)
+	return s.project.Repo.Secrets.RedactOutput(job.Tail(s.logFile(step), shown))
 }
 
 func (s *shipment) close() {

@@ -199,7 +199,7 @@ func commitPage(ctx context.Context, p *project.Project, parent git.ID, page *ch
 	if err != nil {
 		return "", err
 	}
-	return p.Repo.Commit(ctx, tree, subject+"\n", parent)
+	return commit(ctx, p, tree, subject, parent)
 }
 
 // yank marks the version in the branch's changelog, so that no clone takes it for the one in production.
@@ -257,7 +257,7 @@ func (s *shipment) publish(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if next, err = repo.Commit(ctx, merged.Tree, "Merge "+state.Tag+"\n", tip, state.Commit); err != nil {
+		if next, err = commit(ctx, s.project, merged.Tree, "Merge "+state.Tag, tip, state.Commit); err != nil {
 			return err
 		}
 	}

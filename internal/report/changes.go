@@ -63,8 +63,8 @@ func (cs *changes) named(id []byte) *change {
 }
 
 // means reports whether what a person typed names a change.
-func means(typed, id string) bool {
-	return strings.EqualFold(strings.TrimPrefix(typed, record.BranchPrefix), id)
+func means(typed, key string) bool {
+	return strings.EqualFold(typed, key) || strings.EqualFold(record.IDOfBranch(typed), record.IDOfKey(key))
 }
 
 // unseen returns the changes that were asked for and are in no log.

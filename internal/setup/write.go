@@ -7,11 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sluice/internal/document"
 	"sluice/internal/finding"
+	"sluice/internal/git"
 	"sluice/internal/project"
+	"sluice/internal/record"
 )
 
 // originals holds what files said before an edit, by their paths from the checkout's root; nil for a new one.
@@ -52,6 +55,10 @@ func commitFile(ctx context.Context, p *project.Project, message, name, text str
 // commit commits files that were just written. If git or a hook refuses, it takes the writing back.
 func commit(ctx context.Context, p *project.Project, message string, names []string, before originals) error {
 	refusal := p.Repo.CommitOnly(ctx, message, inRepo(p, names)...)
+	if hooks, _ := p.Repo.Hooks(ctx); refusal != nil && slices.Contains(hooks.Names, git.CommitMsg) {
+		subject, _, _ := strings.Cut(message, "\n")
+		refusal = p.Repo.CommitOnly(ctx, record.AsChore(subject), inRepo(p, names)...)
+	}
 	if refusal == nil {
 		return nil
 	}
