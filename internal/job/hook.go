@@ -28,7 +28,7 @@ func HookCommand(name string, hook Hook) Command {
 	line := "git hook run " + name
 	if len(hook.Messages) > 0 {
 		line = fmt.Sprintf(`for m in "$(git rev-parse --absolute-git-dir)"/%s/*; do `+
-			`%s -- "$m" || { echo "The message: $(head -n 1 "$m")"; exit 1; }; done`, messagesDir, line)
+			`%s -- "$m" || { read -r subject <"$m"; echo "The message: $subject"; exit 1; }; done`, messagesDir, line)
 	}
 	return Command{Line: line, Hook: &hook}
 }

@@ -121,10 +121,9 @@ func (p *person) useGit() {
 
 // stage leaves content that only the index holds, and other content that only the file holds.
 func (p *person) stage(name string) {
-	id := strings.TrimSuffix(filepath.Base(name), ".txt")
-	p.write(p.repo, map[string]string{name: id + "\nstaged\n"})
+	p.write(p.repo, map[string]string{name: "staged\n"})
 	p.git("add " + name)
-	p.write(p.repo, map[string]string{name: id + "\nedited\n"})
+	p.write(p.repo, map[string]string{name: "edited\n"})
 }
 
 // own returns all that is the person's and in no commit of main, each by a name.
