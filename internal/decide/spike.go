@@ -43,6 +43,6 @@ func chooseVariant(ctx context.Context, p *project.Project, c *record.Change, ho
 		t.Hold, t.Replan, t.Integrated = nil, nil, t != c.Closing()
 	}
 	c.SetHead(c.Closing(), head)
-	c.Floor = head
+	c.AttemptBase = head
 	return nil
 }

@@ -50,7 +50,7 @@ func (c *conductor) adoptEdits(ctx context.Context, change *record.Change, asked
 	return store.Update(change.ID, func(now *record.Change) error {
 		now.Restart()
 		now.SetHead(now.Closing(), head)
-		now.Main, now.Base, now.Floor = main, base, head
+		now.Main, now.Base, now.AttemptBase = main, base, head
 		now.Closing().Built = head != base || now.Plan != nil
 		now.TestsFirst, now.Sealed = false, nil // a person may correct the tester
 		now.AddNote(fmt.Sprintf("Took up %s as it was found at %s, to be proved afresh", now.Branch(), tip.Short()))

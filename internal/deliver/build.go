@@ -30,18 +30,18 @@ func (c *conductor) build(ctx context.Context, change *record.Change, step recor
 		return err
 	}
 	work := change.WorkOf(task)
-	start, err := restore(ctx, c.project.Repo, work.Base, work.Head, work.Floor, change.CommitMessage(task), func(path string) bool {
+	start, err := restore(ctx, c.project.Repo, work.Base, work.Head, work.AttemptBase, change.CommitMessage(task), func(path string) bool {
 		return change.Origin != record.FromGoal && risk.Protected(s.Settings, c.project.FromRepo(path))
 	})
 	if err != nil {
 		return err
 	}
 	who, _ := callerOf(change, step)
-	if start, err = restore(ctx, c.project.Repo, work.Floor, start, work.Floor, change.CommitMessage(task), func(path string) bool { return change.Sealed[path] != "" }); err != nil {
+	if start, err = restore(ctx, c.project.Repo, work.AttemptBase, start, work.AttemptBase, change.CommitMessage(task), func(path string) bool { return change.Sealed[path] != "" }); err != nil {
 		return err
 	}
 	call := newCall(c.project, s, who, start, text)
-	call.Call.Parent, call.Call.Message = work.Floor, change.CommitMessage(task)
+	call.Call.Parent, call.Call.Message = work.AttemptBase, change.CommitMessage(task)
 	call.Call.Admitted = change.Admitted
 	if change.TestsFirst {
 		call.Call.Message = change.TestsMessage()
@@ -105,8 +105,8 @@ func (c *conductor) applyBuild(change *record.Change, task *record.Task, result 
 	case result.LeftOut != "":
 		change.SendBack(task, "this could not be committed: "+result.LeftOut, "This could not be committed, and was dropped: "+result.LeftOut+"\nDo without it, or say why you cannot.")
 		return "left-out", nil
-	case len(result.Tied) > 0:
-		files := finding.Some(result.Tied, 10)
+	case len(result.WithWorkspacePath) > 0:
+		files := finding.Some(result.WithWorkspacePath, 10)
 		change.SendBack(task, "the path of its workspace is written into "+files, "The absolute path of your workspace is written into "+files+". It exists in no other checkout; use relative paths.")
 		return "tied", nil
 	case change.TestsFirst:

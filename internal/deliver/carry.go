@@ -11,7 +11,7 @@ import (
 
 // carry moves a change's work to a new base, and brings nothing of the old base along.
 func (c *conductor) carry(ctx context.Context, change *record.Change, base git.ID) (record.Work, error) {
-	repo, work := c.project.Repo, record.Work{Base: base, Floor: base, Head: base}
+	repo, work := c.project.Repo, record.Work{Base: base, AttemptBase: base, Head: base}
 	if base == change.Base {
 		return change.Work, nil
 	}
@@ -27,7 +27,7 @@ func (c *conductor) carry(ctx context.Context, change *record.Change, base git.I
 	if err != nil {
 		return work, err
 	}
-	if change.Floor == change.Base {
+	if change.AttemptBase == change.Base {
 		work.Head, err = repo.Commit(ctx, tree, change.CommitMessage(change.Closing()), base)
 		return work, err
 	}
@@ -40,17 +40,17 @@ func (c *conductor) carry(ctx context.Context, change *record.Change, base git.I
 	if keepsBase {
 		message := change.ChoreMessage(fmt.Sprintf("Merge %s into %s", change.Target, change.Branch()))
 		work.Head, err = repo.Commit(ctx, tree, message, change.Head, base)
-		work.Floor = work.Head
+		work.AttemptBase = work.Head
 		return work, err
 	}
-	if work.Floor, err = c.replay(ctx, change, base); err != nil {
+	if work.AttemptBase, err = c.replay(ctx, change, base); err != nil {
 		return work, err
 	}
-	work.Head = work.Floor
-	if replayed, err := repo.TreeOf(work.Floor); err != nil || replayed == tree {
+	work.Head = work.AttemptBase
+	if replayed, err := repo.TreeOf(work.AttemptBase); err != nil || replayed == tree {
 		return work, err
 	}
-	work.Head, err = repo.Commit(ctx, tree, change.CommitMessage(change.Closing()), work.Floor)
+	work.Head, err = repo.Commit(ctx, tree, change.CommitMessage(change.Closing()), work.AttemptBase)
 	return work, err
 }
 
@@ -77,7 +77,7 @@ func withoutRemovedFiles(repo *git.Repo, merged git.Merged, oldBase, newBase git
 // there, and the old commits get a branch of their own.
 func (c *conductor) replay(ctx context.Context, change *record.Change, onto git.ID) (git.ID, error) {
 	repo := c.project.Repo
-	commits, err := repo.OnlyIn(ctx, change.Floor, change.Base)
+	commits, err := repo.OnlyIn(ctx, change.AttemptBase, change.Base)
 	if err != nil {
 		return "", err
 	}

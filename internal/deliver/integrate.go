@@ -28,15 +28,15 @@ func (c *conductor) integrate(ctx context.Context, change *record.Change, task *
 		return err
 	}
 	if len(merged.Conflicts) > 0 {
-		task.Work = &record.Work{Base: change.Head, Floor: change.Head, Head: head, Conflicts: merged.Conflicts}
+		task.Work = &record.Work{Base: change.Head, AttemptBase: change.Head, Head: head, Conflicts: merged.Conflicts}
 		files := finding.Some(merged.Conflicts, 30)
-		task.Seats, task.Forgiven = nil, task.Forgiven+1 // no fault of its builder
+		task.Seats, task.Uncounted = nil, task.Uncounted+1 // no fault of its builder
 		change.SendBack(task, "it conflicts with other tasks in "+files,
 			fmt.Sprintf("The work was merged with that of other tasks, and conflicts in: %s\nResolve the conflicts and remove the markers.", files))
 		return nil
 	}
 	change.SetHead(change.Closing(), head)
-	change.Floor, task.Integrated = head, true
+	change.AttemptBase, task.Integrated = head, true
 	task.Work = &record.Work{Base: parent, Head: head, Review: task.Work.Review}
 	return nil
 }

@@ -20,7 +20,7 @@ func (c *conductor) gate(ctx context.Context, change *record.Change, task *recor
 	request := gate.Request{
 		Kind: gate.Loop, Base: work.Base, Head: work.Head, Settings: s.Settings, Type: change.Type,
 		Sealed: change.Sealed, Asked: change.Asked, Conflicts: work.Conflicts, RedSince: change.Restarted,
-		Admitted: change.Admitted, WholeHistory: work.Floor != work.Base, Branch: change.Branch(), Target: change.Target,
+		Admitted: change.Admitted, WholeHistory: work.AttemptBase != work.Base, Branch: change.Branch(), Target: change.Target,
 	}
 	request.Verify, request.MustExist = change.Owed(task)
 	if task == change.Closing() {
@@ -71,7 +71,7 @@ func applyGate(change *record.Change, task *record.Task, report *proof.Report) {
 		change.AddNote(advice)
 	}
 	// A builder would undo a person's edit of a protected file.
-	personsEdit := !report.OK && report.Failures[0].Rule == proof.Guard && work.Head == work.Floor && len(change.Tasks) == 1 && change.Sealed == nil
+	personsEdit := !report.OK && report.Failures[0].Rule == proof.Guard && work.Head == work.AttemptBase && len(change.Tasks) == 1 && change.Sealed == nil
 	switch {
 	case report.OK:
 		change.Reason = ""

@@ -57,7 +57,7 @@ func tellOfIgnored(change *record.Change, task *record.Task) {
 		return
 	}
 	task.ToldIgnored, task.Trees = true, nil // it may rightly come back with the same files
-	task.Forgiven++
+	task.Uncounted++
 	change.SendBack(task, "git ignores source files that it wrote", "The proof holds. "+explainIgnored(task))
 }
 

@@ -104,7 +104,7 @@ func (c *conductor) sync(ctx context.Context, change *record.Change) (transition
 			return nil, err
 		}
 	}
-	work := record.Work{Base: g.base, Floor: g.base, Head: g.base}
+	work := record.Work{Base: g.base, AttemptBase: g.base, Head: g.base}
 	if change.Head != "" {
 		if work, err = c.carry(ctx, change, g.base); err != nil {
 			return nil, err

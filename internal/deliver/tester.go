@@ -13,7 +13,7 @@ func (c *conductor) applyTests(change *record.Change, task *record.Task) (string
 	if err != nil {
 		return "", err
 	}
-	written, err := c.project.Repo.DiffCommits(change.Floor, change.Head)
+	written, err := c.project.Repo.DiffCommits(change.AttemptBase, change.Head)
 	if err != nil {
 		return "", err
 	}
@@ -34,8 +34,8 @@ func (c *conductor) applyTests(change *record.Change, task *record.Task) (string
 	if len(sealed) == 0 {
 		change.AddNote("The tester wrote no test, so the builder's own are all there is")
 	}
-	change.TestsFirst, change.Sealed, change.Floor = false, sealed, change.Head
+	change.TestsFirst, change.Sealed, change.AttemptBase = false, sealed, change.Head
 	// The builder starts with all its attempts, and with none of the tester's words.
-	task.Attempts, task.Failure, task.Report, task.Built = task.Forgiven, "", "", change.Plan != nil
+	task.Attempts, task.Failure, task.Report, task.Built = task.Uncounted, "", "", change.Plan != nil
 	return "ok", nil
 }

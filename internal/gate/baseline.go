@@ -122,7 +122,7 @@ func (s *suite) starved(base job.Result) error {
 // onBase returns a trial of a commit as the gates see it: without the hidden tests.
 func (j *Judge) onBase(commit git.ID, settings *config.Settings) (t *trial, err error) {
 	if hidden := settings.Protect.Hidden; len(hidden) > 0 {
-		commit, _, err = j.project.Veil(commit, commit, hidden)
+		commit, _, err = j.project.WithoutHidden(commit, commit, hidden)
 	}
 	return j.newTrial(Request{Base: commit, Head: commit, Settings: settings}), err
 }

@@ -113,13 +113,13 @@ func (j *Judge) Judge(ctx context.Context, request Request) (*proof.Report, erro
 	}
 	t.describe()
 	// Builders are told what the rules find, so those are judged without the hidden tests.
-	unveil := func(context.Context) error { return nil }
+	hiddenTests := func(context.Context) error { return nil }
 	if hidden := request.Settings.Protect.Hidden; len(hidden) > 0 {
-		if t.Base, t.Head, err = j.project.Veil(request.Base, request.Head, hidden); err != nil {
+		if t.Base, t.Head, err = j.project.WithoutHidden(request.Base, request.Head, hidden); err != nil {
 			return nil, err
 		}
 		t.changed.base, t.changed.head = t.Base, t.Head
-		unveil = func(ctx context.Context) error { return t.hiddenTests(ctx, request.Base, request.Head) }
+		hiddenTests = func(ctx context.Context) error { return t.hiddenTests(ctx, request.Base, request.Head) }
 	}
 	// Each stage runs only if those before it passed: the cheap and the likely failures come first.
 	stages := []struct {
@@ -130,7 +130,7 @@ func (j *Judge) Judge(ctx context.Context, request Request) (*proof.Report, erro
 		{t.headAndChecks, []proof.Rule{proof.Checks}},
 		{t.mixedTrees, []proof.Rule{proof.Gained}},
 		{t.wholeSuites, []proof.Rule{proof.Kept, proof.Owed}},
-		{unveil, nil},
+		{hiddenTests, nil},
 		{t.mutation, nil},
 	}
 	var decided []proof.Rule

@@ -25,7 +25,7 @@ func (t *trial) hiddenTests(ctx context.Context, base, head git.ID) error {
 	if err != nil || len(due) == 0 {
 		return err
 	}
-	if base, head, err = t.project.Veil(base, head, dormant); err != nil {
+	if base, head, err = t.project.WithoutHidden(base, head, dormant); err != nil {
 		return err
 	}
 	advice := t.report.Advice

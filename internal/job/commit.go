@@ -16,12 +16,12 @@ import (
 func (l *Local) commitWork(ctx context.Context, s *seat, result *Result) error {
 	call := s.job.Call
 	seen := git.Clone{Head: s.job.Commit, Base: call.Base}
-	if err := l.veil(&seen, call.Hidden); err != nil {
+	if err := l.removeHidden(&seen, call.Hidden); err != nil {
 		return err
 	}
 	snapshot, err := s.Snapshot(ctx, seen.Head, s.added)
 	if err == nil && seen.Apart {
-		snapshot.Tree, err = l.unveil(snapshot.Tree, seen.Head, s.job.Commit)
+		snapshot.Tree, err = l.restoreHidden(snapshot.Tree, seen.Head, s.job.Commit)
 	}
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (l *Local) commitWork(ctx context.Context, s *seat, result *Result) error {
 	if result.IgnoredSources, err = l.keepIgnoredSources(s, whole); err != nil {
 		return err
 	}
-	result.Tied, err = s.tied(result.Commit)
+	result.WithWorkspacePath, err = s.withWorkspacePath(result.Commit)
 	return err
 }
 
@@ -81,9 +81,9 @@ func (l *Local) keepIgnoredSources(s *seat, commit git.ID) (record.IgnoredSource
 	return kept, nil
 }
 
-// tied returns the changed files that name a workspace's path. Their tests would pass only while
+// withWorkspacePath returns the changed files that name a workspace's path. Their tests would pass only while
 // some workspace happens to hold the files that they reach for.
-func (s *seat) tied(commit git.ID) ([]string, error) {
+func (s *seat) withWorkspacePath(commit git.ID) ([]string, error) {
 	deltas, err := s.repo.DiffCommits(s.job.Call.Base, commit)
 	pool := []byte(filepath.Dir(s.Private(".")))
 	var files []string

@@ -152,9 +152,9 @@ type Result struct {
 	Refused        proof.Refusals        `json:"refused,omitempty"`
 	Uncut          git.ID                `json:"uncut,omitempty"`
 	IgnoredSources record.IgnoredSources `json:"ignoredSources,omitempty"`
-	// Ignored names what it left that git ignores, and Tied the committed files that name its workspace.
-	Ignored []string `json:"ignored,omitempty"`
-	Tied    []string `json:"tied,omitempty"`
+	// Ignored names what it left that git ignores, and WithWorkspacePath the committed files that name its workspace.
+	Ignored           []string `json:"ignored,omitempty"`
+	WithWorkspacePath []string `json:"tied,omitempty"`
 
 	// Tests is a command's report. Message says so if the report could not be read.
 	Tests []testreport.Case `json:"tests,omitempty"`

@@ -42,7 +42,7 @@ func (l *Local) prepare(ctx context.Context, s *seat, copies copies) (Result, er
 	layout := workspace.Layout{Clone: git.Clone{Branch: "clean-room", Head: job.Commit}, Dir: job.Dir, Keep: job.Workspace.Keep}
 	if call := job.Call; call != nil {
 		layout.Clone = git.Clone{Branch: call.Branch, Head: job.Commit, Target: call.Target, Base: call.Base}
-		if err := l.veil(&layout.Clone, call.Hidden); err != nil {
+		if err := l.removeHidden(&layout.Clone, call.Hidden); err != nil {
 			return Result{}, err
 		}
 	}

@@ -119,7 +119,7 @@ type waiting struct {
 }
 
 func inbox(ctx context.Context, c *call, in inboxInput) (*waiting, error) {
-	items, err := query.VeiledInbox(ctx, c.project, in.ID)
+	items, err := query.InboxForAgent(ctx, c.project, in.ID)
 	out := &waiting{items}
 	c.show(in.window)
 	paged(&c.pager, "items", &out.Items)
@@ -141,7 +141,7 @@ func check(ctx context.Context, c *call, in checkInput) (*checked, error) {
 	if c.findings = notes; err != nil {
 		return nil, err
 	}
-	report.Veil()
+	report.RemovePrivate()
 	for _, failure := range report.Failures {
 		c.findings = append(c.findings, finding.New(string(failure.Rule), failure.Message, failure.Fix))
 	}

@@ -60,7 +60,7 @@ func (p *Project) StandsOnTarget(ctx context.Context, c *record.Change, tip git.
 // secrets by now.
 func (p *Project) Unwanted(ctx context.Context, c *record.Change) (proof.Refusals, error) {
 	scan := unwanted.Scan{Repo: p.Repo, Base: c.Base, Admitted: c.Admitted}
-	if c.Floor == c.Base {
+	if c.AttemptBase == c.Base {
 		return scan.Find(ctx, c.Head)
 	}
 	return scan.FindInHistory(ctx, c.Head)

@@ -150,10 +150,10 @@ type Options struct {
 // Work is a line of commits with the verdicts on its head.
 type Work struct {
 	Base git.ID `json:"base,omitempty"`
-	// Floor is the parent of the builder's commit, which each attempt replaces: Base, or the
+	// AttemptBase is the parent of the builder's commit, which each attempt replaces: Base, or the
 	// last commit that a person added.
-	Floor git.ID `json:"floor,omitempty"`
-	Head  git.ID `json:"head,omitempty"`
+	AttemptBase git.ID `json:"floor,omitempty"`
+	Head        git.ID `json:"head,omitempty"`
 	// Conflicts names the files that a merge left to be resolved.
 	Conflicts []string      `json:"conflicts,omitempty"`
 	Gate      *proof.Report `json:"gate,omitempty"`

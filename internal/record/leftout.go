@@ -34,7 +34,7 @@ func (c *Change) Admit(t *Task, person string, atHand bool) {
 		c.SetHead(t, t.Uncut)
 		t.Failure = ""
 	}
-	t.forgive()
+	t.resetAttempts()
 	t.Built, t.Hold, t.Refused, t.Uncut = atHand, nil, nil, ""
 }
 

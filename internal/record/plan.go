@@ -87,7 +87,7 @@ func (c *Change) retask(plan *Plan) {
 			assignment.After = append(assignment.After, slices.DeleteFunc(t.After, func(id string) bool { return !integrated[id] })...)
 			if t.Brief != assignment.Brief || !slices.Equal(t.Verify, assignment.Verify) {
 				t.Built, t.Hold, t.Replan, t.Seats = false, nil, nil, nil
-				t.forgive()
+				t.resetAttempts()
 			}
 		}
 		t.Assignment = assignment

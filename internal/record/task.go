@@ -36,8 +36,8 @@ type Task struct {
 	// Built says that the head is the builder's last word and waits for verdicts.
 	Built    bool `json:"built"`
 	Attempts int  `json:"attempts"`
-	// Forgiven is how many of the attempts were before a person got the task going again.
-	Forgiven int `json:"forgiven,omitempty"`
+	// Uncounted is how many of the attempts were before a person got the task going again.
+	Uncounted int `json:"forgiven,omitempty"`
 	// Spent and Trees are the usage and the finished work of the attempts since then.
 	Spent         Usage    `json:"spent,omitzero"`
 	Trees         []git.ID `json:"trees,omitempty"`
@@ -71,7 +71,7 @@ type Task struct {
 }
 
 // Tries returns the attempts since a person last got the task going.
-func (t *Task) Tries() int { return t.Attempts - t.Forgiven }
+func (t *Task) Tries() int { return t.Attempts - t.Uncounted }
 
 // Graph returns the tasks but the closing one.
 func (c *Change) Graph() []*Task { return c.Tasks[:len(c.Tasks)-1] }
@@ -99,7 +99,7 @@ func (c *Change) Upstream(t *Task) []*Task {
 // StartTask gives a task of the graph its line of work, on all that is integrated so far. With
 // sticky, it takes over the session of a task that it follows; no two tasks share one.
 func (c *Change) StartTask(t *Task, sticky bool) {
-	t.Work = &Work{Base: c.Head, Floor: c.Head, Head: c.Head}
+	t.Work = &Work{Base: c.Head, AttemptBase: c.Head, Head: c.Head}
 	for _, upstream := range slices.Backward(c.Upstream(t)) {
 		if sticky && t.Session == nil {
 			t.Session, upstream.Finished = upstream.Finished, nil

@@ -64,8 +64,8 @@ func (t *Task) Wait(kind HoldKind, reason, detail string) {
 	t.Hold = &Hold{kind, t.ID, finding.Line(reason, 200), detail}
 }
 
-// forgive gives the task its attempts and its allowance anew.
-func (t *Task) forgive() { t.Forgiven, t.Spent, t.Trees = t.Attempts, Usage{}, nil }
+// resetAttempts gives the task its attempts and its allowance anew.
+func (t *Task) resetAttempts() { t.Uncounted, t.Spent, t.Trees = t.Attempts, Usage{}, nil }
 
 // Restart lifts the holds of the given tasks or of all, gives them fresh attempts and asks for a
 // current base. Work that a gate refused is judged again before an agent is paid, since the cause
@@ -76,7 +76,7 @@ func (c *Change) Restart(tasks ...*Task) {
 	}
 	for _, t := range tasks {
 		t.Hold, t.Replan, t.ToldUnchanged = nil, nil, false
-		t.forgive()
+		t.resetAttempts()
 		if work := c.WorkOf(t); work != nil && work.Gate != nil && !work.Gate.OK && !t.Integrated {
 			work.Gate, t.Built = nil, true
 		}
@@ -95,7 +95,7 @@ func (c *Change) Void(reason string) {
 		return // it still waits for its answer
 	}
 	c.SetHead(c.Closing(), c.Head)
-	c.Closing().forgive()
+	c.Closing().resetAttempts()
 	c.State, c.Reason = Building, finding.Line(reason, 200)
 }
 

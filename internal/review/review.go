@@ -43,7 +43,7 @@ const packageContext = 10
 func reviewPackage(ctx context.Context, p *project.Project, s prompt.Subject) (string, error) {
 	work := s.Change.WorkOf(s.Task)
 	commits := work.Head.Short() + " " + s.Task.Title
-	if work.Floor != work.Base {
+	if work.AttemptBase != work.Base {
 		var err error
 		if commits, err = p.Repo.Run(ctx, "rev-list", "--oneline", string(work.Base)+".."+string(work.Head)); err != nil {
 			return "", err

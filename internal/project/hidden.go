@@ -5,14 +5,14 @@ import (
 	"sluice/internal/risk"
 )
 
-// Veil returns stand-ins for a base and a head that lack the hidden files, and all history.
-func (p *Project) Veil(base, head git.ID, hidden []string) (git.ID, git.ID, error) {
-	veiledBase, err := p.without(base, hidden)
+// WithoutHidden returns stand-ins for a base and a head that lack the hidden files, and all history.
+func (p *Project) WithoutHidden(base, head git.ID, hidden []string) (git.ID, git.ID, error) {
+	visibleBase, err := p.without(base, hidden)
 	if err != nil || head == base {
-		return veiledBase, veiledBase, err
+		return visibleBase, visibleBase, err
 	}
-	veiledHead, err := p.without(head, hidden, veiledBase)
-	return veiledBase, veiledHead, err
+	visibleHead, err := p.without(head, hidden, visibleBase)
+	return visibleBase, visibleHead, err
 }
 
 func (p *Project) without(commit git.ID, hidden []string, parents ...git.ID) (git.ID, error) {

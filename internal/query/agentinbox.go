@@ -6,15 +6,15 @@ import (
 	"sluice/internal/project"
 )
 
-// VeiledInbox is Inbox for an agent: without what hidden tests said.
-func VeiledInbox(ctx context.Context, p *project.Project, id string) ([]InboxItem, error) {
+// InboxForAgent is Inbox for an agent: without what hidden tests said.
+func InboxForAgent(ctx context.Context, p *project.Project, id string) ([]InboxItem, error) {
 	items, err := Inbox(ctx, p, id)
 	for i, item := range items {
 		c, err := p.Store.Find(item.ID)
 		if err != nil {
 			return nil, err
 		}
-		if c.Gate != nil && c.Gate.Veil() {
+		if c.Gate != nil && c.Gate.RemovePrivate() {
 			items[i].Text = c.InboxText()
 		}
 	}

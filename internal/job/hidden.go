@@ -2,18 +2,18 @@ package job
 
 import "sluice/internal/git"
 
-// veil swaps a clone's commits for stand-ins without the hidden files and without any history.
-func (l *Local) veil(clone *git.Clone, hidden []string) (err error) {
+// removeHidden swaps a clone's commits for stand-ins without the hidden files and without any history.
+func (l *Local) removeHidden(clone *git.Clone, hidden []string) (err error) {
 	if len(hidden) > 0 {
 		clone.Apart = true
-		clone.Base, clone.Head, err = l.project.Veil(clone.Base, clone.Head, hidden)
+		clone.Base, clone.Head, err = l.project.WithoutHidden(clone.Base, clone.Head, hidden)
 	}
 	return err
 }
 
-// unveil puts the files that a stand-in lacked back into a tree. One that the agent wrote in such a
+// restoreHidden puts the files that a stand-in lacked back into a tree. One that the agent wrote in such a
 // place stays, for the guard to refuse.
-func (l *Local) unveil(tree, standIn, commit git.ID) (git.ID, error) {
+func (l *Local) restoreHidden(tree, standIn, commit git.ID) (git.ID, error) {
 	repo := l.project.Repo
 	hidden, err := repo.DiffCommits(standIn, commit)
 	if err != nil {
