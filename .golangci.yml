@@ -13,6 +13,10 @@ linters:
           deny: [{pkg: os/exec, desc: only internal/proc starts processes}]
           files: [&tests "!$test", &helpers "!**/internal/*test/*", "!**/internal/proc/*"]
 
+        shell-syntax:
+          deny: [{pkg: mvdan.cc/sh, desc: only internal/shell parses shell commands}]
+          files: [*tests, *helpers, "!**/internal/shell/*"]
+
         # The import rule: a package imports only those on later lines. Each line bars one package
         # from all files but those listed: tests, the layers above it, and earlier packages of its layer.
         # A new package may import none of these until it is placed: give it a line, and add its
@@ -63,6 +67,7 @@ linters:
         git:        {deny: [pkg: sluice/internal/git], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/config/*"]}
         proc:       {deny: [pkg: sluice/internal/proc], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git}/*"]}
         sandbox:    {deny: [pkg: sluice/internal/sandbox], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc}/*"]}
+        shell:      {deny: [pkg: sluice/internal/shell], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
         secret:     {deny: [pkg: sluice/internal/secret], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
         document:   {deny: [pkg: sluice/internal/document], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
         testreport: {deny: [pkg: sluice/internal/testreport], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document}/*"]}

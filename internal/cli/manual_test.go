@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"sluice/internal/proc"
+	"sluice/internal/shell"
 )
 
 var checkout = os.DirFS("../..")
@@ -33,7 +33,7 @@ func readAll(t *testing.T, patterns ...string) map[string]string {
 
 // exists reports what is unknown in a command line, which may lack values.
 func exists(line string) error {
-	calls, _ := proc.Calls(line) // what is no shell line is prose
+	calls, _ := shell.Calls(line) // what is no shell line is prose
 	if len(calls) == 0 {
 		return nil
 	}

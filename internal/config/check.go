@@ -13,7 +13,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"sluice/internal/finding"
-	"sluice/internal/proc"
+	"sluice/internal/shell"
 	"sluice/internal/testreport"
 )
 
@@ -169,7 +169,7 @@ func (c *checker) command(key, command string, placeholders ...string) {
 	if command == "" {
 		return
 	}
-	if _, err := proc.Calls(command); err != nil {
+	if _, err := shell.Calls(command); err != nil {
 		c.fail(key, "is not a valid shell command: "+err.Error(), "correct its quotes and brackets")
 		return
 	}

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"sluice/internal/document"
+	"sluice/internal/shell"
 )
 
 const manifests = "package.json go.mod Cargo.toml pyproject.toml requirements.txt pom.xml build.gradle build.gradle.kts pubspec.yaml Makefile"
@@ -46,7 +45,8 @@ func (c checkout) has(name string) bool { return c.planned[name] || c.source.Exi
 func (c checkout) runnable(commands []string, format Format) []string {
 	var kept []string
 	for _, command := range commands {
-		if command = c.relocate(command); format == Sluice || !c.meantElsewhere(command) {
+		command = c.relocate(command)
+		if format == Sluice || !c.meantElsewhere(command) {
 			kept = append(kept, command)
 		}
 	}
@@ -64,12 +64,16 @@ func (c checkout) relocate(command string) string {
 	parts := strings.FieldsFunc(match[1], func(r rune) bool { return strings.ContainsRune(`/\"~:`, r) })
 	for i := 1; i < len(parts); i++ {
 		folder := path.Join(parts[i:]...)
-		word, err := syntax.Quote(folder, syntax.LangPOSIX)
-		if err == nil && !strings.Contains(folder, "..") && slices.ContainsFunc(strings.Fields(manifests), func(name string) bool { return c.has(folder + "/" + name) }) {
+		word, ok := shell.QuotePortable(folder)
+		if ok && !strings.Contains(folder, "..") && c.isPackage(folder) {
 			return "cd " + word + " && " + command
 		}
 	}
 	return command
+}
+
+func (c checkout) isPackage(folder string) bool {
+	return slices.ContainsFunc(strings.Fields(manifests), func(name string) bool { return c.has(folder + "/" + name) })
 }
 
 func (c checkout) meantElsewhere(command string) bool {

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"sluice/internal/shell"
 )
 
 const (
@@ -31,47 +31,33 @@ var (
 	someonesPlace = pattern(`(?:^|[\s"\x27=:(])(?:/(?:home|users|root|mnt|volumes|workspaces?|opt|var|srv|c)/|~/|[a-z]:[\\/]\w{2})|\blocalhost\b|127\.0\.0\.1`)
 )
 
-func parseShell(text string) (*syntax.File, error) {
-	return syntax.NewParser(syntax.Variant(syntax.LangPOSIX), syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
-}
-
 // isCheck reports whether sh can run a command to its end in a clean checkout, and its exit code
 // says something about the work.
 func isCheck(command string, level trust) bool {
 	if strings.HasPrefix(command, "cd") {
 		command = theirCheckout().ReplaceAllString(command, "")
 	}
-	script, err := parseShell(command)
-	if err != nil {
+	effects, err := shell.EffectsOf(command)
+	if err != nil || effects.Background {
 		return false
 	}
-	fit, judges := true, false
-	known := map[string]bool{"?": true, "PWD": true, "PATH": true}
-	syntax.Walk(script, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Stmt:
-			fit = fit && !node.Background
-		case *syntax.Assign:
-			known[node.Name.Value] = true
-		case *syntax.WordIter:
-			known[node.Name.Value] = true
-		case *syntax.ParamExp:
-			fit = fit && known[node.Param.Value]
-		case *syntax.CallExpr:
-			callFit, callJudges := judgeCall(node, level)
-			fit, judges = fit && callFit, judges || callJudges
+	if slices.ContainsFunc(effects.Inherited, func(name string) bool { return !among(name, "? PWD PATH") }) {
+		return false
+	}
+	judges := false
+	for _, call := range effects.Calls {
+		fit, callJudges := judgeCall(call, level)
+		if !fit {
+			return false
 		}
-		return fit
-	})
-	return fit && judges && !someonesPlace().MatchString(command) && !placeholder().MatchString(quoted().ReplaceAllString(command, "q"))
+		judges = judges || callJudges
+	}
+	unquoted := quoted().ReplaceAllString(command, "q")
+	return judges && !someonesPlace().MatchString(command) && !placeholder().MatchString(unquoted)
 }
 
 // judgeCall says whether one call is fit to run, and whether it checks anything.
-func judgeCall(call *syntax.CallExpr, level trust) (fit, judges bool) {
-	var args []string
-	for _, word := range call.Args {
-		args = append(args, word.Lit())
-	}
+func judgeCall(args []string, level trust) (fit, judges bool) {
 	for len(args) > 1 && (among(args[0], "env time timeout") || strings.Contains(args[0], "=") || strings.Trim(args[0], "0123456789sm") == "") {
 		args = args[1:]
 	}
@@ -171,32 +157,22 @@ type shellStatement struct {
 
 // splitScript returns nothing for text that sh cannot read.
 func splitScript(code []string) []shellStatement {
-	text := strings.Join(code, "\n")
-	script, err := parseShell(text)
-	if err != nil {
-		return nil
-	}
 	var all []shellStatement
-	for _, stmt := range script.Stmts {
-		s := shellStatement{text: strings.TrimSuffix(strings.TrimSpace(text[stmt.Pos().Offset():stmt.End().Offset()]), ";")}
-		for _, comment := range stmt.Comments {
-			if comment.Pos().After(stmt.Pos()) || !expectation().MatchString(comment.Text) || len(all) == 0 {
-				s.comment += comment.Text
+	for _, statement := range shell.Statements(strings.Join(code, "\n")) {
+		s := shellStatement{text: statement.Text}
+		for _, comment := range statement.Above {
+			if len(all) > 0 && expectation().MatchString(comment) {
+				all[len(all)-1].comment += comment // "# Expected: …" is about the statement before it
 			} else {
-				all[len(all)-1].comment += comment.Text
+				s.comment += comment
 			}
 		}
+		s.comment += strings.Join(statement.After, "")
 		program, _, _ := strings.Cut(s.text, " ")
-		if call, ok := stmt.Cmd.(*syntax.CallExpr); ok {
-			s.setsContext = len(call.Args) == 0 || among(program, "cd export")
-		}
-		s.leavesNothing = among(program, helpers+" "+inspectors) && program != "cd" && !strings.Contains(s.text, ">") || strings.HasPrefix(s.text, "git status")
+		s.setsContext = statement.OnlyAssigns || statement.Simple && among(program, "cd export")
+		onlyPrints := among(program, helpers+" "+inspectors) && program != "cd" && !strings.Contains(s.text, ">")
+		s.leavesNothing = onlyPrints || strings.HasPrefix(s.text, "git status")
 		all = append(all, s)
-	}
-	for _, comment := range script.Last {
-		if len(all) > 0 {
-			all[len(all)-1].comment += comment.Text
-		}
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 
 	"sluice/internal/finding"
 	"sluice/internal/proc"
+	"sluice/internal/shell"
 )
 
 // Notify runs the user's command for when something needs a person. It runs none of an agent's code, so it is not confined.
@@ -20,7 +21,7 @@ func (p *Project) Notify(command, id, state, message string) error {
 	message = p.Repo.Secrets.Redact(message)
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	argv, env, err := proc.Shell("exec >/dev/null 2>&1; "+command, proc.Values{"message": {message}})
+	argv, env, err := shell.Shell("exec >/dev/null 2>&1; "+command, shell.Values{"message": {message}})
 	if err == nil {
 		env = slices.Concat(os.Environ(), env, []string{"SLUICE_CHANGE=" + id, "SLUICE_STATE=" + state, "SLUICE_MESSAGE=" + message})
 		_, err = proc.Cmd{Argv: argv, Dir: p.Root, Env: env}.Output(ctx)

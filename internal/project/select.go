@@ -12,10 +12,10 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/plan"
-	"sluice/internal/proc"
 	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/secret"
+	"sluice/internal/shell"
 	"sluice/internal/spec"
 )
 
@@ -153,7 +153,7 @@ func (v *View) Unknown(id string) error {
 		return finding.Usage("unknown_task", fmt.Sprintf("the board has no task %q", id), "a run reads the last commit, so commit "+board.TodoFile+" first")
 	}
 	if strings.Contains(id, " ") {
-		fix = "to deliver a text, use --ask " + proc.Quote(id)
+		fix = "to deliver a text, use --ask " + shell.Quote(id)
 	}
 	return finding.Usage("unknown_requirement", fmt.Sprintf("there is no requirement %q", id), fix)
 }

@@ -12,6 +12,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/proc"
+	"sluice/internal/shell"
 	"sluice/internal/testreport"
 )
 
@@ -110,7 +111,7 @@ func (s skeleton) install(ctx context.Context, files map[string][]byte) error {
 		return err
 	}
 	for _, command := range []string{s.lock, s.settings.Test.Run} {
-		argv, env, err := proc.Shell("exec 2>&1; "+command, proc.Values{"report": {filepath.Join(scratch, "report")}})
+		argv, env, err := shell.Shell("exec 2>&1; "+command, shell.Values{"report": {filepath.Join(scratch, "report")}})
 		if err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"sluice/internal/shell"
 	"sluice/internal/testreport"
 )
 
@@ -41,7 +42,7 @@ func nodeCommand(manifest packageJSON, manager packageManager) (suite Stack, und
 	if alias := captures(runsScript(), script); alias != nil && manifest.Scripts[alias[0]] != "" {
 		script, hooks = manifest.Scripts[alias[0]], append(hooks, "pre"+alias[0])
 	}
-	commands := splitScript(script)
+	commands := shell.Chain(script)
 	if commands == nil {
 		return Stack{}, false
 	}
