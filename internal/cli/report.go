@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"io"
-	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -41,7 +40,6 @@ func (a *app) reportCommand() *cobra.Command {
 			case f.imports && len(f.request.Logs) > 0:
 				return reply{}, finding.Usage("usage", "--import adds to the project's own log, so --log cannot go with it", "run them one after the other")
 			}
-			debug.SetGCPercent(15) // nearly all that a long log leaves in memory is needed to the end
 			return f.answer(ctx, p)
 		}),
 	}
@@ -72,22 +70,26 @@ func (a *app) reportCommand() *cobra.Command {
 func (f *reportFlags) answer(ctx context.Context, p *project.Project) (r reply, err error) {
 	var full fullReport
 	if f.imports {
-		if full.Imported, r.findings, err = report.Import(ctx, p, f.folder); err != nil {
+		full.Imported, r.findings, err = report.Import(ctx, p, f.folder)
+		if err != nil {
 			return r, err
 		}
 	}
 	read, found, err := report.Read(ctx, p, f.request)
-	if r.findings = append(r.findings, found...); err != nil {
+	r.findings = append(r.findings, found...)
+	if err != nil {
 		return r, err
 	}
-	if full.Report = *read; f.learn {
+	full.Report = *read
+	if f.learn {
 		full.Learn, found, err = report.Learn(ctx, p)
 		r.findings = append(r.findings, found...)
 	}
 	rest := full
 	rest.Rows = nil
 	rows := firstFew(full.Rows, f.top)
-	r.payload, r.text = withList("rows", rows, asJSON(rest)), func(out io.Writer) { writeFullReport(out, &full, f.top) }
+	r.payload = withList("rows", rows, asJSON(rest))
+	r.text = func(out io.Writer) { writeFullReport(out, &full, f.top) }
 	if f.csv {
 		r.text = func(out io.Writer) { writeReportCSV(out, full.By, rows) }
 	}

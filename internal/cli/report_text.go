@@ -70,7 +70,7 @@ func writeCostTable(out io.Writer, r *report.Report, top int) {
 		fmt.Fprintf(out, "The total includes %s; see --top.\n", finding.Count(more, "more row"))
 	}
 	if r.Total.Unpriced > 0 {
-		fmt.Fprintf(out, "The cost of %s is unknown.\n", finding.Count(int(r.Total.Unpriced), "call"))
+		fmt.Fprintf(out, "The cost of %s is unknown.\n", finding.Count(r.Total.Unpriced, "call"))
 	}
 }
 

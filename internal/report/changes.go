@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,8 +11,7 @@ import (
 // change is what the log has said so far about a change or a version. A requirement that is built
 // again after it landed starts a new round under the same id.
 type change struct {
-	id     string
-	number uint32
+	id string
 	// begun and last bound the round, and heldSince is when it began to wait for a person. All are Unix times.
 	begun, last, heldSince float64
 	// elapsed covers the finished rounds. It, held and working count only what the request covers.
@@ -25,17 +25,17 @@ type change struct {
 
 // span is a time in which an agent or a gate worked on a change.
 type span struct {
-	change, end uint32
-	seconds     float32
+	change     *change
+	start, end float64
 }
 
 // changes follows each change through the log. It sees the lines before since too, so that a
 // change that ends within the period has its true start.
 type changes struct {
-	*table[string, change]
-	since  float64
-	asked  []string
-	latest *change
+	all   []*change // in the order of the log
+	byID  map[string]*change
+	since float64
+	asked []string
 
 	spans                []span
 	firstAttempt         FirstAttempt
@@ -44,22 +44,19 @@ type changes struct {
 }
 
 func newChanges(request Request) *changes {
-	return &changes{table: newTable(func(c *change) string { return c.id }), since: float64(request.Since.Unix()), asked: request.Changes}
+	return &changes{byID: map[string]*change{}, since: float64(request.Since.Unix()), asked: request.Changes}
 }
 
-func (cs *changes) named(id []byte) *change {
-	if len(id) == 0 {
-		id = []byte(None)
+// named returns the change with an id, which is added if it is new.
+func (cs *changes) named(id string) *change {
+	id = cmp.Or(id, None)
+	if cs.byID[id] == nil {
+		asked := slices.ContainsFunc(cs.asked, func(typed string) bool { return means(typed, id) })
+		c := &change{id: id, wanted: asked || len(cs.asked) == 0}
+		cs.byID[id] = c
+		cs.all = append(cs.all, c)
 	}
-	if cs.latest != nil && cs.latest.id == string(id) {
-		return cs.latest
-	}
-	if cs.latest = cs.find(string(id)); cs.latest == nil {
-		name := string(id)
-		wanted := len(cs.asked) == 0 || slices.ContainsFunc(cs.asked, func(asked string) bool { return means(asked, name) })
-		cs.latest = cs.add(change{id: name, number: cs.len, wanted: wanted})
-	}
-	return cs.latest
+	return cs.byID[id]
 }
 
 // means reports whether what a person typed names a change.
@@ -70,7 +67,7 @@ func means(typed, key string) bool {
 // unseen returns the changes that were asked for and are in no log.
 func (cs *changes) unseen() []string {
 	left := slices.Clone(cs.asked)
-	for c := range cs.all() {
+	for _, c := range cs.all {
 		left = slices.DeleteFunc(left, func(asked string) bool { return means(asked, c.id) })
 	}
 	return left
@@ -81,7 +78,7 @@ func stateIn(e *entry) record.State {
 	if !e.byMachine() && !e.fromGDD() {
 		return ""
 	}
-	switch string(e.result) {
+	switch e.Result {
 	case "draft", "building":
 		return record.Building
 	case "waiting":
@@ -103,22 +100,23 @@ func (cs *changes) follow(c *change, e *entry) {
 	if e.inRelease() {
 		cs.releases.follow(c, e, counts)
 	}
-	if result := string(e.result); result == "released" || result == "in-production" {
+	if e.Result == "released" || e.Result == "in-production" {
 		if c.landed && !c.served && counts {
 			cs.toRelease = append(cs.toRelease, max(e.at-c.begun, 0))
 		}
 		c.served = true
 		return
 	}
-	if e.inRelease() || e.imported() || c.id == None || string(e.result) == "rolled-back" {
+	if e.inRelease() || e.imported() || c.id == None || e.Result == "rolled-back" {
 		return
 	}
 	state := stateIn(e)
-	if c.ended && (state == record.Building || e.isCall() && string(e.role) == "builder" && e.fromGDD()) {
-		*c = change{id: c.id, number: c.number, wanted: true, inPeriod: c.inPeriod, elapsed: c.elapsed + cs.within(c.begun, c.last), held: c.held}
+	if c.ended && (state == record.Building || e.isCall() && e.Role == "builder" && e.fromGDD()) {
+		elapsed := c.elapsed + cs.within(c.begun, c.last)
+		*c = change{id: c.id, wanted: true, inPeriod: c.inPeriod, elapsed: elapsed, held: c.held}
 	}
 	// The gate of a landing is logged just after the state. Nothing else adds to a round that has ended.
-	if c.ended && string(e.phase) != record.PhaseIntegrate {
+	if c.ended && e.Phase != record.PhaseIntegrate {
 		return
 	}
 	cs.clock(c, e)
@@ -129,9 +127,10 @@ func (cs *changes) follow(c *change, e *entry) {
 		cs.enter(c, state, e.at)
 	}
 	passed := state == record.Ready || state == record.Landed
-	setBack := state == record.Parked || e.refused() && !e.byPerson() || e.retry > 0 && string(e.role) == "builder"
+	setBack := state == record.Parked || e.refused() && !e.byPerson() || e.Retry > 0 && e.Role == "builder"
 	if !c.judged && (passed || setBack) {
-		if c.judged = true; counts {
+		c.judged = true
+		if counts {
 			cs.firstAttempt.count(passed)
 		}
 	}
@@ -139,25 +138,29 @@ func (cs *changes) follow(c *change, e *entry) {
 
 // clock stretches the round over a line, which is written when its work ends.
 func (cs *changes) clock(c *change, e *entry) {
-	start := e.at - e.seconds
+	start := e.at - e.Seconds
 	if c.last == 0 || start < c.begun {
 		c.begun = start
 	}
-	c.last, c.inPeriod = max(c.last, e.at), c.inPeriod || e.at >= cs.since
-	if seconds := cs.within(start, e.at); seconds > 0 && !e.byPerson() {
-		cs.spans = append(cs.spans, span{c.number, uint32(e.at), float32(seconds)})
+	c.last = max(c.last, e.at)
+	c.inPeriod = c.inPeriod || e.at >= cs.since
+	seconds := cs.within(start, e.at)
+	if seconds > 0 && !e.byPerson() {
+		cs.spans = append(cs.spans, span{c, e.at - seconds, e.at})
 	}
 }
 
 func (cs *changes) enter(c *change, state record.State, at float64) {
 	if c.heldSince > 0 {
-		c.held, c.heldSince = c.held+cs.within(c.heldSince, at), 0
+		c.held += cs.within(c.heldSince, at)
+		c.heldSince = 0
 	}
 	switch state {
 	case record.Waiting, record.Parked, record.Ready:
 		c.heldSince = at
 	case record.Landed:
-		if c.ended, c.landed = true, true; at >= cs.since {
+		c.ended, c.landed = true, true
+		if at >= cs.since {
 			cs.toLanding = append(cs.toLanding, at-c.begun)
 		}
 	case record.Rejected:

@@ -1,12 +1,13 @@
 package report
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
-	"strconv"
+	"reflect"
 	"time"
 
 	"sluice/internal/record"
@@ -29,145 +30,140 @@ var (
 	errNewer  = errors.New("a newer Sluice wrote it")
 )
 
-// entry is a log line as read. Its texts point into the line.
+// entry is a line of the log, as Sluice or gdd wrote it.
 type entry struct {
-	at                                                    float64 // Unix time
-	change, phase, gate, role, agent, model, result, note []byte
-	session, request, message                             []byte
-	findings, refusals, flaky                             []string
-	version, retry, seconds, cost                         float64
-	in, cache, out                                        float64
-	priced                                                bool
-	fault                                                 error
+	Version     float64  `json:"v"`
+	Time        string   `json:"ts"`
+	Change      string   `json:"change"`
+	Phase       string   `json:"phase"`
+	Gate        string   `json:"gate"`
+	Role        string   `json:"role"`
+	Agent       string   `json:"agent"`
+	Model       string   `json:"model"`
+	Result      string   `json:"result"`
+	Note        string   `json:"note"`
+	Session     string   `json:"session"`
+	Request     string   `json:"request"`
+	Message     string   `json:"message"`
+	Retry       float64  `json:"retry"`
+	Seconds     float64  `json:"duration_s"`
+	TokensIn    float64  `json:"tokens_in"`
+	TokensCache float64  `json:"tokens_cache"`
+	TokensOut   float64  `json:"tokens_out"`
+	CostUSD     *float64 `json:"cost_usd"`
+	Findings    []string `json:"findings"`
+	Refusals    []string `json:"refusals"`
+	Flaky       []string `json:"flaky"`
+
+	at float64 // Time, in Unix seconds
 }
 
-// readLog visits the valid lines of a log. The entry is reused.
+// readLog visits the valid lines of a log.
 func readLog(ctx context.Context, name string, visit func(*entry)) (leftOut, error) {
-	var e entry
 	return eachLine(ctx, name, longestEntry, func(line []byte) error {
-		err := e.parse(line)
+		e, err := readEntry(line)
 		if err == nil {
-			visit(&e)
+			visit(e)
 		}
 		return err
 	})
 }
 
-func (e *entry) parse(line []byte) error {
-	*e = entry{}
+// readEntry reads a line of the log. Its error tells a person why the line is not valid.
+func readEntry(line []byte) (*entry, error) {
+	var e entry
+	err := json.Unmarshal(line, &e)
+	mistyped, isMistyped := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
-	case !eachMember(line, e.set):
-		return errNotJSON
-	case e.version > record.Version:
-		return errNewer
-	case e.fault != nil:
-		return e.fault
-	case e.at <= 0 || e.at > math.MaxUint32:
-		return errNoTime
-	case e.seconds > e.at:
-		return errors.New("its duration_s reaches back before 1970")
+	case !bytes.HasPrefix(line, []byte("{")), err != nil && !isMistyped:
+		return nil, errNotJSON
+	case e.Version > record.Version:
+		return nil, errNewer
+	case isMistyped:
+		return nil, wrongType(mistyped)
 	}
-	// gdd writes 0 for an agent that names no cost.
-	if e.fromGDD() && e.cost == 0 && e.in+e.cache+e.out > 0 {
-		e.priced = false
+	if err := e.checkAmounts(); err != nil {
+		return nil, err
+	}
+	at, err := time.Parse(time.RFC3339, e.Time)
+	e.at = float64(at.Unix())
+	switch {
+	case err != nil || e.at <= 0 || e.at > math.MaxUint32:
+		return nil, errNoTime
+	case e.Seconds > e.at:
+		return nil, errors.New("its duration_s reaches back before 1970")
+	}
+	return &e, nil
+}
+
+func wrongType(err *json.UnmarshalTypeError) error {
+	switch {
+	case err.Field == "ts":
+		return errNoTime
+	case err.Field == "findings", err.Field == "refusals", err.Field == "flaky":
+		return fmt.Errorf("its %s is not a list of strings", err.Field)
+	case err.Type.Kind() == reflect.String:
+		return fmt.Errorf("its %s is not a string", err.Field)
+	}
+	return wrongAmount(err.Field)
+}
+
+func wrongAmount(key string) error { return fmt.Errorf("its %s is not a number from 0 to 10^12", key) }
+
+func (e *entry) checkAmounts() error {
+	amounts := []struct {
+		key   string
+		value float64
+	}{
+		{"v", e.Version},
+		{"retry", e.Retry},
+		{"duration_s", e.Seconds},
+		{"tokens_in", e.TokensIn},
+		{"tokens_cache", e.TokensCache},
+		{"tokens_out", e.TokensOut},
+		{"cost_usd", e.cost()},
+	}
+	for _, amount := range amounts {
+		if amount.value < 0 || amount.value > mostOfAnything {
+			return wrongAmount(amount.key)
+		}
 	}
 	return nil
 }
 
-func (e *entry) set(key, value []byte) {
-	if string(value) == "null" {
-		return
+func (e *entry) tokens() float64 { return e.TokensIn + e.TokensCache + e.TokensOut }
+
+// cost returns 0 for a line that names none.
+func (e *entry) cost() float64 {
+	if e.CostUSD == nil {
+		return 0
 	}
-	switch string(key) {
-	case "ts":
-		var at time.Time
-		if text, _ := unquote(value); at.UnmarshalText(text) == nil {
-			e.at = float64(at.Unix())
-		}
-	case "change":
-		e.change = e.text(key, value)
-	case "phase":
-		e.phase = e.text(key, value)
-	case "gate":
-		e.gate = e.text(key, value)
-	case "role":
-		e.role = e.text(key, value)
-	case "agent":
-		e.agent = e.text(key, value)
-	case "model":
-		e.model = e.text(key, value)
-	case "result":
-		e.result = e.text(key, value)
-	case "note":
-		e.note = e.text(key, value)
-	case "session":
-		e.session = e.text(key, value)
-	case "request":
-		e.request = e.text(key, value)
-	case "message":
-		e.message = e.text(key, value)
-	case "v":
-		e.version = e.number(key, value)
-	case "retry":
-		e.retry = e.number(key, value)
-	case "tokens_in":
-		e.in = e.number(key, value)
-	case "tokens_cache":
-		e.cache = e.number(key, value)
-	case "tokens_out":
-		e.out = e.number(key, value)
-	case "duration_s":
-		e.seconds = e.number(key, value)
-	case "cost_usd":
-		e.cost, e.priced = e.number(key, value), true
-	case "findings":
-		e.list(key, value, &e.findings)
-	case "refusals":
-		e.list(key, value, &e.refusals)
-	case "flaky":
-		e.list(key, value, &e.flaky)
-	}
+	return *e.CostUSD
 }
 
-func (e *entry) text(key, value []byte) []byte {
-	text, isString := unquote(value)
-	if !isString {
-		e.fault = fmt.Errorf("its %s is not a string", key)
+// priced reports whether the line's cost is known. gdd writes 0 for an agent that names no cost.
+func (e *entry) priced() bool {
+	if e.fromGDD() && e.cost() == 0 && e.tokens() > 0 {
+		return false
 	}
-	return text
+	return e.CostUSD != nil
 }
 
-func (e *entry) number(key, value []byte) float64 {
-	if len(value) == 1 { // most are, and a valid value of one byte is a digit
-		return float64(value[0] - '0')
-	}
-	n, err := strconv.ParseFloat(string(value), 64)
-	if err != nil || n < 0 || n > mostOfAnything {
-		e.fault = fmt.Errorf("its %s is not a number from 0 to 10^12", key)
-	}
-	return n
-}
-
-func (e *entry) list(key, value []byte, into *[]string) {
-	if json.Unmarshal(value, into) != nil {
-		e.fault = fmt.Errorf("its %s is not a list of strings", key)
-	}
-}
-
-func (e *entry) fromGDD() bool   { return e.version == 0 }
-func (e *entry) byMachine() bool { return string(e.role) == "machine" }
-func (e *entry) byPerson() bool  { return string(e.role) == "human" }
-func (e *entry) imported() bool  { return string(e.role) == roleInteractive }
-func (e *entry) refused() bool   { return string(e.result) == "ko" }
-func (e *entry) inRelease() bool { return string(e.phase) == record.PhaseRelease }
+func (e *entry) fromGDD() bool   { return e.Version == 0 }
+func (e *entry) byMachine() bool { return e.Role == "machine" }
+func (e *entry) byPerson() bool  { return e.Role == "human" }
+func (e *entry) imported() bool  { return e.Role == roleInteractive }
+func (e *entry) refused() bool   { return e.Result == "ko" }
+func (e *entry) inRelease() bool { return e.Phase == record.PhaseRelease }
 
 // isCall reports whether the line stands for a call of an agent.
 func (e *entry) isCall() bool {
-	switch string(e.role) {
+	switch e.Role {
 	case "machine", "human":
 		return false
 	case "builder", "reviewer", "tester", "planner":
 		return true
 	}
-	return string(e.result) != resultGrown && (e.in+e.cache+e.out+e.cost > 0 || len(e.model) > 0 && string(e.model) != None)
+	namesModel := e.Model != "" && e.Model != None
+	return e.Result != resultGrown && (e.tokens()+e.cost() > 0 || namesModel)
 }

@@ -43,7 +43,8 @@ type FirstAttempt struct {
 }
 
 func (f *FirstAttempt) count(passed bool) {
-	if f.Of++; passed {
+	f.Of++
+	if passed {
 		f.Passed++
 	}
 	f.Rate = ratio(f.Passed, f.Of)
@@ -62,13 +63,15 @@ func spreadOf(seconds []float64) Spread {
 		return Spread{}
 	}
 	slices.Sort(seconds)
-	return Spread{n, Figure{toMillis((seconds[(n-1)/2] + seconds[n/2]) / 2), true}, Figure{toMillis(seconds[(9*n+9)/10-1]), true}}
+	median := (seconds[(n-1)/2] + seconds[n/2]) / 2
+	p90 := seconds[(9*n+9)/10-1]
+	return Spread{n, Figure{toMillis(median), true}, Figure{toMillis(p90), true}}
 }
 
 func (cs *changes) conclude() (Flow, Releases) {
 	flow := Flow{FirstAttempt: cs.firstAttempt, LeadTime: spreadOf(cs.toLanding), ReleaseTime: spreadOf(cs.toRelease)}
 	t := Time{Clock: toMillis(cs.unite()), LongestWaits: []Wait{}}
-	for c := range cs.all() {
+	for _, c := range cs.all {
 		if !c.inPeriod {
 			continue
 		}
@@ -77,7 +80,9 @@ func (cs *changes) conclude() (Flow, Releases) {
 		}
 		waiting := max(c.elapsed+cs.within(c.begun, c.last)-c.working, 0)
 		flow.Changes++
-		t.Working, t.Waiting, t.ForPerson = t.Working+c.working, t.Waiting+waiting, t.ForPerson+min(c.held, waiting)
+		t.Working += c.working
+		t.Waiting += waiting
+		t.ForPerson += min(c.held, waiting)
 		t.rank(Wait{c.id, toMillis(waiting)})
 	}
 	t.Working, t.Waiting, t.ForPerson = toMillis(t.Working), toMillis(t.Waiting), toMillis(t.ForPerson)
@@ -101,20 +106,18 @@ func (t *Time) rank(wait Wait) {
 // unite gives each change the length of the union of its spans, and returns that of all spans.
 // Going back from the latest end, a span adds only what lies before all the starts so far.
 func (cs *changes) unite() (clock float64) {
-	slices.SortFunc(cs.spans, func(a, b span) int { return cmp.Compare(a.end, b.end) }) // a log is in order, or nearly
+	slices.SortFunc(cs.spans, func(a, b span) int { return cmp.Compare(a.end, b.end) })
 	var covered float64
 	for _, s := range slices.Backward(cs.spans) {
-		c := cs.at(s.change)
-		c.working += s.before(&c.covered)
+		s.change.working += s.before(&s.change.covered)
 		clock += s.before(&covered)
 	}
-	cs.spans = nil
 	return clock
 }
 
 // before returns how much of the span lies before a mark, and moves the mark to its start. 0 is no mark.
 func (s span) before(mark *float64) float64 {
-	start, limit := float64(s.end)-float64(s.seconds), cmp.Or(*mark, math.Inf(1))
-	*mark = min(limit, start)
-	return max(min(float64(s.end), limit)-start, 0)
+	limit := cmp.Or(*mark, math.Inf(1))
+	*mark = min(limit, s.start)
+	return max(min(s.end, limit)-s.start, 0)
 }

@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -62,31 +64,32 @@ func Import(ctx context.Context, p *project.Project, folder string) (*Imported, 
 	}
 	lock, err := p.Store.Lock("import")
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("open the lock on imports: %w", err)
 	}
 	defer lock.Close()
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("wait for another import: %w", err)
 	}
 	im := importer{
 		byID: map[string]*answer{}, workspaces: workspace.Home() + string(filepath.Separator),
 		ownSessions: idsIn(gddFile(p, "headless_sessions.txt")), byGDD: idsIn(gddFile(p, "imported_requests.json")),
 	}
-	if _, err := readLog(ctx, p.Store.LogFile(), im.recall); err != nil && !os.IsNotExist(err) {
-		return nil, nil, err
+	if _, err := readLog(ctx, p.Store.LogFile(), im.recall); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("read the log: %w", err)
 	}
 	outcome := &Imported{Files: len(files)}
 	var found finding.List
 	for _, file := range files {
 		left, err := eachLine(ctx, file, longestTurn, im.read)
 		if err != nil {
-			return nil, found, err
+			return nil, found, fmt.Errorf("read a transcript: %w", err)
 		}
-		outcome.Invalid, found = outcome.Invalid+left.count, append(found, left.warning(file)...)
+		outcome.Invalid += left.count
+		found = append(found, left.warning(file)...)
 	}
 	for events := range slices.Chunk(im.news(outcome, settings.Prices), 1000) {
 		if err := p.Store.Log(events...); err != nil {
-			return nil, found, err
+			return nil, found, fmt.Errorf("add the imported usage to the log: %w", err)
 		}
 	}
 	return outcome, found, nil
@@ -104,10 +107,13 @@ func transcriptsIn(folder string) (files []string, err error) {
 		}
 		return err
 	})
-	if err == nil && len(files) == 0 {
-		err = finding.Usage("no_transcripts", folder+" holds no transcripts", fix)
+	if err != nil {
+		return nil, fmt.Errorf("list the transcripts in %s: %w", folder, err)
 	}
-	return files, err
+	if len(files) == 0 {
+		return nil, finding.Usage("no_transcripts", folder+" holds no transcripts", fix)
+	}
+	return files, nil
 }
 
 // idsIn returns the ids in one of gdd's lists, whether that is lines or JSON.
@@ -133,11 +139,14 @@ func (im *importer) answerTo(request, message string) *answer {
 
 func (im *importer) recall(e *entry) {
 	if e.imported() {
-		a := im.answerTo(string(e.request), string(e.message))
+		a := im.answerTo(e.Request, e.Message)
 		a.inLog = true
-		a.logged.Add(record.Usage{TokensIn: int64(e.in), TokensCache: int64(e.cache), TokensOut: int64(e.out), CostUSD: e.cost})
-	} else if len(e.session) > 0 {
-		im.ownSessions[string(e.session)] = true
+		a.logged.Add(record.Usage{
+			TokensIn: int64(e.TokensIn), TokensCache: int64(e.TokensCache), TokensOut: int64(e.TokensOut),
+			CostUSD: e.cost(),
+		})
+	} else if e.Session != "" {
+		im.ownSessions[e.Session] = true
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -38,15 +39,16 @@ func Learn(ctx context.Context, p *project.Project) ([]Lesson, finding.List, err
 		return nil, finding.List{finding.Note("no_learn_tools", "the project has no tools to learn from", `add NAME = "command" under [learn] in `+config.FileName)}, nil
 	}
 	commit, err := p.Repo.Resolve("HEAD")
-	if err == nil && commit == "" {
-		err = finding.Usage("no_commit", "the tools run on the last commit, and there is none", "commit the project")
-	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("find the last commit: %w", err)
+	}
+	if commit == "" {
+		return nil, nil, finding.Usage("no_commit", "the tools run on the last commit, and there is none",
+			"commit the project")
 	}
 	tree, err := p.Repo.TreeOf(commit)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("read the last commit: %w", err)
 	}
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
@@ -61,7 +63,7 @@ func Learn(ctx context.Context, p *project.Project) ([]Lesson, finding.List, err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("run the [learn] tools: %w", err)
 	}
 	var lessons []Lesson
 	var found finding.List

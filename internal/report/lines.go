@@ -28,7 +28,18 @@ type leftOut struct {
 	why          error
 }
 
-func (l leftOut) warning(file string) finding.List {
+// note counts a line if it has a fault.
+func (l *leftOut) note(number int, fault error) {
+	if fault == nil {
+		return
+	}
+	if l.count == 0 {
+		l.first, l.why = number, fault
+	}
+	l.count++
+}
+
+func (l *leftOut) warning(file string) finding.List {
 	if l.count == 0 {
 		return nil
 	}
@@ -37,46 +48,54 @@ func (l leftOut) warning(file string) finding.List {
 }
 
 // eachLine hands over every line that is not blank and is shorter than longest. visit says why a
-// line is invalid, and may not keep it.
-func eachLine(ctx context.Context, name string, longest int, visit func([]byte) error) (left leftOut, err error) {
+// line is invalid.
+func eachLine(ctx context.Context, name string, longest int, visit func([]byte) error) (leftOut, error) {
+	var left leftOut
 	file, err := os.Open(name)
 	if err != nil {
 		return left, err
 	}
 	defer file.Close()
-	const block = 64 << 10
-	lines := bufio.NewReaderSize(transform.NewReader(bufio.NewReaderSize(file, block), unicode.BOMOverride(transform.Nop)), block)
-	var long []byte
+	lines := bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	for number := 1; ; number++ {
-		line, err := lines.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			for long = append(long[:0], line...); errors.Is(err, bufio.ErrBufferFull) && ctx.Err() == nil; {
-				if line, err = lines.ReadSlice('\n'); len(long) < longest {
-					long = append(long, line...)
-				}
-			}
-			line = long
-		}
-		if ctx.Err() != nil {
-			return left, ctx.Err()
-		}
-		var fault error
-		if len(line) >= longest {
-			fault = errTooLong
-		} else if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))); len(line) > 0 { // joined files have a mark each
-			if fault = errNotUTF8; utf8.Valid(line) {
-				fault = visit(line)
-			}
-		}
-		if fault != nil {
-			if left.count++; left.count == 1 {
-				left.first, left.why = number, fault
-			}
-		}
-		if errors.Is(err, io.EOF) {
-			return left, nil
-		} else if err != nil {
+		line, err := readLine(ctx, lines, longest)
+		if err != nil && !errors.Is(err, io.EOF) {
 			return left, err
 		}
+		left.note(number, checkLine(line, longest, visit))
+		if err != nil {
+			return left, nil
+		}
 	}
+}
+
+// readLine reads through the next line end. Of a line that is too long it keeps little more than longest.
+func readLine(ctx context.Context, lines *bufio.Reader, longest int) ([]byte, error) {
+	var line []byte
+	for ctx.Err() == nil {
+		part, err := lines.ReadSlice('\n')
+		if len(line) < longest {
+			line = append(line, part...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			return line, err
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// checkLine visits a line that is neither blank nor unreadable, and returns why it is invalid.
+func checkLine(line []byte, longest int, visit func([]byte) error) error {
+	if len(line) >= longest {
+		return errTooLong
+	}
+	line = bytes.TrimPrefix(line, []byte("\uFEFF")) // joined files have a byte-order mark each
+	line = bytes.TrimSpace(line)
+	switch {
+	case len(line) == 0:
+		return nil
+	case !utf8.Valid(line):
+		return errNotUTF8
+	}
+	return visit(line)
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"hash/maphash"
 	"slices"
 	"strings"
 	"unicode"
@@ -31,36 +30,37 @@ type Recurring struct {
 	Examples []string `json:"examples"`
 }
 
-// sighting is a trouble by its hash. Most never come back, so their texts are not kept.
-type sighting struct {
-	hash      uint64
-	first     *change
-	times     int
-	recurring *Recurring
+// troubleKey is the same for all wordings of one trouble.
+type troubleKey struct {
+	kind Trouble
+	gist string
 }
 
+// occurrence says that a change had a trouble.
 type occurrence struct {
-	hash   uint64
-	change uint32
+	trouble *Recurring
+	change  *change
 }
 
+// troubles counts all that went wrong, also in one change only.
 type troubles struct {
-	seen   *table[uint64, sighting]
-	inside *table[occurrence, occurrence]
+	all      []*Recurring // in the order of the log
+	byKey    map[troubleKey]*Recurring
+	occurred map[occurrence]bool
 }
 
 func newTroubles() *troubles {
-	return &troubles{newTable(func(s *sighting) uint64 { return s.hash }), newTable(func(o *occurrence) occurrence { return *o })}
+	return &troubles{byKey: map[troubleKey]*Recurring{}, occurred: map[occurrence]bool{}}
 }
 
 func (t *troubles) add(c *change, e *entry) {
 	if c.id == None {
 		return
 	}
-	for _, text := range e.findings {
+	for _, text := range e.Findings {
 		t.note(c, Finding, gist(text), text)
 	}
-	for _, test := range e.flaky {
+	for _, test := range e.Flaky {
 		t.note(c, Flaky, test, test)
 	}
 	for _, text := range refusalsIn(e) {
@@ -75,49 +75,50 @@ func (t *troubles) add(c *change, e *entry) {
 
 func refusalsIn(e *entry) []string {
 	switch {
-	case len(e.refusals) > 0 || !e.refused() || !e.byMachine():
-		return e.refusals
-	case string(e.agent) == "gate":
-		return []string{string(e.note)}
+	case len(e.Refusals) > 0 || !e.refused() || !e.byMachine():
+		return e.Refusals
+	case e.Agent == "gate":
+		return []string{e.Note}
 	case e.inRelease():
-		return []string{"release step " + string(e.agent)}
-	case string(e.agent) == "checks": // gdd's sum of the lines before it
+		return []string{"release step " + e.Agent}
+	case e.Agent == "checks": // gdd's sum of the lines before it
 		return nil
 	}
-	return []string{string(e.gate) + ": " + string(e.agent)}
+	return []string{e.Gate + ": " + e.Agent}
 }
 
-func (t *troubles) note(c *change, kind Trouble, key, text string) {
-	if key == "" {
+func (t *troubles) note(c *change, kind Trouble, gist, text string) {
+	const mostExamples = 5
+	if gist == "" {
 		return
 	}
-	hash := maphash.Comparable(t.seen.seed, [2]string{string(kind), key})
-	s := t.seen.find(hash)
-	if s == nil {
-		s = t.seen.add(sighting{hash: hash, first: c})
+	key := troubleKey{kind, gist}
+	trouble := t.byKey[key]
+	if trouble == nil {
+		trouble = &Recurring{Kind: kind}
+		t.byKey[key] = trouble
+		t.all = append(t.all, trouble)
 	}
-	s.times++
-	here := occurrence{hash, c.number}
-	if c == s.first || t.inside.find(here) != nil {
+	trouble.Times++
+	if t.occurred[occurrence{trouble, c}] {
 		return
 	}
-	t.inside.add(here)
-	if s.recurring == nil {
-		s.recurring = &Recurring{Kind: kind, Text: finding.Line(text, 300), Changes: 1, Examples: []string{s.first.id}}
+	t.occurred[occurrence{trouble, c}] = true
+	trouble.Changes++
+	if trouble.Changes == 2 {
+		trouble.Text = finding.Line(text, 300)
 	}
-	const examples = 5
-	if s.recurring.Changes++; len(s.recurring.Examples) < examples {
-		s.recurring.Examples = append(s.recurring.Examples, c.id)
+	if len(trouble.Examples) < mostExamples {
+		trouble.Examples = append(trouble.Examples, c.id)
 	}
 }
 
 // recurring returns the troubles of several changes, the most widespread first.
 func (t *troubles) recurring() []*Recurring {
 	list := []*Recurring{}
-	for s := range t.seen.all() {
-		if s.recurring != nil {
-			s.recurring.Times = s.times
-			list = append(list, s.recurring)
+	for _, trouble := range t.all {
+		if trouble.Changes > 1 {
+			list = append(list, trouble)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b *Recurring) int { return cmp.Or(b.Changes-a.Changes, b.Times-a.Times) })

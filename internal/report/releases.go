@@ -11,13 +11,13 @@ type Releases struct {
 type promotion uint8
 
 const (
-	settled  promotion = iota // there is none that could still fail
-	brokeOff                  // it counts only if it had to be rolled back
+	nonePending promotion = iota // there is none that could still fail
+	brokeOff                     // it counts only if it had to be rolled back
 	live
 )
 
 func (r *Releases) follow(version *change, e *entry, counts bool) {
-	step, result := string(e.agent), string(e.result)
+	step, result := e.Agent, e.Result
 	switch {
 	case !e.byMachine():
 	case step == "promote" && counts && result == "ok":
@@ -26,13 +26,13 @@ func (r *Releases) follow(version *change, e *entry, counts bool) {
 	case step == "promote" && counts && result != "simulated":
 		version.promotion = brokeOff
 	case step == "promote":
-		version.promotion = settled
-	case version.promotion == settled || result == "simulated":
+		version.promotion = nonePending
+	case version.promotion == nonePending || result == "simulated":
 	case step == "rollback", step == "observe" && result != "ok":
 		if version.promotion == brokeOff {
 			r.Promotions++
 		}
 		r.Failures++
-		version.promotion = settled
+		version.promotion = nonePending
 	}
 }

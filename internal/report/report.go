@@ -79,26 +79,29 @@ func Read(ctx context.Context, p *project.Project, request Request) (*Report, fi
 	)
 	for _, log := range logs {
 		left, err := readLog(ctx, log, func(e *entry) {
-			c := changes.named(e.change)
+			c := changes.named(e.Change)
 			if !c.wanted {
 				return
 			}
-			if changes.follow(c, e); e.at >= changes.since {
+			changes.follow(c, e)
+			if e.at >= changes.since {
 				r.Lines++
 				r.Total.add(e)
-				rows.add(c, e)
+				rows.add(e)
 				troubles.add(c, e)
 			}
 		})
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, fmt.Errorf("read the log: %w", err)
 		}
-		r.Invalid, found = r.Invalid+left.count, append(found, left.warning(log)...)
+		r.Invalid += left.count
+		found = append(found, left.warning(log)...)
 	}
 	for _, id := range changes.unseen() {
-		found = append(found, finding.Warn("unknown_change", fmt.Sprintf("the log has no change %q", id), "`sluice report --by change` lists those that it has"))
+		found = append(found, finding.Warn("unknown_change", fmt.Sprintf("the log has no change %q", id),
+			"`sluice report --by change` lists those that it has"))
 	}
-	r.Total.settle()
+	r.Total.finish()
 	r.Flow, r.Releases = changes.conclude()
 	r.Recurring = troubles.recurring()
 	r.Rows = rows.sorted()
@@ -131,7 +134,7 @@ func chooseLogs(p *project.Project, named []string) ([]string, error) {
 		case os.IsNotExist(err), err == nil && info.IsDir():
 			return nil, finding.Usage("no_log", "there is no file "+name, "name a log.jsonl of Sluice or gdd")
 		case err != nil:
-			return nil, err
+			return nil, fmt.Errorf("find the log: %w", err)
 		case !slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }):
 			logs, seen = append(logs, name), append(seen, info)
 		}

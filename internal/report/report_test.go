@@ -134,7 +134,7 @@ func TestEncodingsGiveTheSameReport(t *testing.T) {
 }
 
 func TestManyChangesKeepTheirOwnRows(t *testing.T) {
-	const changes = 3 * chunkSize
+	const changes = 3000
 	var lines []string
 	for i := range 2 * changes {
 		lines = append(lines, build(i, fmt.Sprint(i%changes), 1))

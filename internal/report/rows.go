@@ -41,17 +41,17 @@ const None = "-"
 
 // Row is the totals of one group of lines. Only the names that the report is split by are set.
 type Row struct {
-	Change string `json:"change,omitempty"`
-	*Kind
+	Group
 	Totals
 }
 
-// Kind holds the names that many rows share.
-type Kind struct {
-	Role  string `json:"role,omitempty"`
-	Model string `json:"model,omitempty"`
-	Gate  string `json:"gate,omitempty"`
-	Agent string `json:"agent,omitempty"`
+// Group holds the names that the lines of a row share.
+type Group struct {
+	Change string `json:"change,omitempty"`
+	Role   string `json:"role,omitempty"`
+	Model  string `json:"model,omitempty"`
+	Gate   string `json:"gate,omitempty"`
+	Agent  string `json:"agent,omitempty"`
 }
 
 // Name returns the row's value in a dimension.
@@ -72,8 +72,8 @@ func (r *Row) Name(d Dimension) string {
 // Totals is what some lines add up to.
 type Totals struct {
 	// Calls counts agent calls, and Unpriced those of them whose cost is missing from CostUSD.
-	Calls    int32 `json:"calls"`
-	Unpriced int32 `json:"unpriced"`
+	Calls    int `json:"calls"`
+	Unpriced int `json:"unpriced"`
 	// CostUSD is unknown if some cost is, and the rest is nothing.
 	CostUSD     Figure `json:"costUsd"`
 	TokensIn    int64  `json:"tokensIn"` // not read from a cache
@@ -88,109 +88,81 @@ func (t Totals) Cost() string {
 	if !t.CostUSD.Known {
 		return "unknown"
 	}
-	return record.Usage{Calls: int(t.Unpriced) + 1, Unpriced: int(t.Unpriced), CostUSD: t.CostUSD.Value}.Cost()
+	return record.Usage{Calls: t.Unpriced + 1, Unpriced: t.Unpriced, CostUSD: t.CostUSD.Value}.Cost()
 }
 
 func (t *Totals) add(e *entry) {
 	if e.isCall() {
 		t.Calls++
-		if !e.priced {
+		if !e.priced() {
 			t.Unpriced++
 		}
 	}
-	t.CostUSD.Value += e.cost
-	t.TokensIn += int64(e.in)
-	t.TokensCache += int64(e.cache)
-	t.TokensOut += int64(e.out)
-	t.Seconds += e.seconds
+	t.CostUSD.Value += e.cost()
+	t.TokensIn += int64(e.TokensIn)
+	t.TokensCache += int64(e.TokensCache)
+	t.TokensOut += int64(e.TokensOut)
+	t.Seconds += e.Seconds
 }
 
-func (t *Totals) settle() {
+// finish rounds the sums, and says whether the cost is known.
+func (t *Totals) finish() {
 	t.CostUSD = Figure{math.Round(t.CostUSD.Value*1e9) / 1e9, t.Unpriced == 0 || t.CostUSD.Value > 0}
 	t.Seconds = toMillis(t.Seconds)
 }
 
 func toMillis(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }
 
-type rowKey struct {
-	change string
-	kind   *Kind
-}
-
 // rows sums lines by group.
 type rows struct {
-	*table[rowKey, Row]
-	by       []Dimension
-	byChange bool
-	kinds    map[string]*Kind
-	scratch  []byte
+	by      []Dimension
+	all     []*Row // in the order of the log
+	byGroup map[Group]*Row
 }
 
-func newRows(by []Dimension) *rows {
-	return &rows{
-		table: newTable(func(r *Row) rowKey { return rowKey{r.Change, r.Kind} }),
-		by:    by, byChange: slices.Contains(by, ByChange), kinds: map[string]*Kind{},
-	}
-}
+func newRows(by []Dimension) *rows { return &rows{by: by, byGroup: map[Group]*Row{}} }
 
-func (r *rows) add(c *change, e *entry) {
-	if e.byMachine() && string(e.agent) == "state" {
+func (r *rows) add(e *entry) {
+	if e.byMachine() && e.Agent == "state" {
 		return
 	}
-	key := rowKey{kind: r.kindOf(e)}
-	if r.byChange {
-		key.change = c.id
-	}
-	row := r.find(key)
+	group := r.groupOf(e)
+	row := r.byGroup[group]
 	if row == nil {
-		row = r.table.add(Row{Change: key.change, Kind: key.kind})
+		row = &Row{Group: group}
+		r.byGroup[group] = row
+		r.all = append(r.all, row)
 	}
 	row.add(e)
 }
 
-func (r *rows) kindOf(e *entry) *Kind {
-	dimensions := [...]Dimension{ByRole, ByModel, ByGate, ByAgent}
-	names := [...][]byte{e.role, e.model, e.gate, e.agent}
-	r.scratch = r.scratch[:0]
-	for i, d := range dimensions {
+func (r *rows) groupOf(e *entry) Group {
+	name := func(d Dimension, value string) string {
 		if !slices.Contains(r.by, d) {
-			names[i] = nil
-		} else if len(names[i]) == 0 {
-			names[i] = []byte(None)
+			return ""
 		}
-		r.scratch = append(append(r.scratch, names[i]...), 0)
+		return cmp.Or(value, None)
 	}
-	kind := r.kinds[string(r.scratch)]
-	if kind == nil {
-		kind = &Kind{string(names[0]), string(names[1]), string(names[2]), string(names[3])}
-		r.kinds[string(r.scratch)] = kind
+	return Group{
+		Change: name(ByChange, e.Change),
+		Role:   name(ByRole, e.Role),
+		Model:  name(ByModel, e.Model),
+		Gate:   name(ByGate, e.Gate),
+		Agent:  name(ByAgent, e.Agent),
 	}
-	return kind
 }
 
 // sorted returns the rows by cost, then tokens, then time, and else as the log has them.
 func (r *rows) sorted() []*Row {
-	// Sorting the rows through pointers would miss the processor's cache on every comparison.
-	type rank struct {
-		cost, tokens, seconds float32
-		row                   uint32
+	for _, row := range r.all {
+		row.finish()
 	}
-	r.slots = nil
-	ranks := make([]rank, r.len)
-	for i := range r.len {
-		row := r.at(i)
-		row.settle()
-		ranks[i] = rank{float32(row.CostUSD.Value), float32(row.TokensIn + row.TokensOut), float32(row.Seconds), i}
-	}
-	slices.SortFunc(ranks, func(a, b rank) int {
-		if a.cost != b.cost {
-			return cmp.Compare(b.cost, a.cost)
-		}
-		return cmp.Or(cmp.Compare(b.tokens, a.tokens), cmp.Compare(b.seconds, a.seconds), cmp.Compare(a.row, b.row))
+	slices.SortStableFunc(r.all, func(a, b *Row) int {
+		return cmp.Or(
+			cmp.Compare(b.CostUSD.Value, a.CostUSD.Value),
+			cmp.Compare(b.TokensIn+b.TokensOut, a.TokensIn+a.TokensOut),
+			cmp.Compare(b.Seconds, a.Seconds),
+		)
 	})
-	sorted := make([]*Row, len(ranks))
-	for i, rank := range ranks {
-		sorted[i] = r.at(rank.row)
-	}
-	return sorted
+	return r.all
 }
