@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -82,9 +81,6 @@ func (a *app) root() *cobra.Command {
 				return errors.New("--format is text or json, and for report also csv")
 			}
 			a.json = a.json || a.format == "json"
-			if slices.Contains([]string{"plan", "status", "validate", "list"}, command.Name()) {
-				collectLate()
-			}
 			return nil
 		},
 	}
@@ -112,13 +108,6 @@ func (a *app) root() *cobra.Command {
 	}
 	root.AddCommand(manCommand())
 	return root
-}
-
-// collectLate puts off the first garbage collection until 128 MB are in use. A command that only reads
-// needs nearly all that it has read until it ends.
-func collectLate() {
-	usual := debug.SetGCPercent(3200)
-	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // released is the version of an archive, which the linker sets.

@@ -1,18 +1,50 @@
 package cli
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
-
-	"sluice/internal/document"
 )
 
-// object writes a JSON object that has at least one member.
-type object func(io.Writer) error
+// object writes the members of a JSON object, at least one, without the braces around them. It need not check its
+// writes, since a bufio.Writer keeps the first error.
+type object func(*bufio.Writer) error
 
+// asJSON returns the members of a struct or a map.
 func asJSON[T any](payload T) object {
-	return func(out io.Writer) error { return encoder(out).Encode(payload) }
+	return func(out *bufio.Writer) error {
+		var whole bytes.Buffer
+		if err := encoder(&whole).Encode(payload); err != nil {
+			return err
+		}
+		members := bytes.TrimPrefix(whole.Bytes(), []byte("{"))
+		_, _ = out.Write(bytes.TrimSuffix(members, []byte("}\n")))
+		return nil
+	}
+}
+
+// withList returns a list, an item a line, and then the members of rest, which may be nil.
+func withList[T any](name string, items []T, rest object) object {
+	return func(out *bufio.Writer) error {
+		fmt.Fprintf(out, "%q:[", name)
+		lines := encoder(out)
+		for i := range items {
+			if i > 0 {
+				_, _ = out.WriteString(",")
+			}
+			if err := lines.Encode(&items[i]); err != nil {
+				return err
+			}
+		}
+		_, _ = out.WriteString("]")
+		if rest == nil {
+			return nil
+		}
+		_, _ = out.WriteString(",")
+		return rest(out)
+	}
 }
 
 func encoder(out io.Writer) *json.Encoder {
@@ -21,67 +53,26 @@ func encoder(out io.Writer) *json.Encoder {
 	return e
 }
 
-// withList adds a list to an object, or to none. It is written an item a line, so that a long one is never held whole.
-func withList[T any](name string, items []T, rest object) object {
-	return func(out io.Writer) error {
-		_, err := io.WriteString(out, `{"`+name+`":[`)
-		for i, e := 0, encoder(out); i < len(items) && err == nil; i++ {
-			if i > 0 {
-				_, _ = io.WriteString(out, ",") // the next write fails too
-			}
-			err = e.Encode(&items[i])
-		}
-		switch {
-		case err != nil:
-		case rest == nil:
-			_, err = io.WriteString(out, "]}\n")
-		default:
-			_, _ = io.WriteString(out, "],")
-			err = rest(&withoutBrace{Writer: out})
-		}
+// write prints the whole object for a program.
+func (o object) write(to io.Writer) error {
+	out := buffered(to)
+	_, _ = out.WriteString("{")
+	if err := o(out); err != nil {
+		return fmt.Errorf("write the reply as JSON: %w", err)
+	}
+	_, _ = out.WriteString("}\n")
+	return out.Flush()
+}
+
+// writeIndented prints the whole object for a person.
+func (o object) writeIndented(to io.Writer) error {
+	var compact, indented bytes.Buffer
+	if err := o.write(&compact); err != nil {
 		return err
 	}
-}
-
-// withoutBrace drops the first byte.
-type withoutBrace struct {
-	io.Writer
-	dropped int
-}
-
-func (w *withoutBrace) Write(p []byte) (int, error) {
-	skip := min(1-w.dropped, len(p))
-	w.dropped += skip
-	n, err := w.Writer.Write(p[skip:])
-	return n + skip, err
-}
-
-// indented is for a terminal only, since indenting takes twice as long as encoding.
-func (o object) indented(out io.Writer) error {
-	var compact bytes.Buffer
-	if err := o(&compact); err != nil {
-		return err
+	if err := json.Indent(&indented, compact.Bytes(), "", "  "); err != nil {
+		return fmt.Errorf("indent the reply: %w", err)
 	}
-	content, err := document.JSON(json.RawMessage(compact.Bytes()))
-	if err == nil {
-		_, err = out.Write(content)
-	}
+	_, err := indented.WriteTo(to)
 	return err
-}
-
-// ahead starts to encode an object that is wanted, so that another core does it while what comes before it is written.
-func ahead(o object, wanted bool) object {
-	if !wanted {
-		return o
-	}
-	var encoded bytes.Buffer
-	done := make(chan error, 1)
-	go func() { done <- o(&encoded) }()
-	return func(out io.Writer) error {
-		err := <-done
-		if err == nil {
-			_, err = encoded.WriteTo(out)
-		}
-		return err
-	}
 }

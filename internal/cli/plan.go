@@ -41,7 +41,8 @@ func (a *app) planCommand() *cobra.Command {
 		}
 		rest := *plan
 		rest.Requirements, rest.Changes = nil, nil
-		return reply{payload: withList("requirements", plan.Requirements, ahead(withList("changes", plan.Changes, asJSON(rest)), a.json)), findings: found, text: func(out io.Writer) { writePlan(out, plan) }}, nil
+		payload := withList("requirements", plan.Requirements, withList("changes", plan.Changes, asJSON(rest)))
+		return reply{payload: payload, findings: found, text: func(out io.Writer) { writePlan(out, plan) }}, nil
 	})
 	return command
 }

@@ -36,22 +36,7 @@ func (a *app) show(r reply, err error) {
 	default:
 		a.exit = exitOK
 	}
-	stdout := a.stdout
-	if a.json {
-		stdout = plainJSON(os.Stdout)
-	}
-	out := bufio.NewWriterSize(stdout, 64<<10)
-	if whole := withList("status", found, r.payload); a.json && onTerminal() {
-		err = whole.indented(out)
-	} else if a.json {
-		err = whole(out)
-	} else if err = nil; r.text != nil {
-		r.text(out)
-	}
-	if err == nil {
-		err = out.Flush()
-	}
-	if err != nil {
+	if err := a.print(r, found); err != nil {
 		fmt.Fprintln(a.stderr, "error:", err)
 		a.exit = max(a.exit, exitRefused)
 	}
@@ -63,6 +48,25 @@ func (a *app) show(r reply, err error) {
 		fmt.Fprint(a.stderr, told.String())
 	}
 }
+
+// print writes a reply to standard output, in the form that was asked for.
+func (a *app) print(r reply, found finding.List) error {
+	whole := withList("status", found, r.payload)
+	switch {
+	case a.json && onTerminal():
+		return whole.writeIndented(plainJSON(os.Stdout))
+	case a.json:
+		return whole.write(plainJSON(os.Stdout))
+	case r.text == nil:
+		return nil
+	}
+	out := buffered(a.stdout)
+	r.text(out)
+	return out.Flush()
+}
+
+// buffered returns a writer that keeps its first error until Flush, so that a reply need not check each write.
+func buffered(out io.Writer) *bufio.Writer { return bufio.NewWriterSize(out, 64<<10) }
 
 func onTerminal() bool { return term.IsTerminal(int(os.Stdout.Fd())) }
 

@@ -67,16 +67,12 @@ func wholeCharacters(text string) int {
 // escapeControls covers what encoding/json leaves as it is: DEL, the C1 controls and those of bidirectional text.
 func escapeControls(json string) string {
 	var escaped strings.Builder
-	escaped.Grow(len(json))
-	copied := 0
-	for at, r := range json {
-		if r >= ' ' && r <= '~' || r != utf8.RuneError && !finding.IsControl(r) {
-			continue
+	for _, r := range json {
+		if r > '~' && (r == utf8.RuneError || finding.IsControl(r)) {
+			fmt.Fprintf(&escaped, `\u%04x`, r)
+		} else {
+			escaped.WriteRune(r)
 		}
-		_, size := utf8.DecodeRuneInString(json[at:])
-		fmt.Fprintf(&escaped, `%s\u%04x`, json[copied:at], r)
-		copied = at + size
 	}
-	escaped.WriteString(json[copied:])
 	return escaped.String()
 }

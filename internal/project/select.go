@@ -31,9 +31,7 @@ type Selection struct {
 	Variants []string   `json:"variants,omitempty"`
 	MinColor risk.Color `json:"minColor,omitempty"`
 	Type     spec.Type  `json:"type,omitempty"`
-	// Looking spares the hashes of requirements that have no change to compare them with.
-	Looking  bool `json:"-"`
-	Breaking bool `json:"breaking,omitempty"`
+	Breaking bool       `json:"breaking,omitempty"`
 }
 
 // Redacted returns the selection without the secrets that a person may have pasted into its texts.
@@ -97,13 +95,13 @@ func (p *Project) items(v *View, selection Selection, settings *config.Settings,
 	if err := append(slices.Clone(v.Spec().Faults), faults...).Err(); err != nil {
 		return nil, err
 	}
-	s := selector{selection: selection, settings: settings, standings: make(map[string]*Standing, len(standings)), at: make(map[string]int, len(standings)), items: make([]Item, 0, len(standings)), inPlan: map[string]string{}, started: map[string]bool{}}
+	s := selector{selection: selection, settings: settings, standings: make(map[string]*Standing, len(standings)), at: make(map[string]int, len(standings)), items: make([]Item, 0, len(standings)), inPlan: map[string]string{}}
 	for i, standing := range standings {
 		s.standings[standing.ID] = &standings[i]
 	}
 	asks := map[string]*record.Change{}
 	for _, c := range changes {
-		if s.started[c.ID] = true; c.Origin == record.FromRequirement {
+		if c.Origin == record.FromRequirement {
 			continue
 		}
 		asks[c.ID] = c
@@ -165,8 +163,7 @@ type selector struct {
 	items     []Item
 	at        map[string]int
 	// inPlan names the open change that delivers a requirement as part of its plan.
-	inPlan  map[string]string
-	started map[string]bool
+	inPlan map[string]string
 }
 
 func (s *selector) add(item Item) {
@@ -189,10 +186,8 @@ func (s *selector) addRequirement(id string) {
 	r := s.standings[id]
 	order := record.Order{
 		Title: r.Title, Type: r.Type, Breaking: r.Breaking || s.selection.Breaking, Redone: r.Category == spec.Stale,
+		Hash:    r.Hash(),
 		Planned: append(r.CodeFiles(), r.TestFiles()...), MinColor: risk.Yellow, Why: "a requirement is at least yellow",
-	}
-	if !s.selection.Looking || s.started[id] {
-		order.Hash = r.Hash()
 	}
 	if len(s.settings.Zones) > 0 && risk.ColorOf(s.settings, order.Planned) == risk.Red {
 		order.MinColor, order.Why = risk.Red, risk.WhyColor(s.settings, order.Planned)

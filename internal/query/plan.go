@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"sluice/internal/config"
 	"sluice/internal/finding"
@@ -72,21 +71,15 @@ func ShowPlan(ctx context.Context, p *project.Project, selection project.Selecti
 	if err != nil {
 		return nil, nil, err
 	}
-	// With thousands of requirements, the parts that need no selection are worth another core.
 	plan := &Plan{SchemaVersion: schemaVersion, ProjectDir: p.Root, Summary: map[spec.Category]int{}, NextSteps: []NextStep{}, Requirements: []Requirement{}}
-	var listing sync.WaitGroup
-	defer listing.Wait()
-	listing.Go(func() { plan.OrphanFeatures = r.view.Spec().OrphanFeatures() })
+	plan.OrphanFeatures = r.view.Spec().OrphanFeatures()
 	if len(selection.IDs) == 0 && selection.Ask == "" && selection.Spike == "" {
-		listing.Go(func() {
-			standings, _ := r.view.Standings() // Select reports their faults
-			plan.Requirements = slices.Grow(plan.Requirements, len(standings))
-			for _, standing := range standings {
-				plan.add(standing)
-			}
-		})
+		standings, _ := r.view.Standings() // Select reports their faults
+		plan.Requirements = slices.Grow(plan.Requirements, len(standings))
+		for _, standing := range standings {
+			plan.add(standing)
+		}
 	}
-	selection.Looking = true
 	items, err := p.Select(r.view, selection, r.settings, r.changes)
 	if err != nil {
 		return nil, nil, err
