@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"sluice/internal/finding"
 )
@@ -43,10 +42,11 @@ func Read(source Source, name string) (*Document, error) {
 
 // Decode reads UTF-8, or UTF-16 with a byte-order mark.
 func Decode(name string, raw []byte) (*Document, error) {
-	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(raw))
-	doc := &Document{Name: name, original: text, saved: encodingOf(raw)}
-	if doc.Text = doc.original; strings.Contains(doc.Text, "\r") {
-		doc.Text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(doc.Text)
+	saved := encodingOf(raw)
+	text, err := saved.NewDecoder().String(string(raw))
+	doc := &Document{Name: name, Text: text, original: text, saved: saved}
+	if strings.Contains(text, "\r") {
+		doc.Text = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(text)
 	}
 	if err == nil && utf8.ValidString(text) && strings.IndexByte(text, 0) < 0 && doc.isAllOf(raw) {
 		return doc, nil
@@ -55,7 +55,7 @@ func Decode(name string, raw []byte) (*Document, error) {
 	return nil, finding.New("not_utf8", "this is not UTF-8 text", "save the file as UTF-8").At(name, doc.LineAt(max(at, 0)))
 }
 
-// isAllOf reports whether the text encodes to raw again. Broken UTF-16 decodes without an error.
+// isAllOf reports whether the text encodes to raw again. A decoder replaces broken bytes without an error.
 func (d *Document) isAllOf(raw []byte) bool {
 	if d.saved == encoding.Nop {
 		return true
@@ -64,7 +64,7 @@ func (d *Document) isAllOf(raw []byte) bool {
 	return err == nil && bytes.Equal(again, raw)
 }
 
-// encodingOf returns the encoding that writes the file's byte-order mark back.
+// encodingOf returns the encoding that the file's byte-order mark names. It reads that mark and writes it back.
 func encodingOf(raw []byte) encoding.Encoding {
 	switch {
 	case bytes.HasPrefix(raw, []byte("\xef\xbb\xbf")):
@@ -111,10 +111,14 @@ type Edit struct {
 // Apply returns the file's bytes with the edits made, in the encoding it was saved in. Edits
 // must not overlap.
 func (d *Document) Apply(edits []Edit) ([]byte, error) {
-	out, done := make([]byte, 0, len(d.original)*5/4), 0
-	for _, edit := range slices.SortedStableFunc(slices.Values(edits), func(a, b Edit) int { return a.Start - b.Start }) {
-		out = append(append(out, d.original[done:edit.Start]...), edit.Text...)
+	byStart := func(a, b Edit) int { return a.Start - b.Start }
+	var out bytes.Buffer
+	done := 0
+	for _, edit := range slices.SortedStableFunc(slices.Values(edits), byStart) {
+		out.WriteString(d.original[done:edit.Start])
+		out.WriteString(edit.Text)
 		done = edit.End
 	}
-	return d.saved.NewEncoder().Bytes(append(out, d.original[done:]...))
+	out.WriteString(d.original[done:])
+	return d.saved.NewEncoder().Bytes(out.Bytes())
 }

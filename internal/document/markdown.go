@@ -68,7 +68,6 @@ func (d *Document) Outline() Outline {
 	var o Outline
 	var open []int // headings whose body has not ended
 	root := parse(d.Text)
-	o.Headings, o.Blocks = make([]Heading, 0, root.ChildCount()/2), make([]Block, 0, root.ChildCount()/2)
 	_ = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil

@@ -2,6 +2,8 @@ package document
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -37,13 +39,40 @@ func (f Folder) path(name string) string { return filepath.Join(string(f), filep
 // ReadFile refuses what is not a regular file, since a pipe or a device may never end.
 func (f Folder) ReadFile(name string) ([]byte, error) {
 	content, err := readRegular(f.path(name))
-	if errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.ENXIO) {
+	if err == nil {
+		return content, nil
+	}
+	if onDisk, ok := errors.AsType[*fs.PathError](err); ok {
+		err = onDisk.Err // people know the file by its name in the project
+	}
+	if isMissing(err) || errors.Is(err, syscall.ENXIO) { // opening a socket gives ENXIO
 		err = fs.ErrNotExist
 	}
+	return nil, &fs.PathError{Op: "read", Path: name, Err: err}
+}
+
+func readRegular(path string) ([]byte, error) {
+	// Without O_NONBLOCK, opening a pipe waits for its writer.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, &fs.PathError{Op: "read", Path: name, Err: err}
+		return nil, err
 	}
-	return content, nil
+	defer file.Close()
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fs.ErrNotExist
+	case info.Size() > maxFileSize:
+		return nil, errTooLarge
+	}
+	content := make([]byte, info.Size())
+	n, err := io.ReadFull(file, content)
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return content[:n], nil // an editor is saving it
+	}
+	return content, err
 }
 
 // Exists reports whether there is a file or a folder at a path.
@@ -61,8 +90,8 @@ func (f Folder) List(dir string) ([]string, error) {
 		}
 		return err
 	})
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return names, fmt.Errorf("list the files in %s: %w", dir, err)
 	}
-	return names, err
+	return names, nil
 }
