@@ -59,7 +59,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 // watch checks after edits, and looks at the disk in between: not every editor reports changes there.
 func (s *server) watch(ctx context.Context) error {
 	const (
-		settle    = 5 * time.Millisecond // lets in the edits that queued up during a check
+		editPause = 5 * time.Millisecond // lets in the edits that queued up during a check
 		leastRest = time.Second
 		restRatio = 50 // so looking takes at most 2% of a core
 	)
@@ -75,7 +75,7 @@ func (s *server) watch(ctx context.Context) error {
 			}
 			return nil
 		case <-s.wake:
-			time.Sleep(settle)
+			time.Sleep(editPause)
 			s.mu.Lock()
 		case <-look.C:
 			s.mu.Lock()

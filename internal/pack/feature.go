@@ -15,8 +15,8 @@ import (
 type feature struct {
 	*messages.Feature
 	scenarios []scenario
-	// shouted is the first line that spells a step's keyword in capitals, or 0.
-	shouted int
+	// capitalsLine is the first line that spells a step's keyword in capitals, or 0.
+	capitalsLine int
 }
 
 type scenario struct {
@@ -27,12 +27,12 @@ type scenario struct {
 // parseFeature reads Gherkin, with GIVEN taken for Given. Its faults are those that validate would
 // find in a project.
 func parseFeature(name, text string) (*feature, finding.List) {
-	text, shouted, faults := spec.ReadGherkin(name, text)
+	text, capitalsLine, faults := spec.ReadGherkin(name, text)
 	f := parseGherkin(text)
 	if f == nil || faults.Failed() {
 		return nil, faults
 	}
-	f.shouted = shouted
+	f.capitalsLine = capitalsLine
 	return f, nil
 }
 

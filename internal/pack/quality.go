@@ -38,9 +38,9 @@ func (l linter) scenarios() {
 		if l.List = append(l.List, faults...); f == nil {
 			continue
 		}
-		if f.shouted > 0 {
+		if f.capitalsLine > 0 {
 			l.add(finding.Warn("pack_keyword_case", "Cucumber takes a step in capitals for a description, and would run none of these",
-				"write Given, When and Then, not GIVEN, WHEN and THEN").At(name, f.shouted))
+				"write Given, When and Then, not GIVEN, WHEN and THEN").At(name, f.capitalsLine))
 		}
 		if len(f.scenarios) == 0 {
 			l.weak(name, int(f.Location.Line), "pack_scenario_missing", "this feature has no scenario", "add one, with Given, When and Then")

@@ -75,7 +75,7 @@ func Read(source document.Source, name string) (*Plan, error) {
 	}
 	linkPhases(source, parts)
 	p := merge(parts, name)
-	p.settle(source)
+	p.complete(source)
 	return p, nil
 }
 

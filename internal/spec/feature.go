@@ -5,8 +5,8 @@ import (
 	"io/fs"
 	"runtime"
 	"strings"
-	"sync"
-	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
 
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -19,9 +19,9 @@ type feature struct {
 	text      string
 	tags      []tag
 	scenarios []*Scenario
-	// shouted is the first line whose keyword is saved in capitals, or 0. In text they are respelled.
-	shouted int
-	fault   finding.List
+	// capitalsLine is the first line whose keyword is saved in capitals, or 0. In text they are respelled.
+	capitalsLine int
+	fault        finding.List
 }
 
 type tag struct {
@@ -42,24 +42,21 @@ type Scenario struct {
 
 // readFeatures parses the files that exist, on all cores.
 func readFeatures(source document.Source, names []string) map[string]*feature {
+	const batchSize = 64 // a commit's files are fetched from git a batch at a time
 	parsed := make([]*feature, len(names))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	const mostAtOnce = 64
-	cores := runtime.GOMAXPROCS(0)
-	share := min(len(names)/cores+1, mostAtOnce)
-	for range min(cores, len(names)) {
-		workers.Go(func() {
-			for first := int(next.Add(1)-1) * share; first < len(names); first = int(next.Add(1)-1) * share {
-				some := names[first:min(first+share, len(names))]
-				ahead := document.Ahead(source, some)
-				for i, name := range some {
-					parsed[first+i] = readFeature(ahead, name)
-				}
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for first := 0; first < len(names); first += batchSize {
+		readers.Go(func() error {
+			batch := names[first:min(first+batchSize, len(names))]
+			files := document.Ahead(source, batch)
+			for i, name := range batch {
+				parsed[first+i] = readFeature(files, name)
 			}
+			return nil
 		})
 	}
-	workers.Wait()
+	_ = readers.Wait() // each feature holds its own fault
 	features := make(map[string]*feature, len(names))
 	for _, f := range parsed {
 		if f != nil {

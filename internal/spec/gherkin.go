@@ -32,8 +32,8 @@ func (f *feature) parse() {
 	case c.overgrown():
 		f.scenarios, f.fault = nil, finding.List{document.TooLarge(f.name, 1, "with the description, background and tags that each inherits, the scenarios are over 100 times the size of this file",
 			"shorten what they share, or split the file")}
-	case len(c.shouts) > 0 && f.shouted == 0:
-		f.respell(c.shouts)
+	case len(c.capitalSteps) > 0 && f.capitalsLine == 0:
+		f.respell(c.capitalSteps)
 		f.parse()
 	case err != nil:
 		line, message := firstSyntaxError(err)
@@ -66,26 +66,28 @@ func tooManyTagLines(text string) int {
 	return 0
 }
 
-// shout is a step whose keyword is in capitals. Gherkin takes it for a description, and csda's packs are written so.
-type shout struct {
+// capitalStep is a step whose keyword is in capitals. Gherkin takes it for a description, and csda's packs are written so.
+type capitalStep struct {
 	line    int
 	keyword string
 }
 
-func (f *feature) respell(shouts []shout) {
+func (f *feature) respell(steps []capitalStep) {
 	lines := strings.Split(f.text, "\n")
-	for _, s := range shouts {
+	for _, s := range steps {
 		lines[s.line-1] = strings.Replace(lines[s.line-1], strings.ToUpper(s.keyword), s.keyword, 1)
 	}
-	f.text, f.shouted, f.scenarios = strings.Join(lines, "\n"), shouts[0].line, nil
+	f.text = strings.Join(lines, "\n")
+	f.capitalsLine = steps[0].line
+	f.scenarios = nil
 }
 
 // ReadGherkin returns a feature file's text with GIVEN respelled as Given, the first line that needed it or 0,
 // and what else is wrong with it.
-func ReadGherkin(name, text string) (respelled string, shouted int, faults finding.List) {
+func ReadGherkin(name, text string) (respelled string, capitalsLine int, faults finding.List) {
 	f := &feature{name: name, text: strings.ReplaceAll(text, "\r\n", "\n")}
 	f.parse()
-	return f.text, f.shouted, f.fault
+	return f.text, f.capitalsLine, f.fault
 }
 
 // firstSyntaxError reads the parser's "(line:column): expected: …, got '…'", which is all that it exports.
@@ -123,7 +125,7 @@ type collector struct {
 	inRule, inDocString bool
 	pending, ruleTags   []tag
 	open                *Scenario
-	shouts              []shout
+	capitalSteps        []capitalStep
 	tableWidth          int
 	raggedRow           int // the first row with another width than its table
 	given, suspect      int // in this description: a line that starts like a first step, and that line once a Then follows
@@ -168,8 +170,8 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 	case gherkin.TokenTypeOther:
 		if c.inDocString {
 			c.say("\n\x01", token.Text)
-		} else if keyword := c.shoutedIn(token); keyword != "" {
-			c.shouts = append(c.shouts, shout{line, keyword})
+		} else if keyword := c.keywordInCapitals(token); keyword != "" {
+			c.capitalSteps = append(c.capitalSteps, capitalStep{line, keyword})
 		} else if c.section != gherkin.TokenTypeBackgroundLine && c.section != gherkin.TokenTypeExamplesLine {
 			c.describe(token)
 		}
@@ -200,7 +202,8 @@ func (c *collector) begin(token *gherkin.Token) {
 	case gherkin.TokenTypeEOF:
 		return
 	case gherkin.TokenTypeFeatureLine:
-		c.title, c.tags, c.ruleTags, c.said = token.Text, tags, tags, make([]byte, 0, min(len(c.text), 4096))
+		c.title, c.tags, c.ruleTags = token.Text, tags, tags
+		c.said = nil
 		c.sayWords(token.Text)
 	case gherkin.TokenTypeRuleLine:
 		c.inherited += tagWeight * len(c.tags)
@@ -215,7 +218,7 @@ func (c *collector) begin(token *gherkin.Token) {
 	c.section = token.Type
 }
 
-func (c *collector) shoutedIn(token *gherkin.Token) (keyword string) {
+func (c *collector) keywordInCapitals(token *gherkin.Token) (keyword string) {
 	if c.section != gherkin.TokenTypeScenarioLine && c.section != gherkin.TokenTypeBackgroundLine {
 		return ""
 	}

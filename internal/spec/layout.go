@@ -59,7 +59,7 @@ func (s *Spec) checkDocuments() finding.List {
 	var found finding.List
 	for _, name := range slices.Sorted(maps.Keys(s.features)) {
 		found = append(found, placeholdersIn(name, s.features[name].text)...)
-		if line := s.features[name].shouted; line > 0 {
+		if line := s.features[name].capitalsLine; line > 0 {
 			found = append(found, finding.Warn("gherkin_keyword_case", "a scenario runner sees no steps here, since their keywords are in capitals",
 				"`sluice validate --fix` respells them, which changes no requirement").At(name, line))
 		}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -14,21 +13,17 @@ import (
 // in a tag or its title, belongs to those; any other belongs to all whose rows name its file.
 func (s *Spec) linkScenarios(names []string) {
 	byFile := make(map[string][]*Requirement, len(s.features))
+	byScenarioID := make(map[string][]*Requirement, len(s.Requirements))
 	for _, r := range s.Requirements {
 		for _, file := range r.FeatureFiles() {
 			byFile[file] = append(byFile[file], r)
 		}
-	}
-	byScenarioID := sync.OnceValue(func() map[string][]*Requirement {
-		found := make(map[string][]*Requirement, len(s.Requirements))
-		for _, r := range s.Requirements {
-			for _, id := range r.ScenarioIDs() {
-				found[id] = append(found[id], r)
-			}
+		for _, id := range r.ScenarioIDs() {
+			byScenarioID[id] = append(byScenarioID[id], r)
 		}
-		return found
-	})
-	links, ofFile := 0, make(map[*Requirement]*feature, len(s.Requirements))
+	}
+	links := 0
+	ofFile := make(map[*Requirement]*feature, len(s.Requirements))
 	for _, name := range names {
 		f := s.features[name]
 		if f == nil {
@@ -46,12 +41,8 @@ func (s *Spec) linkScenarios(names []string) {
 				}
 			}
 			// A title may mention any requirement, so it only chooses among those of the file.
-			var labels []string
-			if ofOne := len(byFile[name]) == 1 && (owners == nil || slices.Contains(owners, byFile[name][0])); !ofOne {
-				labels = scenario.labels()
-			}
-			for _, label := range labels {
-				for _, r := range append([]*Requirement{s.byID[label]}, byScenarioID()[label]...) {
+			for _, label := range scenario.labels() {
+				for _, r := range append([]*Requirement{s.byID[label]}, byScenarioID[label]...) {
 					if r != nil && ofFile[r] == f {
 						owners = append(owners, r)
 					}
@@ -60,7 +51,8 @@ func (s *Spec) linkScenarios(names []string) {
 			if len(owners) == 0 {
 				owners = byFile[name]
 			}
-			if links += len(owners); links > mostLinks {
+			links += len(owners)
+			if links > mostLinks {
 				s.Faults = append(s.Faults, tooManyLinks(name))
 				return
 			}
@@ -74,7 +66,8 @@ func (s *Spec) linkScenarios(names []string) {
 			if last := r.lastScenario(); last != nil && last.feature == f {
 				continue
 			}
-			if links += len(f.scenarios); links > mostLinks {
+			links += len(f.scenarios)
+			if links > mostLinks {
 				s.Faults = append(s.Faults, tooManyLinks(name))
 				return
 			}

@@ -154,8 +154,8 @@ func (m *Matrix) addRow(header, line document.Row, c *columns) {
 // declared reports whether a cell says anything.
 func declared(cell string) bool {
 	word := strings.Trim(cell, "`*_? ")
-	return !strings.Contains(cell, "{{") &&
-		!slices.ContainsFunc([]string{"", "-", "—", "–", "TBD", "TODO", "N/A"}, func(nothing string) bool { return len(word) == len(nothing) && strings.EqualFold(word, nothing) })
+	saysNothing := slices.Contains([]string{"", "-", "—", "–", "TBD", "TODO", "N/A"}, strings.ToUpper(word))
+	return !saysNothing && !strings.Contains(cell, "{{")
 }
 
 // toBeDecided reports whether a cell waits to be filled in.

@@ -28,7 +28,7 @@ func (s *Spec) Repair(nextID func(prefix string) string) (files map[string][]byt
 		return nil, nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.features)) {
-		if f := s.features[name]; f.shouted > 0 && f.fault == nil {
+		if f := s.features[name]; f.capitalsLine > 0 && f.fault == nil {
 			doc, err := document.Read(s.source, name)
 			if err == nil {
 				files[name], err = doc.Rewrite(f.text)

@@ -55,14 +55,14 @@ func (s *Spec) IDs() []string {
 // Load reads the requirements. A project need not have any.
 func Load(source document.Source) *Spec {
 	s := &Spec{source: source, byID: map[string]*Requirement{}}
-	var textErr, matrixErr, featuresErr error
-	var parsing sync.WaitGroup
-	parsing.Go(func() { s.text, textErr = readProse(source, TextFile) })
-	parsing.Go(func() { s.Matrix, matrixErr = readMatrix(source) })
+	var textErr, matrixErr error
+	var readers sync.WaitGroup
+	readers.Go(func() { s.text, textErr = readProse(source, TextFile) })
+	readers.Go(func() { s.Matrix, matrixErr = readMatrix(source) })
 	names, featuresErr := source.List(FeaturesDir)
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ".feature") })
 	s.features = readFeatures(source, names)
-	parsing.Wait()
+	readers.Wait()
 	for _, err := range []error{textErr, matrixErr, featuresErr} {
 		if !errors.Is(err, fs.ErrNotExist) {
 			s.Faults = append(s.Faults, finding.From(err)...)

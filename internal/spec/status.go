@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"sluice/internal/finding"
 )
@@ -17,18 +16,12 @@ var statuses = []string{
 	"In Dev", "In Review", Implemented, "Verified", "Released", "Deprecated",
 }
 
-var foldedStatuses = sync.OnceValue(func() []string {
-	folded := make([]string, len(statuses))
-	for i, status := range statuses {
-		folded[i] = fold(status)
-	}
-	return folded
-})
-
 // ParseStatus returns a status as it is spelled, whatever its letter case.
 func ParseStatus(text string) (string, error) {
-	if at := slices.Index(foldedStatuses(), fold(text)); at >= 0 {
-		return statuses[at], nil
+	for _, status := range statuses {
+		if fold(status) == fold(text) {
+			return status, nil
+		}
 	}
 	fix := "use one of " + strings.Join(statuses, ", ")
 	if closest := finding.Closest(text, statuses); closest != "" {

@@ -12,8 +12,8 @@ import (
 	"sluice/internal/spec"
 )
 
-// settle fills in what follows from all the tasks together.
-func (p *Plan) settle(source document.Source) {
+// complete fills in what follows from all the tasks together.
+func (p *Plan) complete(source document.Source) {
 	p.Files, p.Forbidden = unique(p.Files), unique(p.Forbidden)
 	project := checkoutAfter(source, p.Tasks)
 	p.Verify = project.runnable(p.Verify, p.Format)
