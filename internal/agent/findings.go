@@ -5,15 +5,9 @@ import (
 	"strings"
 	"unicode"
 
+	"sluice/internal/document"
 	"sluice/internal/finding"
 )
-
-// heading returns the words of a Markdown heading or of a line in bold, in lower case.
-func heading(line string) (string, bool) {
-	line = strings.TrimSpace(line)
-	bold := strings.HasPrefix(line, "**") && strings.HasSuffix(strings.TrimSuffix(line, ":"), "**") && strings.Count(line, "**") == 2
-	return bare(line), strings.HasPrefix(line, "#") || bold
-}
 
 // bare drops the marks and symbols around a label.
 func bare(text string) string {
@@ -32,27 +26,27 @@ func saysNone(text string) bool {
 // section returns what stands under the first heading that starts with one of the titles.
 func section(text string, titles ...string) string {
 	var body strings.Builder
-	inside, fenced := false, false
-	for line := range strings.Lines(text) {
-		fenced = fenced != strings.HasPrefix(strings.TrimSpace(line), "```")
-		title, isHeading := heading(line)
-		_, asks := field(line, "WAIVE")
+	inside := false
+	for _, line := range document.Lines(text) {
+		isComment := line.Kind == document.Code && strings.HasPrefix(line.Text, "# ")
+		_, asks := field(line.Text, "WAIVE")
 		switch {
-		case isHeading && inside && (!fenced || !strings.HasPrefix(line, "# ")): // in code, that is a comment
+		case line.LooksLikeHeading() && inside && !isComment:
 			return said(body.String())
-		case isHeading && !inside:
+		case line.LooksLikeHeading() && !inside:
+			title := bare(line.Text)
 			inside = slices.ContainsFunc(titles, func(wanted string) bool { return strings.HasPrefix(title, wanted) })
 		case inside && !asks:
-			body.WriteString(line)
+			body.WriteString(line.Text + "\n")
 		}
 	}
 	return said(body.String())
 }
 
 func said(text string) string {
-	if text = strings.TrimSpace(text); strings.Count(text, "```")%2 == 1 {
-		text = strings.TrimSpace(strings.TrimSuffix(text, "```")) // the whole handoff was fenced
-	}
+	text = strings.TrimSpace(text)
+	// A fence that is left over at the end closes one around the whole handoff.
+	text = strings.TrimSpace(strings.TrimSuffix(text, document.UnclosedFence(text)))
 	if saysNone(text) && !strings.Contains(text, "\n") {
 		return ""
 	}
@@ -76,19 +70,19 @@ func (v *Verdict) listFor(label string) *[]string {
 // readFindings reads lines such as "IMPORTANT: …", and list items under such headings.
 func (v *Verdict) readFindings() {
 	var under *[]string
-	for line := range strings.Lines(v.Message) {
-		if strings.HasPrefix(line, ">") {
+	for _, line := range document.Lines(v.Message) {
+		if strings.HasPrefix(line.Text, ">") {
 			continue
 		}
-		label, text, _ := strings.Cut(strings.Replace(line, "] ", ": ", 1), ":")
+		label, text, _ := strings.Cut(strings.Replace(line.Text, "] ", ": ", 1), ":")
 		list := v.listFor(bare(label))
-		item := strings.TrimLeft(line, "-*0123456789.")
-		switch title, isHeading := heading(line); {
+		item, isItem := line.LooseItem()
+		switch {
 		case list != nil && bare(text) != "":
-		case isHeading || list != nil:
-			under = v.listFor(title)
+		case line.LooksLikeHeading() || list != nil:
+			under = v.listFor(bare(line.Text))
 			continue
-		case under != nil && item != line && strings.HasPrefix(item, " "):
+		case under != nil && isItem:
 			list, text = under, item
 		default:
 			continue

@@ -21,8 +21,9 @@ type Entry struct {
 	Title string `json:"title"`
 	Text  string `json:"text"`
 
-	under string // the heading that it stands under
-	lines int
+	under  string // the heading that it stands under
+	lines  int
+	headed bool // it starts with a heading of its own
 }
 
 // Notes is the board's documents beside todo.md.
@@ -55,14 +56,9 @@ func entriesOf(name string, lines []document.Line) []Entry {
 	for i := 0; i < len(lines); {
 		line, end := lines[i], i+1
 		id, title := splitID(line.Content)
-		runs := func(on func(document.Line) bool) {
-			for end < len(lines) && on(lines[end]) {
-				end++
-			}
-		}
 		switch {
 		case line.IsHeading() && (id != "" || line.Level == 2 && name != SpecsFile && !holdsIDs(lines[end:])):
-			runs(func(next document.Line) bool { return !next.IsHeading() || next.Level > line.Level })
+			end = document.SectionEnd(lines, i)
 		case line.IsHeading():
 			under, i = line.Content, end
 			continue
@@ -72,14 +68,22 @@ func entriesOf(name string, lines []document.Line) []Entry {
 		case line.Item && line.Kind == document.Prose:
 			end = entryEnd(lines, i)
 		default:
-			runs(func(next document.Line) bool {
-				return next.Kind == document.Code || !next.Blank() && !next.IsHeading() && (!next.Item || next.Indent > 0)
-			})
+			for end < len(lines) && continuesParagraph(lines[end]) {
+				end++
+			}
 		}
-		entries = append(entries, Entry{name, line.Number, id, finding.Line(title, 100), document.Join(lines[i:end]), under, end - i})
+		entries = append(entries, Entry{
+			File: name, Line: line.Number, ID: id, Title: finding.Line(title, 100), Text: document.Join(lines[i:end]),
+			under: under, lines: end - i, headed: line.IsHeading(),
+		})
 		i = end
 	}
 	return entries
+}
+
+func continuesParagraph(line document.Line) bool {
+	startsItem := line.Item && line.Indent == 0
+	return line.Kind == document.Code || !line.Blank() && !line.IsHeading() && !startsItem
 }
 
 // holdsIDs reports whether the next heading is a deeper one with an id.
@@ -138,9 +142,9 @@ func (n Notes) lint(b *Board) finding.List {
 		first := map[string]int{}
 		for _, e := range entries {
 			found = append(found, e.lintHeadings()...)
-			if line := first[e.ID]; line > 0 && e.ID != "" && strings.HasPrefix(e.Text, "#") {
+			if line := first[e.ID]; line > 0 && e.ID != "" && e.headed {
 				found = append(found, finding.New("board_duplicate_id", fmt.Sprintf("%s is also on line %d", e.ID, line), "join them, or give one a new id").At(e.File, e.Line))
-			} else if strings.HasPrefix(e.Text, "#") {
+			} else if e.headed {
 				first[e.ID] = e.Line
 			}
 		}

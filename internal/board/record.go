@@ -66,14 +66,7 @@ func bullets(fields ...Field) string {
 
 // paragraphs keeps a text from opening a heading, a code block or a comment of the document's.
 func paragraphs(text string) string {
-	var out strings.Builder
-	for line := range strings.Lines(strings.TrimSpace(finding.Plain(text))) {
-		if bare := strings.TrimLeft(line, " \t-*+"); bare != "" && strings.ContainsAny(bare[:1], "#<") || strings.HasPrefix(bare, "```") || strings.HasPrefix(bare, "~~~") {
-			line = line[:len(line)-len(bare)] + `\` + bare
-		}
-		out.WriteString(line)
-	}
-	return out.String()
+	return document.EscapeBlocks(strings.TrimSpace(finding.Plain(text)))
 }
 
 // Decision is a direction that was taken, proposed or rejected.
@@ -183,14 +176,14 @@ func RecordSpecification(source document.Source, id string, s Specification) ([]
 	}
 	section := cmp.Or(oneLine(s.Section), "Requirements")
 	text := strings.TrimSpace(fmt.Sprintf("### %s — %s\n\n%s", id, oneLine(s.Title), bullets(Set(Scope, s.Scope)))) + "\n\n" + paragraphs(s.Text)
-	isSection := func(line document.Line) bool { return line.IsHeading() && line.Level <= 2 }
+	at := slices.IndexFunc(p.lines, func(line document.Line) bool {
+		return line.IsHeading() && line.Level == 2 && strings.HasPrefix(fold(line.Content), fold(section))
+	})
 	end := len(p.lines)
-	if at := slices.IndexFunc(p.lines, func(line document.Line) bool {
-		return isSection(line) && line.Level == 2 && strings.HasPrefix(fold(line.Content), fold(section))
-	}); at < 0 {
+	if at < 0 {
 		text = "## " + section + "\n\n" + text
-	} else if next := slices.IndexFunc(p.lines[at+1:], isSection); next >= 0 {
-		end = at + 1 + next
+	} else {
+		end = document.SectionEnd(p.lines, at)
 	}
 	p.splice(end, end, text)
 	return p.bytes(id)

@@ -28,19 +28,7 @@ func Open(source document.Source) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Page{doc, linesOf(doc.Plain())}, nil
-}
-
-// linesOf also takes an underlined line for a heading.
-func linesOf(text string) []document.Line {
-	lines := document.Lines(text)
-	for i := 1; i < len(lines); i++ {
-		above, rule := &lines[i-1], strings.TrimSpace(lines[i].Text)
-		if len(rule) > 2 && lines[i].Kind == document.Prose && !above.Blank() && !above.Item && above.Indent == 0 && above.Level == 0 {
-			above.Level = map[string]int{strings.Repeat("=", len(rule)): 1, strings.Repeat("-", len(rule)): 2}[rule]
-		}
-	}
-	return lines
+	return &Page{doc, document.LinesWithUnderlines(doc.Plain())}, nil
 }
 
 // Name returns the file's name.
@@ -48,7 +36,7 @@ func (p *Page) Name() string { return p.doc.Name }
 
 // below returns the line after a heading and its underline.
 func (p *Page) below(heading int) int {
-	if !document.Lines(p.lines[heading].Text)[0].IsHeading() {
+	if p.lines[heading].Underlined {
 		return heading + 2
 	}
 	return heading + 1
@@ -63,7 +51,7 @@ func (p *Page) Edited() bool { return p.text(0, len(p.lines)) != p.doc.Plain() }
 func (p *Page) text(from, to int) string { return document.Written(p.lines[from:to]) }
 
 func (p *Page) splice(from, to int, text string) {
-	p.lines = linesOf(p.text(0, from) + text + p.text(to, len(p.lines)))
+	p.lines = document.LinesWithUnderlines(p.text(0, from) + text + p.text(to, len(p.lines)))
 }
 
 // insert puts a block before a line, with blank lines around it.
@@ -87,14 +75,13 @@ type part struct {
 var (
 	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w.])v?(\d+\.\d+\.\d+)(-\w)?`) })
 	dated    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{4}-\d\d-\d\d`) })
-	linkLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[^\]]+\]:\s`) })
 	marks    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<!--[^<>]*?\b([0-9a-f]{7,64})\b[^<>]*-->`) })
 )
 
 // foot returns where the link definitions at the end start.
 func (p *Page) foot() int {
 	at := len(p.lines)
-	for at > 0 && (p.lines[at-1].Blank() || linkLine().MatchString(p.lines[at-1].Text)) {
+	for at > 0 && (p.lines[at-1].Blank() || p.lines[at-1].DefinesLink()) {
 		at--
 	}
 	return at
@@ -118,8 +105,8 @@ func (p *Page) parts() []part {
 				found.version = Version{Patch: -1}
 			}
 		}
-		if next := slices.IndexFunc(p.lines[i+1:], func(l document.Line) bool { return l.IsHeading() && l.Level <= line.Level }); next >= 0 {
-			found.end = i + 1 + next
+		if end := document.SectionEnd(p.lines, i); end < len(p.lines) {
+			found.end = end
 		}
 		parts = append(parts, found)
 	}
@@ -241,8 +228,8 @@ func (p *Page) take(e Entry) (section, item string) {
 			continue
 		} else if end := p.itemEnd(i); e.markedIn(Marks(p.text(i, end))) {
 			item = p.text(i, end)
-			if section != "" && strings.TrimSpace(p.text(heading+1, i)+p.text(end, p.sectionEnd(heading, unreleased.end))) == "" {
-				i, end = heading, p.sectionEnd(heading, unreleased.end)
+			if section != "" && strings.TrimSpace(p.text(heading+1, i)+p.text(end, p.subsectionEnd(heading, unreleased.end))) == "" {
+				i, end = heading, p.subsectionEnd(heading, unreleased.end)
 			}
 			p.splice(i, end, "")
 			return section, item
@@ -261,7 +248,8 @@ func (p *Page) itemEnd(start int) int {
 	return end
 }
 
-func (p *Page) sectionEnd(heading, limit int) int {
+// subsectionEnd returns the index of the next heading of any level, or limit.
+func (p *Page) subsectionEnd(heading, limit int) int {
 	if next := slices.IndexFunc(p.lines[heading+1:limit], document.Line.IsHeading); next >= 0 {
 		return heading + 1 + next
 	}
@@ -275,7 +263,7 @@ func (p *Page) addItems(under part, section, items string) {
 		switch name := sectionNamed(p.lines[i].Content); {
 		case !p.lines[i].IsHeading():
 		case name == section:
-			end := p.sectionEnd(i, under.end)
+			end := p.subsectionEnd(i, under.end)
 			for p.lines[end-1].Blank() {
 				end--
 			}

@@ -12,6 +12,8 @@ type CodeBlock struct {
 	// Unclosed marks a block with no closing fence of its own. It runs to the end of the text, or
 	// through the next block.
 	Unclosed bool
+
+	marks string // of its opening fence
 }
 
 // mostFencesInside bounds a search for a closing fence that may be repeated for every block.
@@ -23,11 +25,28 @@ type fence struct {
 	marks, info  string
 }
 
+// UnclosedFence returns the marks that would close the code block in which a text ends, or "" if it ends in none.
+func UnclosedFence(text string) string {
+	lines := Lines(text)
+	if len(lines) == 0 {
+		return ""
+	}
+	block := lines[len(lines)-1].Block
+	if block == nil || !block.Unclosed {
+		return ""
+	}
+	return block.marks
+}
+
+func startsWithFence(text string) bool {
+	return strings.HasPrefix(text, "```") || strings.HasPrefix(text, "~~~")
+}
+
 func fencesIn(lines []Line) []fence {
 	var fences []fence
 	for i, line := range lines {
 		text := line.Content
-		if line.Level > 0 || !strings.HasPrefix(text, "```") && !strings.HasPrefix(text, "~~~") {
+		if line.Level > 0 || !startsWithFence(text) {
 			continue
 		}
 		if info := strings.TrimLeft(text, text[:1]); !strings.Contains(info, text[:1]) {
@@ -57,7 +76,7 @@ func markCode(lines []Line, fences []fence) int {
 			last = open.line + at
 		}
 	}
-	block := &CodeBlock{Line: lines[open.line].Number, Language: open.info, Unclosed: !closed}
+	block := &CodeBlock{Line: lines[open.line].Number, Language: open.info, Unclosed: !closed, marks: open.marks}
 	for i := open.line; i <= last; i++ {
 		lines[i].Kind, lines[i].Block = Code, block
 	}

@@ -30,7 +30,9 @@ type Line struct {
 	// Content is the text after the marks of a heading, a list item and a checkbox.
 	Content string
 	Level   int // of a heading
-	Item    bool
+	// Underlined says that the next line belongs to this heading. Only LinesWithUnderlines sets it.
+	Underlined bool
+	Item       bool
 	// Mark is the byte in its checkbox, or 0 without one, and MarkAt is that byte's offset.
 	Mark   byte
 	MarkAt int

@@ -125,10 +125,10 @@ func commandsInProse(text string, level trust) []string {
 	var commands []string
 	const longestLeadIn = 120
 	before, done := "", 0 // the end of the prose so far, with a mark for each span
-	for _, at := range codeSpan().FindAllStringIndex(text, -1) {
-		before += text[done:at[0]]
+	for _, at := range document.CodeSpans(text) {
+		before += text[done:at.Start]
 		before = before[max(len(before)-longestLeadIn, 0):]
-		command := strings.TrimPrefix(strings.TrimSpace(strings.Trim(text[at[0]:at[1]], "`")), "$ ")
+		command := strings.TrimPrefix(strings.TrimSpace(strings.Trim(text[at.Start:at.End], "`")), "$ ")
 		introduced, spanLevel := runs().MatchString(before), level
 		if level == inOwnFormat && (!introduced && before != "" || !strings.Contains(command, " ")) {
 			spanLevel = inVerification
@@ -136,7 +136,7 @@ func commandsInProse(text string, level trust) []string {
 		if (introduced || level > inSteps) && isCheck(command, spanLevel) && !namesOnly(command, introduced || before == "") {
 			commands = append(commands, command)
 		}
-		before, done = before+"§", at[1]
+		before, done = before+"§", at.End
 	}
 	return commands
 }

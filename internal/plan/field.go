@@ -63,7 +63,7 @@ func fieldText(lines []document.Line, names ...string) string {
 func fieldEnd(lines []document.Line, at int, filled bool) int {
 	head := lines[at]
 	if head.Level > 0 {
-		return sectionEnd(lines, at)
+		return document.SectionEnd(lines, at)
 	}
 	for i := at + 1; i < len(lines); i++ {
 		line := lines[i]
@@ -78,16 +78,6 @@ func fieldEnd(lines []document.Line, at int, filled bool) int {
 			return i
 		}
 		filled = true
-	}
-	return len(lines)
-}
-
-// sectionEnd returns the index of the next heading of the same or a higher level.
-func sectionEnd(lines []document.Line, at int) int {
-	for i := at + 1; i < len(lines); i++ {
-		if lines[i].IsHeading() && lines[i].Level <= lines[at].Level {
-			return i
-		}
 	}
 	return len(lines)
 }

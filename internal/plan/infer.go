@@ -122,7 +122,7 @@ var namedPlan = pattern(`\bplan:? ["“'*]+([^"”'*\n]+)|["“'*]([^"”'*\n]+)
 // interfaceNames returns the identifiers of a Consumes or Produces line: those in its code spans,
 // or the line itself if it has none. What a function takes is not what it produces.
 func interfaceNames(text string, produced bool) []string {
-	spans := codeSpan().FindAllString(text, -1)
+	spans := document.CodeIn(text)
 	if len(spans) == 0 {
 		spans = strings.FieldsFunc(text, func(r rune) bool { return r == ',' || r == '\n' })
 	}

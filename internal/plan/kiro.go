@@ -79,7 +79,7 @@ func kiroPassages(spec *file) map[string]string {
 		if match == nil || passages[match[1]+".1"] != "" {
 			continue
 		}
-		section := spec.lines[i:sectionEnd(spec.lines, i)]
+		section := spec.lines[i:document.SectionEnd(spec.lines, i)]
 		passages[match[1]] = bounded(document.Join(section), longestCitation, spec.name)
 		count := 0 // a list may number every item 1
 		for j := 1; j < len(section); j++ {

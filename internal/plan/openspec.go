@@ -52,10 +52,10 @@ func (p *Plan) readDeltas(f *file) []delta {
 			switch {
 			case !line.IsHeading():
 			case label == "requirement":
-				text := bounded(document.Join(spec.lines[i:sectionEnd(spec.lines, i)]), longestCitation, name)
+				text := bounded(document.Join(spec.lines[i:document.SectionEnd(spec.lines, i)]), longestCitation, name)
 				deltas = append(deltas, delta{
 					citation{"From " + name + operation, text},
-					stems(title), stems(path.Base(path.Dir(name))), unique(codeSpan().FindAllString(text, -1)),
+					stems(title), stems(path.Base(path.Dir(name))), unique(document.CodeIn(text)),
 				})
 			case line.Level <= 2:
 				operation = ": " + line.Content
@@ -70,7 +70,7 @@ func (p *Plan) readDeltas(f *file) []delta {
 func matching(deltas []delta, text string) []citation {
 	const most = 3
 	has := map[string]bool{}
-	for _, word := range append(stems(text), codeSpan().FindAllString(text, -1)...) {
+	for _, word := range append(stems(text), document.CodeIn(text)...) {
 		has[word] = true
 	}
 	shared := func(all []string) int {

@@ -79,7 +79,7 @@ func specKitPassages(spec *file) map[string]string {
 // passageEnd returns the index after a heading's section, or after an item and what is nested in it.
 func passageEnd(lines []document.Line, at int) int {
 	if lines[at].Level > 0 {
-		return sectionEnd(lines, at)
+		return document.SectionEnd(lines, at)
 	}
 	_, end := statementAt(lines, at)
 	for end < len(lines) && (lines[end].Blank() || lines[end].Indent > lines[at].Indent) {

@@ -26,8 +26,6 @@ const (
 	longestCitation = 2500
 )
 
-var codeSpan = pattern(`''(.+?)''|'([^']+)'`)
-
 func isWordChar(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
 // words returns the text's words in lower case.
@@ -79,8 +77,8 @@ func bounded(text string, size int, file string) string {
 	if end := strings.LastIndexByte(text, '\n'); end > size/2 {
 		text = text[:end]
 	}
-	if strings.Count(text, "```")%2 == 1 {
-		text += "\n```"
+	if marks := document.UnclosedFence(text); marks != "" {
+		text += "\n" + marks
 	}
 	return text + "\n\n(The rest is in " + file + ".)"
 }
@@ -91,12 +89,7 @@ func plainTitle(text string) string {
 }
 
 // withoutSpans replaces each code span with a mark, leaving what the prose itself says.
-func withoutSpans(text string) string {
-	if !strings.Contains(text, "`") {
-		return text
-	}
-	return codeSpan().ReplaceAllString(text, "§")
-}
+func withoutSpans(text string) string { return document.ReplaceCode(text, "§") }
 
 // statements returns the prose of the lines, a paragraph or a list item at a time.
 func statements(lines []document.Line) []string {

@@ -115,7 +115,8 @@ func (s *lineScanner) Scan() (line *gherkin.Line, atEnd bool, err error) {
 	return &gherkin.Line{LineText: text, LineNumber: s.number, TrimmedLineText: strings.TrimLeft(text, " \t"), AtEof: atEnd}, atEnd, nil
 }
 
-// collector makes scenarios of the parser's tokens. The library's syntax tree would cost twice the parsing.
+// collector makes scenarios of the parser's tokens. The library's syntax tree keeps no place for each
+// line of a description, where steps in capitals and misspelled ones end up.
 type collector struct {
 	*feature
 	section gherkin.TokenType // the kind of the last title line

@@ -121,7 +121,8 @@ const (
 
 // missedHeadings reports the requirements' headings that Markdown reads as text.
 func missedHeadings(doc *document.Document) finding.List {
-	if !slices.ContainsFunc([]string{"#R", "#r", "#\u00a0", "\ufeff#"}, func(sign string) bool { return strings.Contains(doc.Text, sign) }) {
+	signs := []string{"#R", "#r", "#\u00a0", "\ufeff#"} // a missing space, a no-break one, or a byte-order mark
+	if !slices.ContainsFunc(signs, func(sign string) bool { return strings.Contains(doc.Text, sign) }) {
 		return nil
 	}
 	var found finding.List

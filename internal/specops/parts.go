@@ -117,7 +117,10 @@ func (p *part) isRequirement() bool { return strings.HasPrefix(p.key, "REQ-") }
 // name is how a person finds the part.
 func (p *part) name() string {
 	first, _, _ := strings.Cut(p.text, "\n")
-	return strings.TrimLeft(first, "# ")
+	if lines := document.Lines(first); len(lines) > 0 && lines[0].IsHeading() {
+		return lines[0].Content
+	}
+	return strings.TrimSpace(first)
 }
 
 // fingerprint tells whether two owners hold the same thing. A table is one thing whatever its rows.
