@@ -22,7 +22,8 @@ type Closing struct {
 
 // Done sets the status of a requirement's rows. Work that has no proof is noted as marked by hand.
 func Done(ctx context.Context, p *project.Project, request Closing) (closed Edited, err error) {
-	if closed.Status, err = spec.ParseStatus(cmp.Or(request.Status, spec.Implemented)); err != nil {
+	closed.Status, err = spec.ParseStatus(cmp.Or(request.Status, spec.Implemented))
+	if err != nil {
 		wrong := finding.From(err)[0]
 		return closed, finding.Usage(wrong.Code, wrong.Message, wrong.Fix)
 	}
@@ -35,7 +36,9 @@ func Done(ctx context.Context, p *project.Project, request Closing) (closed Edit
 		if err != nil {
 			return nil, err
 		}
-		closed.ID, closed.RowsUpdated, closed.ByHand = r.ID, len(r.Rows), spec.Finished(closed.Status) && !standing.Proved
+		closed.ID = r.ID
+		closed.RowsUpdated = len(r.Rows)
+		closed.ByHand = spec.Finished(closed.Status) && !standing.Proved
 		if request.NeedProof && (r.Deprecated() || closed.Status == deprecated) {
 			return nil, forPerson(r.ID)
 		}

@@ -53,7 +53,8 @@ func Add(ctx context.Context, p *project.Project, request New) (added Edited, er
 		if err != nil {
 			return nil, err
 		}
-		editor, text := s.view.Spec().Edit(), request.Text
+		editor := s.view.Spec().Edit()
+		text := request.Text
 		if len(request.After) > 0 {
 			text += "\n\n@after:" + strings.Join(request.After, ",")
 		}
@@ -130,7 +131,8 @@ func (s *session) checked(given spec.Cells, into *Edited) (spec.Cells, error) {
 		var err error
 		switch column {
 		case spec.StatusColumn:
-			if text, err = spec.ParseStatus(text); spec.Finished(text) {
+			text, err = spec.ParseStatus(text)
+			if spec.Finished(text) {
 				err = finding.Usage("usage", "only `sluice done` marks a requirement as "+text, "leave out --status, then run `sluice done ID`")
 			}
 		case spec.FeatureColumn, spec.CodeColumn, spec.TestColumn:
@@ -153,7 +155,8 @@ func (s *session) fileCell(list string, column spec.Column, into *Edited) (strin
 		if part == "-" || column != spec.FeatureColumn && !strings.ContainsAny(file, "/.") {
 			continue
 		}
-		if file = strings.TrimPrefix(file, s.project.Root+"/"); !fs.ValidPath(file) {
+		file = strings.TrimPrefix(file, s.project.Root+"/")
+		if !fs.ValidPath(file) {
 			return "", finding.Usage("bad_path", file+" is outside the project", "give the path from the project's root")
 		}
 		if name, _, _ := strings.Cut(file, "#"); column == spec.FeatureColumn && !s.view.Files.Exists(name) {
@@ -182,7 +185,8 @@ func Link(p *project.Project, id string, given spec.Cells) (linked Edited, err e
 		editor, rows := s.view.Spec().Edit(), r.Rows
 		s.listAll(editor, r.ID, cells)
 		if scenario := cells[spec.ScenarioColumn]; len(rows) > 1 && scenario != "" {
-			if rows = slices.DeleteFunc(slices.Clone(rows), func(row *spec.Row) bool { return !strings.EqualFold(row.ScenarioID, scenario) }); len(rows) == 0 {
+			rows = slices.DeleteFunc(slices.Clone(rows), func(row *spec.Row) bool { return !strings.EqualFold(row.ScenarioID, scenario) })
+			if len(rows) == 0 {
 				editor.AddRow(r.ID, cells)
 			}
 		} else if cells[spec.FeatureColumn] != "" && slices.ContainsFunc(rows, func(row *spec.Row) bool { return row.Feature != rows[0].Feature }) {
@@ -191,7 +195,8 @@ func Link(p *project.Project, id string, given spec.Cells) (linked Edited, err e
 		for _, row := range rows {
 			editor.Set(row, cells)
 		}
-		linked.ID, linked.RowsUpdated = r.ID, max(len(rows), 1)
+		linked.ID = r.ID
+		linked.RowsUpdated = max(len(rows), 1)
 		return editor.Files()
 	})
 	return linked, err

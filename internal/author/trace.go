@@ -31,7 +31,8 @@ func Trace(ctx context.Context, p *project.Project, request Tracing) (traced Tra
 	if _, err := p.Inside(request.Feature); err != nil {
 		return traced, err
 	}
-	given, closing := spec.Cells{spec.FeatureColumn: request.Feature}, spec.Finished(status) || status == deprecated
+	given := spec.Cells{spec.FeatureColumn: request.Feature}
+	closing := spec.Finished(status) || status == deprecated
 	if request.Scenario != "" {
 		given[spec.ScenarioColumn] = request.Scenario
 	}
@@ -53,7 +54,8 @@ func Trace(ctx context.Context, p *project.Project, request Tracing) (traced Tra
 		if err != nil {
 			return nil, err
 		}
-		own, editor := rowsFor(rows, cells[spec.FeatureColumn], request.Scenario), s.view.Spec().Edit()
+		own := rowsFor(rows, cells[spec.FeatureColumn], request.Scenario)
+		editor := s.view.Spec().Edit()
 		switch {
 		case closing && len(own) == 0:
 			return nil, finding.New("not_proved", "a new row of "+id+" has no proof, so it cannot be "+status, "add it as Draft, and then run "+id)
@@ -67,7 +69,8 @@ func Trace(ctx context.Context, p *project.Project, request Tracing) (traced Tra
 			cells = spec.Cells{spec.StatusColumn: status}
 			own = slices.DeleteFunc(own, func(row *spec.Row) bool { return row.Status == status })
 		default:
-			if own = rowsFor(rows, "", ""); len(own) == 0 {
+			own = rowsFor(rows, "", "")
+			if len(own) == 0 {
 				editor.AddRow(id, cells)
 				traced.RowsAdded = 1
 			}
@@ -87,7 +90,8 @@ func Trace(ctx context.Context, p *project.Project, request Tracing) (traced Tra
 		edited, err = Done(ctx, p, Closing{ID: request.ID, Status: status, NeedProof: true})
 		traced.Written = edited.Written
 	}
-	traced.Updated, traced.Findings = len(traced.Written) > 0, edited.Findings
+	traced.Updated = len(traced.Written) > 0
+	traced.Findings = edited.Findings
 	return traced, err
 }
 

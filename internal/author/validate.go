@@ -54,7 +54,8 @@ func (v *Validation) add(ctx context.Context, p *project.Project, request Checki
 		unrepaired = finding.From(v.repair(ctx, p))
 	}
 	view := p.OnDisk()
-	found, specs := view.Validate(request.StrictTDD), view.Spec()
+	found := view.Validate(request.StrictTDD)
+	specs := view.Spec()
 	if len(found) == 0 && len(specs.Requirements) == 0 && !view.Files.Exists(config.FileName) && !view.Files.Exists(spec.TextFile) {
 		found = append(found, finding.New("no_project", p.Root+" has neither "+config.FileName+" nor "+spec.TextFile, "name the project's folder, or run `sluice init`"))
 	}
@@ -65,7 +66,8 @@ func (v *Validation) add(ctx context.Context, p *project.Project, request Checki
 	}
 	if request.AgainstLock {
 		checked, drift := specops.CheckLock(ctx, p)
-		v.PacksChecked, found = v.PacksChecked+checked, append(found, drift...)
+		v.PacksChecked = v.PacksChecked + checked
+		found = append(found, drift...)
 	}
 	return append(found, unrepaired.Since(found)...)
 }

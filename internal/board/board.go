@@ -136,7 +136,8 @@ func (b *Board) take(text string, lines []document.Line) {
 	for i := 0; i < len(b.lines); i++ {
 		switch line := b.lines[i]; {
 		case line.IsHeading() && line.Level > 1 && line.Indent < 4:
-			if group = line.Content; line.Level == 2 {
+			group = line.Content
+			if line.Level == 2 {
 				section, group = sectionNamed(line.Content), ""
 			}
 			if n := len(b.headings); n > 0 {
@@ -146,7 +147,8 @@ func (b *Board) take(text string, lines []document.Line) {
 		case startsTask(line):
 			task := readTask(b.lines[i:entryEnd(b.lines, i)])
 			task.Section, task.group = section, group
-			b.Tasks, i = append(b.Tasks, task), i+len(task.lines)-1
+			b.Tasks = append(b.Tasks, task)
+			i = i + len(task.lines) - 1
 		}
 	}
 }

@@ -124,13 +124,15 @@ func Weigh(wanted *Task, places []Place) Verdict {
 		if class > NoDivergence {
 			f.Message = class.String() + ": " + f.Message
 		}
-		v.Divergence, v.Findings = max(v.Divergence, class), append(v.Findings, f)
+		v.Divergence = max(v.Divergence, class)
+		v.Findings = append(v.Findings, f)
 		if f.Severity == finding.Error {
 			v.Against = append(v.Against, against)
 		}
 	}
 	for _, place := range places {
-		dirty, class := Overlapping(place.Dirty, claim.Scope), NoDivergence
+		dirty := Overlapping(place.Dirty, claim.Scope)
+		class := NoDivergence
 		switch {
 		case place.Live || len(dirty) > 0:
 			class = LiveConflict

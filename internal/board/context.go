@@ -95,7 +95,8 @@ func (n Notes) successors(e Entry) []string {
 		if len(next) == 0 || slices.Contains(ids, next[0]) || find(n.Decisions, next[0]) < 0 {
 			return ids
 		}
-		ids, e = append(ids, next[0]), n.Decisions[find(n.Decisions, next[0])]
+		ids = append(ids, next[0])
+		e = n.Decisions[find(n.Decisions, next[0])]
 	}
 }
 

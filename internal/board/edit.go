@@ -28,7 +28,8 @@ func Open(source document.Source) (*Board, error) {
 
 // Add puts a new task at the end of Pending.
 func (b *Board) Add(id, title string, fields ...Field) error {
-	if title = oneLine(title); title == "" {
+	title = oneLine(title)
+	if title == "" {
 		return finding.Usage("usage", "the title is empty", `sluice board add "What is to be done"`)
 	}
 	t := readTask(document.Lines("- [ ] " + id + " — " + title + "\n")).With(fields...)
@@ -107,7 +108,8 @@ func (b *Board) remove(tasks []*Task) {
 	}
 	for _, t := range slices.Backward(tasks) {
 		keep(t.Line - 1 + len(t.lines))
-		if end = t.Line - 1; end > 0 && b.lines[end-1].Blank() && (len(kept) == 0 || kept[len(kept)-1].Blank()) {
+		end = t.Line - 1
+		if end > 0 && b.lines[end-1].Blank() && (len(kept) == 0 || kept[len(kept)-1].Blank()) {
 			end--
 		}
 	}

@@ -20,7 +20,8 @@ func checkSize(doc *document.Document, lines []document.Line) error {
 		if !startsTask(lines[i]) {
 			continue
 		}
-		if tasks++; tasks > mostTasks {
+		tasks++
+		if tasks > mostTasks {
 			return document.TooLarge(doc.Name, i+1, "the board has more than 5,000 tasks", "move some to "+ArchiveDir)
 		}
 		end := entryEnd(lines, i)

@@ -45,7 +45,8 @@ func (b *Board) Lint(reachable Reachable) finding.List {
 		found = append(found, slices.Concat(t.breaches(), t.lintForm(), t.lintLanded(reachable))...)
 		if t.Claims() {
 			claim := claimed{t, allForms(t.Scope().Globs)}
-			found, claims = append(found, claim.lint(claims)...), append(claims, claim)
+			found = append(found, claim.lint(claims)...)
+			claims = append(claims, claim)
 		}
 	}
 	for _, t := range b.Tasks {
@@ -290,7 +291,9 @@ func (b *Board) lintRetention() finding.List {
 	if at < 0 {
 		return nil
 	}
-	h, stated, done := b.headings[at], b.labelled("Retention"), b.in(Completed)
+	h := b.headings[at]
+	stated := b.labelled("Retention")
+	done := b.in(Completed)
 	var found finding.List
 	if len(stated) == 0 {
 		found = append(found, finding.Warn("board_retention", "no retention is stated, so it is 5", `start the section with "Retention: 5"`).At(TodoFile, h.line+1))

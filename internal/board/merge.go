@@ -20,13 +20,17 @@ func Merge(base, ours, theirs *Board) (merged *Board, conflicts, evicted []strin
 		merged.parse(theirs.text)
 		other = ours
 	}
-	before, incoming, clashes := base.byKey(), other.byKey(), map[string]bool{}
+	before := base.byKey()
+	incoming := other.byKey()
+	clashes := map[string]bool{}
 	// Each completion goes to the top, so the oldest goes first.
 	keys := slices.Concat(other.keys(), base.keys())
 	done := len(other.Tasks) - len(other.in(Completed))
 	slices.Reverse(keys[done:len(other.Tasks)])
 	for i, key := range keys {
-		was, mine, yours := before[key], merged.byKey()[key], incoming[key]
+		was := before[key]
+		mine := merged.byKey()[key]
+		yours := incoming[key]
 		if i >= len(other.Tasks) && yours != nil || same(was, yours) || same(mine, yours) {
 			continue
 		}
@@ -61,7 +65,8 @@ func (b *Board) Frame() string {
 
 // keys identifies each task: by its id or else its title, and by how many like it came before.
 func (b *Board) keys() []string {
-	keys, seen := make([]string, len(b.Tasks)), map[string]int{}
+	keys := make([]string, len(b.Tasks))
+	seen := map[string]int{}
 	for i, t := range b.Tasks {
 		name := cmp.Or(strings.ToUpper(t.ID), t.Title)
 		keys[i] = fmt.Sprint(name, "\x00", seen[name])
@@ -108,7 +113,8 @@ func mergeTask(was, mine, yours *Task) (merged *Task, agreed bool) {
 	if !sectionOK || !bareOK {
 		return nil, false
 	}
-	if merged = mine; bare != mine.bare() {
+	merged = mine
+	if bare != mine.bare() {
 		merged = yours
 	}
 	for _, field := range slices.Concat(mine.Fields, yours.Fields) {

@@ -159,7 +159,8 @@ func (n Notes) lint(b *Board) finding.List {
 			found = append(found, finding.Warn("board_superseded", e.ID+" is superseded by no decision that is here", `name one after "Superseded by:"`).At(e.File, e.Line))
 		}
 	}
-	tasks, holdsTasks := map[string]*Task{}, len(n.Handoffs) > 0 && b.doc != nil && b.Tracker() == ""
+	tasks := map[string]*Task{}
+	holdsTasks := len(n.Handoffs) > 0 && b.doc != nil && b.Tracker() == ""
 	for _, t := range slices.Backward(b.Tasks) {
 		tasks[strings.ToUpper(t.ID)] = t
 	}

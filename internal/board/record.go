@@ -248,7 +248,8 @@ func Complete(source document.Source, id string, fields ...Field) (files map[str
 		return nil, nil, err
 	}
 	if handoffs != nil {
-		files[HandoffFile], removed = handoffs, append(removed, handoff)
+		files[HandoffFile] = handoffs
+		removed = append(removed, handoff)
 	}
 	files[TodoFile], err = b.Bytes()
 	return files, removed, err

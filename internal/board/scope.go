@@ -47,7 +47,8 @@ func ParseScope(text string) Extent {
 }
 
 func cleanGlob(glob string) string {
-	if glob = strings.TrimPrefix(path.Clean(strings.ReplaceAll(glob, `\`, "/")), "/"); glob == "." || glob == "" {
+	glob = strings.TrimPrefix(path.Clean(strings.ReplaceAll(glob, `\`, "/")), "/")
+	if glob == "." || glob == "" {
 		return "**"
 	}
 	return glob
@@ -169,7 +170,8 @@ func characters(segment string) []rune {
 // meet reports whether two patterns match a common sequence. star stands for any run of items.
 func meet[T comparable](a, b []T, star T, alike func(T, T) bool) bool {
 	// after[j] says whether a[i+1:] meets b[j:].
-	after, now := make([]bool, len(b)+1), make([]bool, len(b)+1)
+	after := make([]bool, len(b)+1)
+	now := make([]bool, len(b)+1)
 	for i := len(a); i >= 0; i-- {
 		for j := len(b); j >= 0; j-- {
 			moreA, moreB := i < len(a), j < len(b)
@@ -193,7 +195,8 @@ func PathsIn(text string) []string {
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`\"'()<>,;«»", r) }) {
 		word = strings.TrimRight(word, ".:!?")
 		named := strings.IndexFunc(word, unicode.IsLetter) >= 0 && !strings.Contains(word, "://") && !strings.HasPrefix(word, "/")
-		if word = strings.TrimPrefix(word, "./"); named && (strings.Contains(word, "/") || len(path.Ext(word)) > 1 && !strings.HasPrefix(word, "**")) {
+		word = strings.TrimPrefix(word, "./")
+		if named && (strings.Contains(word, "/") || len(path.Ext(word)) > 1 && !strings.HasPrefix(word, "**")) {
 			paths = append(paths, path.Clean(word))
 		}
 	}

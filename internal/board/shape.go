@@ -117,7 +117,8 @@ func (b *Board) migrate() error {
 	for _, stray := range slices.Backward(strays) {
 		old := b.Tasks[slices.IndexFunc(b.Tasks, func(t *Task) bool { return t.Text() == stray.Text() })]
 		t := old.rewritten(old.Text())
-		switch t.Section = Pending; {
+		t.Section = Pending
+		switch {
 		case t.Done:
 			t.Section = Completed
 		case t.Get(BlockedBy) != "":
@@ -142,7 +143,9 @@ func (b *Board) migrate() error {
 
 // reorder writes the six sections in their order. Any other heading stays as a line in bold.
 func (b *Board) reorder() {
-	headings, bodies, others := b.sectionHeadings(), map[Section][]string{}, []string{}
+	headings := b.sectionHeadings()
+	bodies := map[Section][]string{}
+	others := []string{}
 	block := func(from, to int) string { return strings.Trim(document.Written(b.lines[from:to]), "\n") }
 	headings = append(headings, heading{line: len(b.lines)})
 	for i, h := range headings[:len(headings)-1] {

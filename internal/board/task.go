@@ -69,7 +69,8 @@ func readTask(lines []document.Line) *Task {
 		switch field, isField := readField(line); {
 		case line.Blank():
 		case line.Item && line.Indent <= indent && line.Kind == document.Prose:
-			if open = isField && line.Mark == 0; open {
+			open = isField && line.Mark == 0
+			if open {
 				t.Fields = append(t.Fields, field)
 			}
 		case open && line.Kind == document.Prose:
@@ -77,7 +78,8 @@ func readTask(lines []document.Line) *Task {
 			if line.Item && last.Value != "" {
 				glue = ", "
 			}
-			last.Value, last.lines = strings.TrimSpace(last.Value+glue+line.Content), line.Number-last.line+1
+			last.Value = strings.TrimSpace(last.Value + glue + line.Content)
+			last.lines = line.Number - last.line + 1
 		default:
 			open = false
 		}
@@ -165,9 +167,12 @@ func (t *Task) With(fields ...Field) *Task {
 }
 
 func (t *Task) withField(name, value string) *Task {
-	bullet, from, to := "  - ", len(t.lines), len(t.lines)
+	bullet := "  - "
+	from := len(t.lines)
+	to := len(t.lines)
 	if n := len(t.Fields); n > 0 {
-		first, last := t.lines[t.Fields[0].line-t.Line], t.Fields[n-1]
+		first := t.lines[t.Fields[0].line-t.Line]
+		last := t.Fields[n-1]
 		bullet, _, _ = strings.Cut(first.Text, first.Content)
 		from = last.line - t.Line + last.lines
 		// A new field goes before the first that usually follows it.

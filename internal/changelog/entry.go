@@ -59,21 +59,29 @@ func InMessage(message, project string) []Entry {
 	open, folding := false, -1 // the indentation of a trailer that may go on in the next line
 	for line := range strings.Lines(message) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		value, last, indent := strings.TrimSpace(value), len(entries)-1, len(line)-len(strings.TrimLeft(line, " \t"))
+		value = strings.TrimSpace(value)
+		last := len(entries) - 1
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		if folding >= 0 && indent > folding && key != "" {
 			entries[last].Line = finding.Line(entries[last].Line+" "+line, 300)
 			continue
 		}
-		switch folding = -1; strings.ToLower(key) {
+		folding = -1
+		switch strings.ToLower(key) {
 		case "changelog":
-			if open = !slices.Contains([]string{"", "none", "no", "skip"}, strings.ToLower(value)); open {
-				entries, of, folding = append(entries, entryOf(value)), append(of, ""), indent
+			open = !slices.Contains([]string{"", "none", "no", "skip"}, strings.ToLower(value))
+			if open {
+				entries = append(entries, entryOf(value))
+				of = append(of, "")
+				folding = indent
 			}
 		case "breaking":
 			if breaks := strings.EqualFold(value, "yes"); open {
 				entries[last].Breaking = breaks
 			} else if subject, _, _ := strings.Cut(message, "\n"); breaks {
-				entries, of, open = append(entries, Entry{Section: "Changed", Line: finding.Line(subject, 300), Breaking: true}), append(of, ""), true
+				entries = append(entries, Entry{Section: "Changed", Line: finding.Line(subject, 300), Breaking: true})
+				of = append(of, "")
+				open = true
 			}
 		case "project":
 			if open {

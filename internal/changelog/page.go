@@ -101,7 +101,8 @@ func (p *Page) parts() []part {
 		}
 		found := part{start: i, end: max(foot, p.below(i)), level: line.Level}
 		if match != nil {
-			if found.version, _ = ParseVersion(match[1]); match[2] != "" {
+			found.version, _ = ParseVersion(match[1])
+			if match[2] != "" {
 				found.version = Version{Patch: -1}
 			}
 		}
@@ -193,7 +194,8 @@ func (p *Page) Add(v Version, date string, entries []Entry, written map[string]b
 	if at := slices.IndexFunc(p.lines, func(l document.Line) bool { return l.Item && l.Indent == 0 && l.Kind == document.Prose }); at >= 0 && p.lines[at].Text[0] == '*' {
 		bullet = "* "
 	}
-	present, items := Marks(p.text(0, len(p.lines))), map[string]string{}
+	present := Marks(p.text(0, len(p.lines)))
+	items := map[string]string{}
 	for _, e := range entries {
 		switch {
 		case e.markedIn(present) && v != Version{}:
@@ -229,7 +231,8 @@ func (p *Page) take(e Entry) (section, item string) {
 		} else if end := p.itemEnd(i); e.markedIn(Marks(p.text(i, end))) {
 			item = p.text(i, end)
 			if section != "" && strings.TrimSpace(p.text(heading+1, i)+p.text(end, p.subsectionEnd(heading, unreleased.end))) == "" {
-				i, end = heading, p.subsectionEnd(heading, unreleased.end)
+				i = heading
+				end = p.subsectionEnd(heading, unreleased.end)
 			}
 			p.splice(i, end, "")
 			return section, item
@@ -308,11 +311,13 @@ func (p *Page) Release(v Version, date, previousTag, tag string) error {
 	if err != nil {
 		return err
 	}
-	if p.insert(p.below(unreleased.start), heading); !p.Has(v) {
+	p.insert(p.below(unreleased.start), heading)
+	if !p.Has(v) {
 		return p.unclosed()
 	}
 	for i := p.foot(); i < len(p.lines) && previousTag != ""; i++ {
-		line, span := p.lines[i].Text, "/"+previousTag+"...HEAD"
+		line := p.lines[i].Text
+		span := "/" + previousTag + "...HEAD"
 		if _, address, _ := strings.Cut(line, "]: "); strings.HasPrefix(strings.ToLower(line), "[unreleased]") && strings.Contains(address, span) {
 			p.splice(i, i+1, strings.Replace(line, span, "/"+tag+"...HEAD", 1)+"\n["+v.String()+"]: "+strings.Replace(address, "...HEAD", "..."+tag, 1)+"\n")
 			break

@@ -27,7 +27,8 @@ func (v Version) Compare(other Version) int {
 func (v Version) Next(entries []Entry) Version {
 	breaking, onlyFixes := false, v != Version{}
 	for _, e := range entries {
-		breaking, onlyFixes = breaking || e.Breaking, onlyFixes && (e.Section == "Fixed" || e.Section == "Security")
+		breaking = breaking || e.Breaking
+		onlyFixes = onlyFixes && (e.Section == "Fixed" || e.Section == "Security")
 	}
 	switch {
 	case breaking && v.Major > 0:

@@ -51,7 +51,8 @@ func (o *Outcome) claim(ctx context.Context, p *project.Project, b *board.Board,
 	if err != nil {
 		return err
 	}
-	if scope = cmp.Or(scope, t.Get(board.Scope)); len(board.ParseScope(scope).Globs) == 0 && (!request.Reclaim || !t.Claims()) {
+	scope = cmp.Or(scope, t.Get(board.Scope))
+	if len(board.ParseScope(scope).Globs) == 0 && (!request.Reclaim || !t.Claims()) {
 		return finding.Usage("usage", "a claim names the paths that it writes to", "sluice board claim "+t.ID+" --scope 'src/cache/**'")
 	}
 	wanted := t.With(board.Set(board.Scope, scope))
@@ -75,7 +76,8 @@ func (o *Outcome) claim(ctx context.Context, p *project.Project, b *board.Board,
 	if p.Repo != nil {
 		person, _ = p.Repo.User(ctx) // lint advises the fields that stay empty
 	}
-	agent, owner := cmp.Or(request.Agent, project.CallingAgent(), person), cmp.Or(t.Get(board.Owner), held.Owner)
+	agent := cmp.Or(request.Agent, project.CallingAgent(), person)
+	owner := cmp.Or(t.Get(board.Owner), held.Owner)
 	if request.Reclaim && request.Owner != "" && owner != "" && request.Owner != owner {
 		return finding.Usage("usage", "reclaiming keeps the owner, "+owner, "to hand it to another, also run: sluice board set "+t.ID+" --owner NAME")
 	}
@@ -96,7 +98,8 @@ func (o *Outcome) claim(ctx context.Context, p *project.Project, b *board.Board,
 	for _, parent := range b.Unfinished(t) {
 		o.Findings = append(o.Findings, finding.Warn("dependency_open", t.ID+" depends on "+parent.ID+", which is in "+string(parent.Section), ""))
 	}
-	if o.Section = board.InProgress; request.Reclaim && t.Section.Active() {
+	o.Section = board.InProgress
+	if request.Reclaim && t.Section.Active() {
 		o.Section = t.Section
 	}
 	_, err = b.Move(t.ID, o.Section, fields...)

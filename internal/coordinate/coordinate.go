@@ -85,12 +85,14 @@ func (o *Outcome) nextID(ctx context.Context, p *project.Project, prefix string,
 	var history string
 	if p.Repo != nil {
 		var err error
-		if history, err = p.Repo.WrittenIn(ctx, git.AllRefs, files[0]); err != nil {
+		history, err = p.Repo.WrittenIn(ctx, git.AllRefs, files[0])
+		if err != nil {
 			return "", err
 		}
 	}
 	var err error
-	if o.numbers, err = p.Numbering(ctx, files, history); err != nil {
+	o.numbers, err = p.Numbering(ctx, files, history)
+	if err != nil {
 		return "", err
 	}
 	return o.numbers.Next(prefix), nil

@@ -13,11 +13,13 @@ import (
 
 // Decide records a decision about some paths.
 func Decide(ctx context.Context, p *project.Project, d board.Decision, scope []string) (o Outcome, err error) {
-	if d.Scope, err = board.FormatScope(scope); err != nil {
+	d.Scope, err = board.FormatScope(scope)
+	if err != nil {
 		return o, err
 	}
 	err = o.edit(p, func(folder document.Folder) (_ map[string][]byte, err error) {
-		if o.ID, err = o.nextID(ctx, p, board.DecisionPrefix(folder), board.DecisionsFile); err != nil {
+		o.ID, err = o.nextID(ctx, p, board.DecisionPrefix(folder), board.DecisionsFile)
+		if err != nil {
 			return nil, err
 		}
 		content, err := board.RecordDecision(folder, o.ID, board.Today(), d)
@@ -28,11 +30,13 @@ func Decide(ctx context.Context, p *project.Project, d board.Decision, scope []s
 
 // Specify records a specification. Its id is none that a requirement has.
 func Specify(ctx context.Context, p *project.Project, s board.Specification, scope []string) (o Outcome, err error) {
-	if s.Scope, err = board.FormatScope(scope); err != nil {
+	s.Scope, err = board.FormatScope(scope)
+	if err != nil {
 		return o, err
 	}
 	err = o.edit(p, func(folder document.Folder) (_ map[string][]byte, err error) {
-		if o.ID, err = o.nextID(ctx, p, "REQ-", board.SpecsFile, p.InRepo(spec.TextFile), p.InRepo(spec.MatrixFile)); err != nil {
+		o.ID, err = o.nextID(ctx, p, "REQ-", board.SpecsFile, p.InRepo(spec.TextFile), p.InRepo(spec.MatrixFile))
+		if err != nil {
 			return nil, err
 		}
 		content, err := board.RecordSpecification(folder, o.ID, s)
@@ -52,7 +56,8 @@ func Handoff(p *project.Project, id string, h board.Handoff) (o Outcome, err err
 		if err != nil {
 			return nil, err
 		}
-		if o.ID = t.ID; t.Done {
+		o.ID = t.ID
+		if t.Done {
 			return nil, finding.New("task_completed", t.ID+" is completed, so there is nothing to hand over", "add a task for what is left")
 		}
 		content, err := board.RecordHandoff(folder, t.ID, cmp.Or(t.Title, "Handoff"), board.Today(), h)
@@ -74,7 +79,8 @@ func ClearHandoff(p *project.Project, id string) (o Outcome, err error) {
 func (o *Outcome) clearHandoff(folder document.Folder, id string, files map[string][]byte) error {
 	content, removed, err := board.ClearHandoff(folder, id)
 	if content != nil {
-		files[board.HandoffFile], o.Removed = content, append(o.Removed, removed)
+		files[board.HandoffFile] = content
+		o.Removed = append(o.Removed, removed)
 	}
 	return err
 }

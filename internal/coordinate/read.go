@@ -57,7 +57,8 @@ func List(ctx context.Context, p *project.Project) (Listing, error) {
 	for _, u := range underway {
 		at := slices.IndexFunc(listing.Tasks, func(t Task) bool { return t.ID == u.BoardTask && u.BoardTask != "" && !t.Done })
 		if at < 0 {
-			at, listing.Tasks = len(listing.Tasks), append(listing.Tasks, Task{ID: u.ID, Title: u.Title, Fields: map[string]string{}})
+			at = len(listing.Tasks)
+			listing.Tasks = append(listing.Tasks, Task{ID: u.ID, Title: u.Title, Fields: map[string]string{}})
 		}
 		t := &listing.Tasks[at]
 		t.Change, t.Section, t.Fields[board.Agent], t.Fields[board.Updated] = u.ID, board.InProgress, u.Claim.Agent, u.Claim.Updated
@@ -66,7 +67,8 @@ func List(ctx context.Context, p *project.Project) (Listing, error) {
 		}
 		switch u.State {
 		case record.Ready:
-			t.Section, t.Fields[board.Landing] = board.ReadyToLand, "sluice land "+u.ID
+			t.Section = board.ReadyToLand
+			t.Fields[board.Landing] = "sluice land " + u.ID
 		case record.Waiting, record.Parked:
 			t.Section, t.Fields[board.BlockedBy] = board.Blocked, u.Reason
 		}
@@ -89,7 +91,8 @@ func Context(ctx context.Context, p *project.Project, q board.Query) (board.Cont
 		var err error
 		claims, err = p.Claims(ctx)
 		underway, underwayErr := p.Underway()
-		if err = cmp.Or(err, underwayErr); err != nil {
+		err = cmp.Or(err, underwayErr)
+		if err != nil {
 			return board.Context{}, err
 		}
 		for _, u := range underway {

@@ -15,7 +15,8 @@ import (
 func Init(ctx context.Context, p *project.Project, from string, named bool) (o Outcome, err error) {
 	o.Written, err = p.EditFilesIn(p.BoardFolder(), func() (map[string][]byte, error) {
 		var why finding.List
-		switch o.Shape, why = classify(p, from, named); o.Shape {
+		o.Shape, why = classify(p, from, named)
+		switch o.Shape {
 		case board.Absent:
 			return board.Fresh(), nil
 		case board.Current:

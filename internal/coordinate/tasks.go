@@ -26,7 +26,8 @@ func Add(ctx context.Context, p *project.Project, request NewTask) (o Outcome, e
 		return o, finding.Usage("usage", fmt.Sprintf("%q cannot be part of an id", request.Namespace), "start with a letter, and use letters, digits and hyphens")
 	}
 	err = o.editTasks(p, func(b *board.Board) (err error) {
-		if o.ID, err = o.nextID(ctx, p, prefix, board.TodoFile); err != nil {
+		o.ID, err = o.nextID(ctx, p, prefix, board.TodoFile)
+		if err != nil {
 			return err
 		}
 		o.Section = board.Pending
@@ -92,12 +93,14 @@ func Done(ctx context.Context, p *project.Project, id, landed string, fields []b
 		if err != nil {
 			return nil, err
 		}
-		if o.ID, o.Section = t.ID, board.Completed; t.Done && t.Section == board.Completed {
+		o.ID, o.Section = t.ID, board.Completed
+		if t.Done && t.Section == board.Completed {
 			o.Findings = finding.List{finding.Note("done_already", t.ID+" is completed already", "")}
 			return nil, nil
 		}
 		if target := t.TargetRef(); target != "" || landed != "" {
-			commit, target := cmp.Or(landed, "HEAD"), cmp.Or(target, "HEAD")
+			commit := cmp.Or(landed, "HEAD")
+			target := cmp.Or(target, "HEAD")
 			if held, _ := reachable(ctx, p)(commit, target); !held {
 				return nil, finding.New("not_landed", fmt.Sprintf("%s is not reachable from %s", commit, target),
 					fmt.Sprintf("merge it first, name the merged commit with --landed, or: sluice board move %s ready --landing \"…\"", t.ID))
@@ -126,7 +129,8 @@ func Cancel(p *project.Project, id string) (o Outcome, err error) {
 		b.Remove(t)
 		o.ID, o.Removed = t.ID, []string{t.Text()}
 		files := map[string][]byte{}
-		if files[board.TodoFile], err = b.Bytes(); err != nil {
+		files[board.TodoFile], err = b.Bytes()
+		if err != nil {
 			return nil, err
 		}
 		return files, o.clearHandoff(folder, t.ID, files)

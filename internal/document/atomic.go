@@ -58,7 +58,8 @@ func writeAtomic(path string, content []byte, durable bool, mode fs.FileMode) er
 	if err == nil && durable {
 		err = temp.Sync()
 	}
-	if err = errors.Join(err, temp.Close()); err == nil {
+	err = errors.Join(err, temp.Close())
+	if err == nil {
 		err = robustio.Rename(temp.Name(), path)
 	}
 	if err != nil {

@@ -78,7 +78,8 @@ func tagsIn(text, name string) []tag {
 		before := strings.TrimRight(text[:at], " \t")
 		placed := before == "" || strings.HasSuffix(before, "\n") || strings.HasSuffix(before, ">")
 		if end <= at {
-			if end = at + strings.IndexByte(text[at:], '>') + 1; end == at {
+			end = at + strings.IndexByte(text[at:], '>') + 1
+			if end == at {
 				return tags
 			}
 		}

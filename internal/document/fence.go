@@ -80,7 +80,8 @@ func markCode(lines []Line, fences []fence) int {
 	for i := open.line; i <= last; i++ {
 		lines[i].Kind, lines[i].Block = Code, block
 	}
-	if lines[open.line].Kind = Fence; closed {
+	lines[open.line].Kind = Fence
+	if closed {
 		lines[last].Kind = Fence
 	}
 	return last + 1

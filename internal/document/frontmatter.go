@@ -41,12 +41,14 @@ func FrontMatter(lines []Line) map[string][]string {
 		default:
 			key = top + "." + strings.ToLower(name)
 		}
-		if value = withoutRemark(value); depth == 0 && !strings.HasPrefix(value, "[") {
+		value = withoutRemark(value)
+		if depth == 0 && !strings.HasPrefix(value, "[") {
 			values[key] = appendScalar(values[key], value)
 			continue
 		}
 		flow.WriteString(value)
-		if depth = max(depth+strings.Count(value, "[")-strings.Count(value, "]"), 0); depth == 0 {
+		depth = max(depth+strings.Count(value, "[")-strings.Count(value, "]"), 0)
+		if depth == 0 {
 			values[key] = flowList(strings.TrimSuffix(flow.String()[1:], "]"))
 			flow.Reset()
 		}
@@ -62,13 +64,15 @@ func flowList(text string) []string {
 			quoted = strings.IndexByte(text[1:], text[0]) + 1
 		}
 		value, rest, _ := strings.Cut(text[quoted:], ",")
-		list, text = appendScalar(list, text[:quoted]+value), rest
+		list = appendScalar(list, text[:quoted]+value)
+		text = rest
 	}
 	return list
 }
 
 func appendScalar(list []string, value string) []string {
-	if value = unquote(strings.TrimSpace(value)); value == "" {
+	value = unquote(strings.TrimSpace(value))
+	if value == "" {
 		return list
 	}
 	return append(list, value)

@@ -85,7 +85,8 @@ func readLine(text string, number, start int) Line {
 	margin = margin[:len(margin)-len(rest)]
 	line := Line{Number: number, Start: start, Text: text, Indent: len([]rune(margin)) + 3*strings.Count(margin, "\t")}
 	if title := strings.TrimLeft(rest, "#"); title != rest && len(rest)-len(title) <= 6 && startsWithSpace(title) {
-		line.Level, rest = len(rest)-len(title), strings.TrimSpace(title)
+		line.Level = len(rest) - len(title)
+		rest = strings.TrimSpace(title)
 		if open := strings.TrimRight(rest, "#"); strings.HasSuffix(open, " ") {
 			rest = open
 		}

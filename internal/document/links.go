@@ -40,7 +40,8 @@ func Follow(name string, readLink func(name string) (string, error)) (Route, err
 
 func walk(name string, readLink func(name string) (string, error)) (Route, error) {
 	const mostLinks = 40 // as on Linux
-	route, rest := Route{File: "."}, strings.Split(name, "/")
+	route := Route{File: "."}
+	rest := strings.Split(name, "/")
 	for len(rest) > 0 {
 		next := path.Join(route.File, rest[0])
 		rest = rest[1:]

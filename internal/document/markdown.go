@@ -35,7 +35,8 @@ type Block struct {
 // most of the time of reading a large matrix.
 func parse(text string) ast.Node {
 	var blocks []util.PrioritizedValue[parser.BlockParser]
-	lists, quotes := shallow{parser.NewListParser()}, shallow{parser.NewBlockquoteParser()}
+	lists := shallow{parser.NewListParser()}
+	quotes := shallow{parser.NewBlockquoteParser()}
 	for priority, block := range []parser.BlockParser{
 		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), lists, parser.NewListItemParser(), parser.NewCodeBlockParser(),
 		parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), quotes, parser.NewHTMLBlockParser(), parser.NewParagraphParser(),

@@ -24,7 +24,8 @@ func (d *Document) Rewrite(text string) ([]byte, error) {
 	var out strings.Builder
 	newline := d.Newline()
 	for line := range strings.Lines(text) {
-		content, end := strings.TrimSuffix(line, "\n"), newline
+		content := strings.TrimSuffix(line, "\n")
+		end := newline
 		if known := ends[content]; len(known) > 0 {
 			end, ends[content] = known[0], known[1:]
 		}

@@ -33,7 +33,8 @@ func (l Line) Meant() (meant Line, slipped bool) {
 // of plain characters, or "". Parsers stop at those, and nobody sees why.
 func (d *Document) PasteFix(number int) string {
 	for line := range strings.Lines(d.Text) {
-		switch number--; {
+		number--
+		switch {
 		case number != 0:
 		case strings.Contains(line, "\u00a0"):
 			return "this line has a no-break space: type a plain space in its place"

@@ -44,7 +44,9 @@ func (d *Document) takeTables(o *Outline, lines []text.Segment) (prose []text.Se
 	for i := 1; i < len(lines) && first < 0; i++ {
 		if rule := d.Text[lines[i].Start:lines[i].Stop]; strings.Contains(rule, "-") && strings.Trim(rule, "|-: \t\r\n") == "" {
 			if header := d.row(lines[i-1], -1); len(header.Cells) == len(d.row(lines[i], -1).Cells) && len(header.Cells) > 0 {
-				o.Tables, prose, first = append(o.Tables, Table{Header: header}), lines[:i-1], i+1
+				o.Tables = append(o.Tables, Table{Header: header})
+				prose = lines[:i-1]
+				first = i + 1
 			}
 		}
 	}

@@ -166,7 +166,8 @@ func (r yamlReader) read(source ast.Node, depth int) (*Node, error) {
 	case *ast.LiteralNode:
 		node.shape, node.text = Scalar, source.Value.Value
 	default:
-		node.shape, node.text = Scalar, source.GetToken().Value
+		node.shape = Scalar
+		node.text = source.GetToken().Value
 	}
 	node.weight += len(node.text) + 1
 	return node, err
@@ -178,7 +179,8 @@ func (r yamlReader) child(parent *Node, source ast.Node, depth int) (*Node, erro
 	if err != nil {
 		return nil, err
 	}
-	if parent.weight += node.weight; parent.weight > r.maxWeight {
+	parent.weight += node.weight
+	if parent.weight > r.maxWeight {
 		return nil, r.tooComplex(parent.line, "grows by more than 256 KB through its aliases")
 	}
 	return node, nil

@@ -25,8 +25,11 @@ func strictYAML(text string) string {
 	for i := 0; i < len(lines); i++ {
 		lines[i] = strings.TrimRight(lines[i], " \t") // the parser refuses a tab on a blank line
 		match := lax().entry.FindStringSubmatch(lines[i])
-		lead, key, rest := match[1], match[2], lines[i][len(match[0]):]
-		column, isItem := len(lead), strings.Contains(lead, "-")
+		lead := match[1]
+		key := match[2]
+		rest := lines[i][len(match[0]):]
+		column := len(lead)
+		isItem := strings.Contains(lead, "-")
 		if isItem && (key == "" || rest != "" && rest[0] != ' ' && rest[0] != '\t') {
 			column, key, rest = strings.LastIndex(lead, "-"), "", key+rest // "- http://host" has no key
 		}

@@ -40,7 +40,8 @@ func tooWide(tokens token.Tokens) int {
 		case last >= 0 && t.Type == token.MappingEndType:
 			inBraces = inBraces[:last]
 		case last >= 0 && isKey:
-			if inBraces[last]++; inBraces[last] > maxYAMLKeys {
+			inBraces[last]++
+			if inBraces[last] > maxYAMLKeys {
 				return t.Position.Line
 			}
 		}
@@ -56,7 +57,8 @@ func tooWide(tokens token.Tokens) int {
 		if len(open) == 0 || open[len(open)-1].column < t.Position.Column {
 			open = append(open, level{column: t.Position.Column})
 		}
-		if open[len(open)-1].keys++; open[len(open)-1].keys > maxYAMLKeys {
+		open[len(open)-1].keys++
+		if open[len(open)-1].keys > maxYAMLKeys {
 			return t.Position.Line
 		}
 	}
@@ -79,7 +81,8 @@ func tooEmpty(tokens token.Tokens) int {
 			column-- // a list may stand right under its key
 		}
 		if t.Next.Position.Column <= column || t.Next.Type == token.CollectEntryType || t.Next.Type == token.MappingEndType {
-			if empty++; empty > maxYAMLEmpty {
+			empty++
+			if empty > maxYAMLEmpty {
 				return t.Position.Line
 			}
 		}

@@ -61,7 +61,8 @@ func (w *workspace) changeOnDisk(ctx context.Context, params *protocol.DidChange
 	var paths []string
 	created := false
 	for _, change := range params.Changes {
-		paths, created = append(paths, pathOf(change.URI)), created || change.Type == protocol.FileChangeTypeCreated
+		paths = append(paths, pathOf(change.URI))
+		created = created || change.Type == protocol.FileChangeTypeCreated
 	}
 	if created {
 		w.scan(ctx)

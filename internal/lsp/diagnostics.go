@@ -64,7 +64,8 @@ func (s *server) publish(ctx context.Context) {
 	}
 	for _, b := range s.buffers {
 		if _, differs := due[b.uri]; differs || b.edited {
-			due[b.uri], b.edited = protocol.NewOptional(b.version), false
+			due[b.uri] = protocol.NewOptional(b.version)
+			b.edited = false
 		}
 	}
 	s.published = now

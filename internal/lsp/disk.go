@@ -86,7 +86,8 @@ func (d *disk) List(dir string) (names []string, err error) {
 	defer d.mu.Unlock()
 	names, known := d.lists[dir]
 	if !known {
-		if names, err = d.folder.List(dir); err == nil {
+		names, err = d.folder.List(dir)
+		if err == nil {
 			d.lists[dir] = names
 		}
 	}

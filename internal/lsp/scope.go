@@ -103,17 +103,20 @@ func (s *scope) check(ctx context.Context, buffers map[string]*buffer) {
 			s.symbols = func() []spec.Symbol { return symbols }
 		}
 	case s.kind == aBoard:
-		found, s.symbols = coordinate.LintDraft(ctx, s.project, files), noSymbols
+		found = coordinate.LintDraft(ctx, s.project, files)
+		s.symbols = noSymbols
 		if b, err := board.Read(files); err == nil {
 			s.symbols = b.Symbols
 		}
 	default:
 		var members []string
-		if members, found = s.project.Members(); len(members) > 0 || len(found) > 0 {
+		members, found = s.project.Members()
+		if len(members) > 0 || len(found) > 0 {
 			break // each is a scope of its own
 		}
 		s.view = project.NewView(files)
-		found, s.symbols = s.view.Validate(false), sync.OnceValue(s.view.Spec().Symbols)
+		found = s.view.Validate(false)
+		s.symbols = sync.OnceValue(s.view.Spec().Symbols)
 	}
 	s.problems = s.place(found)
 }

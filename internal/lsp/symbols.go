@@ -47,7 +47,8 @@ func (w *workspace) cursor(ctx context.Context, at protocol.TextDocumentPosition
 	var home *scope
 	for _, s := range w.scopes {
 		if s.holds(path) && (s.kind != aProject || home == nil) {
-			if c.scopes = append(c.scopes, s); s.kind == aProject {
+			c.scopes = append(c.scopes, s)
+			if s.kind == aProject {
 				home = s
 			}
 		}
@@ -144,7 +145,8 @@ func (w *workspace) complete(ctx context.Context, params *protocol.CompletionPar
 		if len(s.Text) < len(typed) || !strings.EqualFold(s.Text[:len(typed)], typed) || offered[s.Text] {
 			continue
 		}
-		if list.IsIncomplete = len(list.Items) == mostItems; list.IsIncomplete {
+		list.IsIncomplete = len(list.Items) == mostItems
+		if list.IsIncomplete {
 			break
 		}
 		offered[s.Text] = true

@@ -140,7 +140,8 @@ func (w *workspace) add(ctx context.Context, kind kind, root string) {
 	added := &scope{kind: kind, root: root, disk: newDisk(root), dirty: true, symbols: noSymbols}
 	if kind != aPack {
 		var err error
-		if added.project, err = project.Open(ctx, root); err != nil {
+		added.project, err = project.Open(ctx, root)
+		if err != nil {
 			return // it is gone again
 		}
 	}

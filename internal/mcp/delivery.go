@@ -34,7 +34,8 @@ type planInput struct {
 }
 
 func plan(ctx context.Context, c *call, in planInput) (shown *query.Plan, err error) {
-	if shown, c.findings, err = query.ShowPlan(ctx, c.project, project.Selection{IDs: in.IDs}, record.Options{}, false); err != nil {
+	shown, c.findings, err = query.ShowPlan(ctx, c.project, project.Selection{IDs: in.IDs}, record.Options{}, false)
+	if err != nil {
 		return nil, err
 	}
 	c.show(in.window)
@@ -54,7 +55,8 @@ func planFile(_ context.Context, c *call, in planFileInput) (shown *query.PlanFi
 	if err != nil {
 		return nil, err
 	}
-	if shown, c.findings, err = query.ShowPlanFile(c.project, project.Selection{Plan: file}, record.Options{}); err != nil {
+	shown, c.findings, err = query.ShowPlanFile(c.project, project.Selection{Plan: file}, record.Options{})
+	if err != nil {
 		return nil, err
 	}
 	c.show(in.window)
@@ -138,7 +140,8 @@ type checked struct {
 
 func check(ctx context.Context, c *call, in checkInput) (*checked, error) {
 	report, notes, err := deliver.Check(ctx, c.project, deliver.CheckRequest{ID: in.ID, Task: os.Getenv("SLUICE_TASK")})
-	if c.findings = notes; err != nil {
+	c.findings = notes
+	if err != nil {
 		return nil, err
 	}
 	report.RemovePrivate()

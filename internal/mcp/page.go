@@ -75,7 +75,8 @@ func (p *pager) showText(w textWindow, name string, text *string) {
 
 // cut narrows every part to size entries, and returns nil if that leaves nothing out.
 func (p *pager) cut(size int) *page {
-	shown, from := page{Totals: map[string]int{}}, int(p.Offset)
+	shown := page{Totals: map[string]int{}}
+	from := int(p.Offset)
 	for _, part := range p.parts {
 		part.cut(min(from, part.length), min(from+size, part.length))
 		if part.length > size || from > 0 {
@@ -109,7 +110,8 @@ func encode[T any](p *pager, payload *T, found finding.List) (json.RawMessage, e
 		answer, err := json.Marshal(envelope)
 		if err == nil && payload != nil {
 			var members []byte
-			if members, err = json.Marshal(payload); len(members) > len("{}") {
+			members, err = json.Marshal(payload)
+			if len(members) > len("{}") {
 				answer = slices.Concat(answer[:len(answer)-1], []byte(","), members[1:])
 			}
 		}

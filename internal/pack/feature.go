@@ -105,7 +105,8 @@ func isScenarioID(text string) bool {
 
 // taggedScenario returns the first scenario id that Gherkin text gives a requirement and that is free, or "".
 func taggedScenario(text, requirement string, free func(id string) bool) string {
-	f, shared := parseGherkin(text), len(taggedIDs(text)) > 1
+	f := parseGherkin(text)
+	shared := len(taggedIDs(text)) > 1
 	if f == nil {
 		return ""
 	}

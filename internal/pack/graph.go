@@ -79,11 +79,13 @@ func (p *Pack) graph() diagram.Graph {
 	number := func(k key) int {
 		e, declared := p.entries[k]
 		node := diagram.Node{Label: p.label(k.kind, k.text)}
-		if k.text = cmp.Or(e.ID, k.text); !declared {
+		k.text = cmp.Or(e.ID, k.text)
+		if !declared {
 			node = diagram.Node{Label: fmt.Sprintf("missing %s: %s", k.kind, k.text), Class: "missing"}
 		}
 		if _, known := numbers[k]; !known {
-			numbers[k], g.Nodes = len(g.Nodes), append(g.Nodes, node)
+			numbers[k] = len(g.Nodes)
+			g.Nodes = append(g.Nodes, node)
 		}
 		return numbers[k]
 	}

@@ -73,7 +73,8 @@ func findFeatures(paths []string) ([]featureFile, error) {
 		dir, names := given, []string(nil)
 		all, err := document.Folder(dir).List(".")
 		if err != nil || len(all) == 0 {
-			dir, names = filepath.Dir(given), []string{filepath.Base(given)}
+			dir = filepath.Dir(given)
+			names = []string{filepath.Base(given)}
 		}
 		for _, name := range all {
 			if strings.HasSuffix(strings.TrimSuffix(name, ".tpl"), ".feature") && refuseTarget(name) == "" {
@@ -84,7 +85,8 @@ func findFeatures(paths []string) ([]featureFile, error) {
 			if file := fromHere(filepath.Join(dir, name)); !seen[file] {
 				seen[file] = true
 				f, err := readFeatureFile(file, name)
-				found, faults = append(found, f), append(faults, finding.From(err)...)
+				found = append(found, f)
+				faults = append(faults, finding.From(err)...)
 			}
 		}
 	}
@@ -119,7 +121,8 @@ func readFeatureFile(file, name string) (featureFile, error) {
 		f.target = spec.FeaturesDir + "/" + slug(name) + ".feature"
 	}
 	var faults finding.List
-	if f.feature, faults = parseFeature(file, f.text); f.feature == nil {
+	f.feature, faults = parseFeature(file, f.text)
+	if f.feature == nil {
 		return f, faults
 	}
 	if len(f.scenarios) == 0 {

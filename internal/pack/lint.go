@@ -56,7 +56,8 @@ func (l linter) weak(file string, line int, code, message, fix string) {
 }
 
 func (l linter) requirements() {
-	covered, used := l.taggedFeatures(), map[key]bool{}
+	covered := l.taggedFeatures()
+	used := map[key]bool{}
 	for _, s := range l.Scenarios {
 		covered[s.RequirementID] = s
 		if s.Status == "Verified" || s.Status == "Released" {
@@ -68,7 +69,8 @@ func (l linter) requirements() {
 	}
 	for _, r := range l.Requirements {
 		_, hasScenario := covered[r.ID]
-		message, fix := r.ID+" has no scenario, so nothing says when it is met", "add an entry to scenarios with requirement_id: "+r.ID
+		message := r.ID + " has no scenario, so nothing says when it is met"
+		fix := "add an entry to scenarios with requirement_id: " + r.ID
 		switch {
 		case r.ID == "":
 		case !isRequirementID(r.ID):

@@ -144,7 +144,8 @@ func checkFolders(taken map[string]int, r *report) {
 func (p *Pack) readTemplates(source document.Source, r *report) {
 	total := 0
 	for _, file := range p.files() {
-		name, line := file.Template, file.lineOf("template")
+		name := file.Template
+		line := file.lineOf("template")
 		if _, known := p.templates[name]; known || name == "" {
 			continue
 		}
@@ -161,7 +162,8 @@ func (p *Pack) readTemplates(source document.Source, r *report) {
 		case len(doc.Text) > maxTemplateSize:
 			r.fail(line, "pack_too_large", fmt.Sprintf("the template %s is larger than 1 MB", name), "split it")
 		default:
-			if total += len(doc.Text); total > maxRenderedSize {
+			total += len(doc.Text)
+			if total > maxRenderedSize {
 				r.fail(line, "pack_too_large", "the templates are larger than 64 MB together", "split the pack")
 				return
 			}

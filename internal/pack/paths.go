@@ -100,7 +100,8 @@ func checkLink(source document.Source, name string) error {
 			return checkLink(source.Under, name)
 		}
 	case document.Folder:
-		root, file = realPath(string(source)), realPath(filepath.Join(string(source), name))
+		root = realPath(string(source))
+		file = realPath(filepath.Join(string(source), name))
 	case git.Files:
 		root, _, _ = source.Resolve(".")
 		file, _, _ = source.Resolve(name)

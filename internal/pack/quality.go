@@ -35,7 +35,8 @@ func (l linter) scenarios() {
 		}
 		name := path.Clean(s.Template)
 		f, faults := parseFeature(name, strings.ReplaceAll(text, "{{LANG}}", l.Metadata.Language))
-		if l.List = append(l.List, faults...); f == nil {
+		l.List = append(l.List, faults...)
+		if f == nil {
 			continue
 		}
 		if f.capitalsLine > 0 {

@@ -188,7 +188,8 @@ func (p *Pack) checkReferences(r *report) {
 		if _, ok := p.entries[ref.to]; ok {
 			continue
 		}
-		say, fix := r.warn, fmt.Sprintf("declare that %s, or name one that exists", ref.to.kind)
+		say := r.warn
+		fix := fmt.Sprintf("declare that %s, or name one that exists", ref.to.kind)
 		if ref.needed {
 			say = r.fail
 		}

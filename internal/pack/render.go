@@ -60,7 +60,8 @@ type renderer struct {
 
 // fill replaces placeholders in one pass, so that a value is never taken for a template.
 func (r *renderer) fill(text string) string {
-	if r.size += len(text); r.size > maxRenderedSize {
+	r.size += len(text)
+	if r.size > maxRenderedSize {
 		return ""
 	}
 	return placeholder().ReplaceAllStringFunc(text, func(written string) string {
@@ -69,7 +70,8 @@ func (r *renderer) fill(text string) string {
 		if !given {
 			r.missing[name] = true
 		}
-		if r.size += len(value); r.size > maxRenderedSize {
+		r.size += len(value)
+		if r.size > maxRenderedSize {
 			return ""
 		}
 		return value

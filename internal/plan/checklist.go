@@ -48,7 +48,9 @@ func checklist(f *file, isTask func(document.Line) bool) (items []*item, outside
 		switch {
 		case line.IsHeading():
 			headings = slices.DeleteFunc(slices.Clone(headings), func(h *heading) bool { return h.Level >= line.Level })
-			headings, nest, fresh = append(headings, &heading{Line: line}), nil, true
+			headings = append(headings, &heading{Line: line})
+			nest = nil
+			fresh = true
 		case line.HasBox() && isTask(line):
 			it := &item{Task: &Task{Line: line.Number, Done: line.Ticked(), boxes: []int{line.MarkAt}}, head: line, headings: headings}
 			it.label, it.Title = splitNumber(line.Content)
@@ -58,7 +60,9 @@ func checklist(f *file, isTask func(document.Line) bool) (items []*item, outside
 			if len(nest) > 0 {
 				nest[len(nest)-1].adopt(it.Task)
 			}
-			items, nest, fresh = append(items, it), append(nest, it), false
+			items = append(items, it)
+			nest = append(nest, it)
+			fresh = false
 			continue
 		case line.Kind == document.Prose && !line.Blank() && len(nest) > 0 && (f.lines[i-1].Blank() || line.Item || !continues(line)):
 			// A bullet that follows a task without a gap is its detail, indented or not.
@@ -71,7 +75,8 @@ func checklist(f *file, isTask func(document.Line) bool) (items []*item, outside
 			nest[len(nest)-1].body = append(nest[len(nest)-1].body, line)
 			continue
 		}
-		if outside = append(outside, line); fresh && !line.IsHeading() {
+		outside = append(outside, line)
+		if fresh && !line.IsHeading() {
 			headings[len(headings)-1].intro = append(headings[len(headings)-1].intro, line)
 		}
 	}
@@ -110,7 +115,8 @@ func readChecklist(f *file, isTask func(document.Line) bool) (*Plan, []*item) {
 	for _, it := range items {
 		if it.label == "" {
 			unnumbered[it.parent]++
-			if it.label = "item-" + strconv.Itoa(unnumbered[it.parent]); it.parent != nil {
+			it.label = "item-" + strconv.Itoa(unnumbered[it.parent])
+			if it.parent != nil {
 				it.label = it.parent.label + "-" + strconv.Itoa(unnumbered[it.parent])
 			}
 		}
@@ -143,9 +149,11 @@ func (it *item) read(f *file) {
 	if len(prose) > 0 {
 		it.Title = finding.Line(prose[0], 120)
 	}
-	it.tiny, it.inOrder = len(it.text) <= largestTiny, true
+	it.tiny = len(it.text) <= largestTiny
+	it.inOrder = true
 
-	if it.readFiles(it.body); len(it.Paths) == 0 {
+	it.readFiles(it.body)
+	if len(it.Paths) == 0 {
 		it.Paths = slices.DeleteFunc(mentionedPaths(prose), func(file string) bool {
 			return path.Dir(file) == path.Dir(f.name) && path.Dir(file) != "." ||
 				among(file, "spec.md plan.md tasks.md design.md proposal.md requirements.md research.md data-model.md quickstart.md")
@@ -155,7 +163,8 @@ func (it *item) read(f *file) {
 	it.readNumberedNeeds(it.body)
 	for _, match := range needsClause().FindAllStringSubmatch(withoutSpans(it.text), -1) {
 		// A bare number, as in "(after 30 seconds)", is a task's only in a list of nothing else.
-		if it.needs = append(it.needs, numbersIn(match[1]+match[2])...); strings.Contains(match[1], ".") && onlyNumbers().MatchString(match[1]) {
+		it.needs = append(it.needs, numbersIn(match[1]+match[2])...)
+		if strings.Contains(match[1], ".") && onlyNumbers().MatchString(match[1]) {
 			it.needs = append(it.needs, numbersInList(match[1])...)
 		}
 	}
@@ -169,7 +178,8 @@ func (it *item) read(f *file) {
 	if parent := it.parent; parent != nil {
 		it.Manual = it.Manual || parent.Manual && !writesSomething().MatchString(it.Title)
 		it.cites = append(it.cites, citation{partOf + parent.Title, ""})
-		if it.section = parent.section; parent.section == "" {
+		it.section = parent.section
+		if parent.section == "" {
 			it.section = parent.Title
 		}
 	}
@@ -178,7 +188,8 @@ func (it *item) read(f *file) {
 // placeUnder puts a task in a section, whose opening lines it is told.
 func (it *item) placeUnder(h *heading, f *file) {
 	const longestIntro = 800
-	if it.cites = nil; h.Level > 1 {
+	it.cites = nil
+	if h.Level > 1 {
 		it.section = h.title()
 		if h.told == nil {
 			h.told = &citation{"Section: " + cmp.Or(it.section, h.Content), bounded(document.Join(h.intro), longestIntro, f.name)}
@@ -204,7 +215,8 @@ func (p *Plan) beside(f *file, name string) *file {
 func (p *Plan) pointTo(f *file, names ...string) {
 	var found []string
 	for _, name := range names {
-		if name = path.Join(path.Dir(f.name), name); f.source.Exists(name) {
+		name = path.Join(path.Dir(f.name), name)
+		if f.source.Exists(name) {
 			found = append(found, name)
 		}
 	}

@@ -52,12 +52,16 @@ func commandsIn(lines []document.Line, level trust) []string {
 					code = append(code, strings.TrimPrefix(lines[i].Text, strings.Repeat(" ", line.Indent)))
 				}
 			}
-			found, about, lead = commandsInBlock(code, line.Block.Language, lead, level), lead, ""
+			found = commandsInBlock(code, line.Block.Language, lead, level)
+			about = lead
+			lead = ""
 		} else {
-			if about, i = statementAt(lines, i); about == "" {
+			about, i = statementAt(lines, i)
+			if about == "" {
 				continue
 			}
-			if lead = about; line.Level > 0 || level == inSteps && (line.Mark != 0 || stepStart().MatchString(about)) {
+			lead = about
+			if line.Level > 0 || level == inSteps && (line.Mark != 0 || stepStart().MatchString(about)) {
 				step = withoutSpans(about)
 			}
 			found = commandsInProse(about, level)
@@ -129,7 +133,8 @@ func commandsInProse(text string, level trust) []string {
 		before += text[done:at.Start]
 		before = before[max(len(before)-longestLeadIn, 0):]
 		command := strings.TrimPrefix(strings.TrimSpace(strings.Trim(text[at.Start:at.End], "`")), "$ ")
-		introduced, spanLevel := runs().MatchString(before), level
+		introduced := runs().MatchString(before)
+		spanLevel := level
 		if level == inOwnFormat && (!introduced && before != "" || !strings.Contains(command, " ")) {
 			spanLevel = inVerification
 		}

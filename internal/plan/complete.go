@@ -14,7 +14,8 @@ import (
 
 // complete fills in what follows from all the tasks together.
 func (p *Plan) complete(source document.Source) {
-	p.Files, p.Forbidden = unique(p.Files), unique(p.Forbidden)
+	p.Files = unique(p.Files)
+	p.Forbidden = unique(p.Forbidden)
 	project := checkoutAfter(source, p.Tasks)
 	p.Verify = project.runnable(p.Verify, p.Format)
 	own := map[string]bool{}
@@ -27,7 +28,9 @@ func (p *Plan) complete(source document.Source) {
 	}
 	for _, t := range p.Tasks {
 		t.Paths, t.Creates, t.claims = withoutOwn(t.Paths), withoutOwn(t.Creates), withoutOwn(t.claims)
-		t.Forbidden, t.Requirements, t.Verify = unique(t.Forbidden), unique(t.Requirements), project.runnable(t.Verify, t.format)
+		t.Forbidden = unique(t.Forbidden)
+		t.Requirements = unique(t.Requirements)
+		t.Verify = project.runnable(t.Verify, t.format)
 		if t.format != Sluice && t.format != GSD {
 			t.claims = pathsIn(t.Verify)
 		}
@@ -43,7 +46,8 @@ func withCitations(text string, cites []citation) string {
 	under := map[string][]string{}
 	for _, cite := range withinBudget(unique(cites)) {
 		if cite.text != "" || strings.HasPrefix(cite.title, partOf) {
-			titles, under[cite.title] = append(titles, cite.title), append(under[cite.title], cite.text)
+			titles = append(titles, cite.title)
+			under[cite.title] = append(under[cite.title], cite.text)
 		}
 	}
 	parts := []string{text}

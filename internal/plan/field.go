@@ -42,7 +42,8 @@ func field(lines []document.Line, names ...string) (content []document.Line, fou
 		if name == "" || lines[i].Mark != 0 || !slices.Contains(names, name) {
 			continue
 		}
-		if found = true; rest != "" {
+		found = true
+		if rest != "" {
 			content = append(content, document.Line{Number: lines[i].Number, Text: rest, Content: rest, Indent: lines[i].Indent})
 		}
 		end := fieldEnd(lines, i, rest != "")
@@ -94,9 +95,11 @@ func titleOf(lines []document.Line) string {
 func (p *Plan) readWhole(f *file, outside []document.Line) {
 	p.Goal = bounded(fieldText(outside, "goal", "objective"), longestGoal, f.name)
 	constraints, _ := field(outside, "global constraints", "constraints")
-	p.Constraints, p.Forbidden = document.Join(constraints), forbiddenIn(constraints)
+	p.Constraints = document.Join(constraints)
+	p.Forbidden = forbiddenIn(constraints)
 	criteria, _ := field(outside, "success criteria", "acceptance criteria", "definition of done", "final verification", "verification")
-	p.Criteria, p.Verify = document.Join(criteria), commandsIn(criteria, f.trust())
+	p.Criteria = document.Join(criteria)
+	p.Verify = commandsIn(criteria, f.trust())
 }
 
 // readFiles reads the files that a task lists under a label.
@@ -105,5 +108,6 @@ func (t *Task) readFiles(body []document.Line) {
 	t.Paths, t.Creates = declaredPaths(files)
 	fresh, _ := field(body, "files to create", "new files")
 	created, _ := declaredPaths(fresh)
-	t.Paths, t.Creates = append(t.Paths, created...), append(t.Creates, slices.DeleteFunc(created, isVague)...)
+	t.Paths = append(t.Paths, created...)
+	t.Creates = append(t.Creates, slices.DeleteFunc(created, isVague)...)
 }

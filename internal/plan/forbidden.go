@@ -26,7 +26,8 @@ func forbiddenIn(lines []document.Line) []string {
 	for _, statement := range statements(lines) {
 		if listing {
 			listed := onlyPaths(statement)
-			paths, listing = append(paths, listed...), len(listed) > 0
+			paths = append(paths, listed...)
+			listing = len(listed) > 0
 		}
 		if !slices.ContainsFunc(words(statement), func(word string) bool { return among(word, "not don never no leave limits") }) {
 			continue
@@ -37,7 +38,8 @@ func forbiddenIn(lines []document.Line) []string {
 				continue
 			}
 			if match := prohibition().FindStringSubmatch(sentence); match != nil {
-				paths, listing = append(paths, onlyPaths(match[1])...), match[1] == ""
+				paths = append(paths, onlyPaths(match[1])...)
+				listing = match[1] == ""
 			} else if match := passive().FindStringSubmatch(sentence); match != nil {
 				paths = append(paths, onlyPaths(match[1]+match[2])...)
 			}
@@ -57,14 +59,16 @@ func onlyPaths(phrase string) []string {
 	all := pathWords(phrase)
 	joined := true // the next word starts an entry of the list
 	for i, word := range all {
-		lower, quoted := strings.ToLower(word), strings.Contains(phrase, "`"+word+"`")
+		lower := strings.ToLower(word)
+		quoted := strings.Contains(phrase, "`"+word+"`")
 		file := asPath(word, quoted && strings.Contains(word, "/"))
 		if file == "" && quoted && i+1 < len(all) && among(all[i+1], after) {
 			file = asPath(word+"/", false)
 		}
 		switch {
 		case file != "":
-			paths, joined = append(paths, file), strings.Contains(phrase, word+",") || strings.Contains(phrase, word+"`,")
+			paths = append(paths, file)
+			joined = strings.Contains(phrase, word+",") || strings.Contains(phrase, word+"`,")
 		case among(lower, "and or nor /"):
 			joined = true
 		case joined && among(lower, before), !joined && among(lower, after):

@@ -49,7 +49,8 @@ func formatOf(f *file) Format {
 
 // formatBy goes by content. The file's place settles only what two formats could both hold.
 func (f *file) formatBy(has func(func(document.Line) bool) bool) Format {
-	place, headings := f.formatByPlace(), has(isTaskHeading)
+	place := f.formatByPlace()
+	headings := has(isTaskHeading)
 	switch {
 	case has(isTaskElement), hasGSDFrontMatter(f) && (headings || has(isFeatureElement)):
 		return GSD

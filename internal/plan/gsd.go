@@ -49,14 +49,17 @@ func readGSD(f *file) *Plan {
 	p, rest := readElements(f)
 	p.gsd = gsdPlan{gsdID(f.name), strings.Join(front["wave"], ""), front["depends_on"]}
 	objective := cmp.Or(inner(rest, "objective"), p.Goal)
-	p.Goal, p.Title = "", cmp.Or(titleOf(document.Lines(rest)), p.gsd.id+": "+finding.Line(strings.SplitN(objective, "\n", 2)[0], 80))
+	p.Goal = ""
+	p.Title = cmp.Or(titleOf(document.Lines(rest)), p.gsd.id+": "+finding.Line(strings.SplitN(objective, "\n", 2)[0], 80))
 	if truths := front["must_haves.truths"]; len(truths) > 0 {
 		p.Criteria = paragraphs(p.Criteria, "- "+strings.Join(truths, "\n- "))
 	}
-	verification, constraints := inner(rest, "verification"), inner(rest, "constraints")
+	verification := inner(rest, "verification")
+	constraints := inner(rest, "constraints")
 	p.Criteria = paragraphs(p.Criteria, inner(rest, "success_criteria"), verification)
 	p.Verify = append(p.Verify, gsdCommands(verification)...)
-	p.Constraints, p.Forbidden = paragraphs(p.Constraints, constraints), append(p.Forbidden, forbiddenIn(document.Lines(constraints))...)
+	p.Constraints = paragraphs(p.Constraints, constraints)
+	p.Forbidden = append(p.Forbidden, forbiddenIn(document.Lines(constraints))...)
 
 	const longestContext = 6000
 	cites := []citation{
@@ -70,8 +73,13 @@ func readGSD(f *file) *Plan {
 	summary := summaryName(f.name)
 	done := f.source.Exists(summary)
 	for i, t := range p.Tasks {
-		t.label, t.summary, t.Done, t.boxes = fmt.Sprintf("%s.%d", p.gsd.id, i+1), summary, done, nil
-		t.cites, t.claims, t.lane = cites, claims, path.Dir(f.name)
+		t.label = fmt.Sprintf("%s.%d", p.gsd.id, i+1)
+		t.summary = summary
+		t.Done = done
+		t.boxes = nil
+		t.cites = cites
+		t.claims = claims
+		t.lane = path.Dir(f.name)
 		t.needs, t.parent, t.children = nil, nil, nil
 		t.inOrder = len(claims) == 0 && front["depends_on"] == nil && p.gsd.wave == ""
 		if len(t.Paths) == 0 && !t.Manual {
@@ -114,7 +122,8 @@ func gsdTask(element document.Element, line int) *Task {
 	t := &Task{Line: line, Manual: checkpointType().MatchString(element.Attributes)}
 	for _, tag := range []string{"name", "title"} {
 		if names := document.Elements(body, tag); len(names) > 0 && t.Title == "" {
-			t.Title, body = names[0].Inner, body[:names[0].Start]+body[names[0].End:]
+			t.Title = names[0].Inner
+			body = body[:names[0].Start] + body[names[0].End:]
 		}
 	}
 	if match := nameAttribute().FindStringSubmatch(element.Attributes); match != nil {

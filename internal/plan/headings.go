@@ -53,7 +53,9 @@ func readHeadings(f *file) *Plan {
 			parent.adopt(t)
 			t.cites = append(t.cites, citation{partOf + parent.Title, bounded(parent.text, longestCitation, f.name)})
 		}
-		p.Tasks, above, i = append(p.Tasks, t), append(above, t), end
+		p.Tasks = append(p.Tasks, t)
+		above = append(above, t)
+		i = end
 	}
 	for _, t := range slices.Backward(p.Tasks) {
 		if len(t.children) > 0 && len(t.boxes) == 0 {
@@ -71,7 +73,8 @@ func (t *Task) adopt(child *Task) {
 }
 
 func (t *Task) readSteps(body []document.Line) {
-	t.text, t.Manual = document.Join(body), forPerson(t.Title)
+	t.text = document.Join(body)
+	t.Manual = forPerson(t.Title)
 	t.readFiles(body)
 	t.readBoxes(body)
 	t.readNumberedNeeds(body)

@@ -88,7 +88,8 @@ func kiroPassages(spec *file) map[string]string {
 				count++
 				id := match[1] + "." + strconv.Itoa(count)
 				text := criterionLine().ReplaceAllString(document.Join(section[j:end]), "")
-				passages[id], j = id+": "+bounded(text, longestCitation, spec.name), end-1
+				passages[id] = id + ": " + bounded(text, longestCitation, spec.name)
+				j = end - 1
 			}
 		}
 	}

@@ -25,7 +25,8 @@ func (f *file) checkSize(startsTask func(document.Line) bool) error {
 			return document.TooLarge(f.name, line.Number, "this line is longer than 32 KB", "wrap it, or move its content to a file that the task names")
 		}
 		if startsTask(line) {
-			if tasks++; tasks > mostTasks {
+			tasks++
+			if tasks > mostTasks {
 				return document.TooLarge(f.name, line.Number, "this plan has more than 5,000 tasks", "split it")
 			}
 		}

@@ -82,7 +82,9 @@ func matching(deltas []delta, text string) []citation {
 	}
 	var matches []match
 	for _, d := range deltas {
-		name, spans, capability := shared(d.name), shared(d.spans), shared(d.capability)
+		name := shared(d.name)
+		spans := shared(d.spans)
+		capability := shared(d.capability)
 		if name >= 2 || name > 0 && 2*name >= len(d.name) || spans > 0 || capability > 0 && capability == len(d.capability) || len(deltas) == 1 {
 			matches = append(matches, match{d.citation, 2*name + 2*spans + capability})
 		}

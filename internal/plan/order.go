@@ -22,7 +22,8 @@ func (p *Plan) link() {
 	)
 	for i, t := range p.order {
 		if i > 0 && len(t.children) == 0 && startsStage(stage, t) {
-			earlier, stage = slices.DeleteFunc(stage, func(t *Task) bool { return waitedFor[t] }), nil
+			earlier = slices.DeleteFunc(stage, func(t *Task) bool { return waitedFor[t] })
+			stage = nil
 			clear(seen)
 		}
 		t.after = append(t.after, hints.next(t)...)
@@ -33,7 +34,8 @@ func (p *Plan) link() {
 		}
 		t.after = slices.DeleteFunc(unique(t.after), func(other *Task) bool { return other == t })
 		for _, other := range t.after {
-			waitedFor[other], t.After = true, append(t.After, other.ID)
+			waitedFor[other] = true
+			t.After = append(t.After, other.ID)
 		}
 		stage, seen[t] = append(stage, t), true
 	}
@@ -112,7 +114,8 @@ func splitNames(list string, known func(string) bool) []string {
 			n--
 		}
 		name := strings.TrimSpace(strings.Join(parts[:n], ","))
-		if parts = parts[n:]; !known(name) {
+		parts = parts[n:]
+		if !known(name) {
 			name = planLabel().ReplaceAllString(remark().ReplaceAllString(strings.TrimPrefix(name, "and "), ""), "")
 		}
 		if both := strings.Split(name, " and "); !known(name) && !slices.ContainsFunc(both, func(one string) bool { return !known(one) }) {
@@ -135,7 +138,8 @@ func nearest(candidates []*Task, t *Task) *Task {
 func duplicate(t, first *Task) finding.Finding {
 	f := finding.New("duplicate_task", fmt.Sprintf("%s is also the id of the task at %s:%d", t.label, first.File, first.Line), "give each task a name or a number of its own")
 	if t.format != Sluice {
-		f.Severity, f.Message = finding.Warning, f.Message+", so this one is called "+t.ID
+		f.Severity = finding.Warning
+		f.Message = f.Message + ", so this one is called " + t.ID
 	}
 	return f.At(t.File, t.Line)
 }
@@ -174,7 +178,10 @@ func (p *Plan) sort() {
 			}
 			return false
 		})
-		trail, depth[t], placed[t], p.order = trail[:len(trail)-1], 0, true, append(p.order, t)
+		trail = trail[:len(trail)-1]
+		depth[t] = 0
+		placed[t] = true
+		p.order = append(p.order, t)
 	}
 	for _, t := range p.Tasks {
 		if !placed[t] {
@@ -213,7 +220,8 @@ func (x pathIndex) claim(t *Task) []*Task {
 		x.last[file], x.below[file] = t, nil
 		for folder := file; folder != "."; {
 			folder = path.Dir(folder)
-			overlapping, x.below[folder] = append(overlapping, x.last[folder]), append(x.below[folder], t)
+			overlapping = append(overlapping, x.last[folder])
+			x.below[folder] = append(x.below[folder], t)
 		}
 	}
 	return overlapping

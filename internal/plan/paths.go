@@ -41,7 +41,8 @@ func asPath(word string, listed bool) string {
 		strings.HasSuffix(word, ")") || risk.Outside(path.Clean(word)) || path.Clean(word) == "." {
 		return ""
 	}
-	base, extension := path.Base(word), strings.TrimPrefix(path.Ext(word), ".")
+	base := path.Base(word)
+	extension := strings.TrimPrefix(path.Ext(word), ".")
 	isFile := among(base, plainFiles) || among(extension, extensions) && base != "."+extension && !among(strings.ToLower(word), products)
 	if isFile || strings.HasSuffix(word, "/") || strings.HasSuffix(word, "/**") || listed && strings.ContainsAny(word, "/.") {
 		return path.Clean(word)
@@ -87,7 +88,9 @@ func declaredPaths(lines []document.Line) (paths, creates []string) {
 		}
 		found := listedPaths(text)
 		if name != "" || !nested {
-			verb, margin, described = name, line.Indent, line.Item && len(found) > 0
+			verb = name
+			margin = line.Indent
+			described = line.Item && len(found) > 0
 		}
 		if first, _, _ := strings.Cut(verb, " "); among(first, looks) || verb == "" && noChange().MatchString(text) {
 			continue
@@ -135,7 +138,8 @@ func mentionedPaths(prose []string) []string {
 		pointing := 0 // how many more words a reference covers
 		all := pathWords(statement)
 		for i, word := range all {
-			file, lower := asPath(word, false), strings.ToLower(word)
+			file := asPath(word, false)
+			lower := strings.ToLower(word)
 			switch {
 			case file != "" && pointing <= 0:
 				paths = append(paths, file)

@@ -25,7 +25,8 @@ func linkPhases(source document.Source, parts []*Plan) {
 		for _, part := range plans {
 			phase, own := splitPlanID(part.gsd.id)
 			wave, _ := strconv.Atoi(part.gsd.wave)
-			byID[phase+"-"+own], byWave[wave] = part, append(byWave[wave], part)
+			byID[phase+"-"+own] = part
+			byWave[wave] = append(byWave[wave], part)
 		}
 		for _, part := range plans {
 			first := part.Tasks[0]

@@ -60,7 +60,8 @@ func Read(source document.Source, name string) (*Plan, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, finding.From(err)
 	default:
-		if files, err = plansIn(source, name); err != nil {
+		files, err = plansIn(source, name)
+		if err != nil {
 			return nil, finding.From(err)
 		}
 	}
@@ -68,7 +69,8 @@ func Read(source document.Source, name string) (*Plan, error) {
 	var faults finding.List
 	for _, f := range files {
 		part, err := f.read()
-		parts, faults = append(parts, part), append(faults, finding.From(err)...)
+		parts = append(parts, part)
+		faults = append(faults, finding.From(err)...)
 	}
 	if len(faults) > 0 {
 		return nil, faults
@@ -98,7 +100,8 @@ func (f *file) read() (*Plan, error) {
 	if len(p.Tasks) == 0 {
 		return nil, finding.New("no_tasks", fmt.Sprintf("this %s plan has no tasks", f.format), "write a task as "+reader.example).At(f.name, 1)
 	}
-	p.Format, p.Files = f.format, append([]string{f.name}, p.Files...)
+	p.Format = f.format
+	p.Files = append([]string{f.name}, p.Files...)
 	for _, t := range p.Tasks {
 		t.File, t.format = f.name, f.format
 		if t.Title == "" && t.text != "" {
@@ -173,7 +176,8 @@ func plansIn(source document.Source, folder string) ([]*file, error) {
 			}
 			continue
 		}
-		if f.format = formatOf(f); f.format != "" && f.belongsInFolder() {
+		f.format = formatOf(f)
+		if f.format != "" && f.belongsInFolder() {
 			files = append(files, f)
 		}
 	}
@@ -206,14 +210,22 @@ func merge(parts []*Plan, name string) *Plan {
 		for _, t := range part.Tasks {
 			t.kind = cmp.Or(t.kind, part.Type)
 		}
-		p.Tasks, p.Files, p.faults = append(p.Tasks, part.Tasks...), append(p.Files, part.Files...), append(p.faults, part.faults...)
-		goals, constraints, p.Forbidden = append(goals, part.Goal), append(constraints, part.Constraints), append(p.Forbidden, part.Forbidden...)
+		p.Tasks = append(p.Tasks, part.Tasks...)
+		p.Files = append(p.Files, part.Files...)
+		p.faults = append(p.faults, part.faults...)
+		goals = append(goals, part.Goal)
+		constraints = append(constraints, part.Constraints)
+		p.Forbidden = append(p.Forbidden, part.Forbidden...)
 		if len(parts) == 1 || slices.ContainsFunc(part.Tasks, isOpen) {
-			criteria, p.Verify = append(criteria, part.Criteria), append(p.Verify, part.Verify...)
+			criteria = append(criteria, part.Criteria)
+			p.Verify = append(p.Verify, part.Verify...)
 		}
 	}
-	p.Goal, p.Constraints, p.Criteria = paragraphs(unique(goals)...), paragraphs(unique(constraints)...), paragraphs(unique(criteria)...)
-	if p.Title = stem(name); len(parts) == 1 {
+	p.Goal = paragraphs(unique(goals)...)
+	p.Constraints = paragraphs(unique(constraints)...)
+	p.Criteria = paragraphs(unique(criteria)...)
+	p.Title = stem(name)
+	if len(parts) == 1 {
 		p.Title = cmp.Or(parts[0].Title, stem(parts[0].Files[0]))
 	}
 	return p
@@ -225,7 +237,8 @@ func (p *Plan) narrow() {
 		t.cites = append(t.cites, citation{"Goal", p.Goal}, citation{"Constraints", p.Constraints})
 		t.Forbidden = append(t.Forbidden, p.Forbidden...)
 		if p.Format != GSD {
-			t.ID, t.lane = slug(stem(t.File))+"-"+t.label, t.File+t.lane
+			t.ID = slug(stem(t.File)) + "-" + t.label
+			t.lane = t.File + t.lane
 		}
 	}
 	p.Goal, p.Constraints, p.Forbidden = "", "", nil

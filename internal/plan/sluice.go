@@ -29,7 +29,8 @@ func readSluice(f *file) *Plan {
 		for end < len(f.lines) && !endsPlan(f.lines[i], f.lines[end]) {
 			end++
 		}
-		p.Tasks, i = append(p.Tasks, p.readPlanTask(f, f.lines[i], f.lines[i+1:end])), end
+		p.Tasks = append(p.Tasks, p.readPlanTask(f, f.lines[i], f.lines[i+1:end]))
+		i = end
 	}
 	isPart := func(line document.Line) bool {
 		return line.Level > 0 && isLabel(line, "goal", "global constraints", "success criteria", "type")
@@ -49,7 +50,8 @@ func readSluice(f *file) *Plan {
 	goal, _, _ := strings.Cut(p.Goal, "\n\n")
 	p.Title = cmp.Or(p.Title, strings.TrimSuffix(finding.Line(goal, 120), "."), finding.Some(titles, 3))
 	var err error
-	if p.Type, err = parseType(fieldText(outside, "type")); err != nil {
+	p.Type, err = parseType(fieldText(outside, "type"))
+	if err != nil {
 		p.fault(err, f.name, 1)
 	}
 	return p
@@ -69,14 +71,16 @@ func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *
 	t.hasOutcome = fieldText(body, "outcome") != ""
 
 	verification, _ := field(body, "verification")
-	t.hasCheck, t.Verify = document.Join(verification) != "", commandsIn(verification, inOwnFormat)
+	t.hasCheck = document.Join(verification) != ""
+	t.Verify = commandsIn(verification, inOwnFormat)
 	constraints, _ := field(body, "constraints")
 	t.Forbidden = forbiddenIn(constraints)
 
 	needs, _ := field(declared, "depends on")
 	for _, line := range needs {
 		if line.Kind == document.Prose && !line.Blank() {
-			if t.stated = true; !saysNone(line.Content) {
+			t.stated = true
+			if !saysNone(line.Content) {
 				t.needs = append(t.needs, line.Content)
 			}
 		}
@@ -84,11 +88,13 @@ func (p *Plan) readPlanTask(f *file, head document.Line, body []document.Line) *
 	t.inOrder = !t.stated && len(t.Paths) == 0
 
 	kind := fieldText(declared, "type")
-	if t.Manual = forPerson(title); among(strings.ToLower(kind), "manual checkpoint") {
+	t.Manual = forPerson(title)
+	if among(strings.ToLower(kind), "manual checkpoint") {
 		t.Manual, kind = true, ""
 	}
 	var err error
-	if t.kind, err = parseType(kind); err != nil {
+	t.kind, err = parseType(kind)
+	if err != nil {
 		p.fault(err, f.name, t.Line)
 	}
 	return t

@@ -31,9 +31,11 @@ func readSpecKit(f *file) *Plan {
 	passages := specKitPassages(spec)
 	for _, it := range items {
 		tags := leadingTags().FindString(it.text)
-		it.Title, it.text = withoutTags(it.Title), it.text[len(tags):]
+		it.Title = withoutTags(it.Title)
+		it.text = it.text[len(tags):]
 		if strings.Contains(strings.ToUpper(tags), "[P]") && len(it.Paths) > 0 && !it.Manual {
-			if it.inOrder = false; len(it.headings) > 0 {
+			it.inOrder = false
+			if len(it.headings) > 0 {
 				it.lane = strconv.Itoa(it.headings[len(it.headings)-1].Number)
 			}
 		}

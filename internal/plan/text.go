@@ -96,7 +96,8 @@ func statements(lines []document.Line) []string {
 	var all []string
 	for i := 0; i < len(lines); {
 		text, next := statementAt(lines, i)
-		if i = next; text != "" {
+		i = next
+		if text != "" {
 			all = append(all, text)
 		}
 	}
@@ -108,9 +109,11 @@ func statementAt(lines []document.Line, i int) (string, int) {
 	if lines[i].Kind != document.Prose || lines[i].Blank() {
 		return "", i + 1
 	}
-	parts, size := []string{lines[i].Content}, len(lines[i].Content)
+	parts := []string{lines[i].Content}
+	size := len(lines[i].Content)
 	for i++; i < len(lines) && size < longestStatement && lines[i-1].Level == 0 && continues(lines[i]); i++ {
-		parts, size = append(parts, lines[i].Content), size+len(lines[i].Content)+1
+		parts = append(parts, lines[i].Content)
+		size = size + len(lines[i].Content) + 1
 	}
 	return strings.Join(parts, " "), i
 }

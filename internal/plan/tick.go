@@ -39,7 +39,8 @@ func (p *Plan) Tick(source document.Source, finished func(*Task) bool) (map[stri
 			changed[summary] = summaryOf(now)
 		}
 		if edits := ticks(open, doc); len(edits) > 0 {
-			if changed[name], err = doc.Apply(edits); err != nil {
+			changed[name], err = doc.Apply(edits)
+			if err != nil {
 				return nil, fmt.Errorf("tick %s: %w", name, err)
 			}
 		}

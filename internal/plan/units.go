@@ -33,7 +33,8 @@ func (p *Plan) Units(finished func(*Task) bool) []Unit {
 		}
 	}
 	// A task in no unit hands on what it waits for.
-	waits, direct := map[*Task][]int{}, make([][]int, len(units))
+	waits := map[*Task][]int{}
+	direct := make([][]int, len(units))
 	for _, t := range p.order {
 		var before []int
 		for _, other := range t.after {
@@ -42,7 +43,8 @@ func (p *Plan) Units(finished func(*Task) bool) []Unit {
 		slices.Sort(before)
 		waits[t] = slices.Compact(before)
 		if u, ok := unitOf[t]; ok {
-			direct[u], waits[t] = append(direct[u], waits[t]...), []int{u}
+			direct[u] = append(direct[u], waits[t]...)
+			waits[t] = []int{u}
 		}
 	}
 	reached := make([]big.Int, len(units)) // a bit for each unit that a unit comes after
@@ -129,14 +131,19 @@ func newUnit(group []*Task) Unit {
 	var texts, sections []string
 	var cites []citation
 	for _, t := range group {
-		u.Paths, u.Creates = append(u.Paths, t.Paths...), append(u.Creates, t.Creates...)
-		u.Forbidden, u.Verify = append(u.Forbidden, t.Forbidden...), append(u.Verify, t.Verify...)
-		texts, cites = append(texts, t.asEntry()), append(cites, t.cites...)
+		u.Paths = append(u.Paths, t.Paths...)
+		u.Creates = append(u.Creates, t.Creates...)
+		u.Forbidden = append(u.Forbidden, t.Forbidden...)
+		u.Verify = append(u.Verify, t.Verify...)
+		texts = append(texts, t.asEntry())
+		cites = append(cites, t.cites...)
 		if len(t.children) == 0 {
 			sections = append(sections, t.section)
 		}
 	}
-	u.Paths, u.Creates, u.Verify = unique(u.Paths), unique(u.Creates), unique(u.Verify)
+	u.Paths = unique(u.Paths)
+	u.Creates = unique(u.Creates)
+	u.Verify = unique(u.Verify)
 	// What one task of a group must leave alone, another may be there to change.
 	u.Forbidden = slices.DeleteFunc(unique(u.Forbidden), func(rule string) bool { return len(group) > 1 && forbidsAny(rule, u.Paths) })
 	if len(group) > 1 {

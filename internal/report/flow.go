@@ -85,7 +85,9 @@ func (cs *changes) conclude() (Flow, Releases) {
 		t.ForPerson += min(c.held, waiting)
 		t.rank(Wait{c.id, toMillis(waiting)})
 	}
-	t.Working, t.Waiting, t.ForPerson = toMillis(t.Working), toMillis(t.Waiting), toMillis(t.ForPerson)
+	t.Working = toMillis(t.Working)
+	t.Waiting = toMillis(t.Waiting)
+	t.ForPerson = toMillis(t.ForPerson)
 	t.WorkingShare = ratio(t.Working, t.Working+t.Waiting)
 	flow.Time = t
 	cs.releases.FailureRate = ratio(cs.releases.Failures, cs.releases.Promotions)

@@ -136,7 +136,8 @@ func chooseLogs(p *project.Project, named []string) ([]string, error) {
 		case err != nil:
 			return nil, fmt.Errorf("find the log: %w", err)
 		case !slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }):
-			logs, seen = append(logs, name), append(seen, info)
+			logs = append(logs, name)
+			seen = append(seen, info)
 		}
 	}
 	if len(logs) == 0 {

@@ -51,7 +51,8 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 	if found.Failed() {
 		return o, found
 	}
-	if o.ProjectDir, err = filepath.Abs(filepath.Join(request.Out, values.get(slugKey))); err != nil {
+	o.ProjectDir, err = filepath.Abs(filepath.Join(request.Out, values.get(slugKey)))
+	if err != nil {
 		return o, err
 	}
 	if err := checkFree(o.ProjectDir, request.Force); err != nil {
@@ -71,7 +72,8 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 		return o, err
 	}
 	files[config.FileName], files[config.ProjectFile] = []byte(settings), values.saved()
-	o.Findings, o.Next = slices.Concat(found, warnings), kit.next
+	o.Findings = slices.Concat(found, warnings)
+	o.Next = kit.next
 	if request.DryRun {
 		for _, name := range kit.locks {
 			files[name] = nil
@@ -105,7 +107,8 @@ func (o *Outcome) write(ctx context.Context, request Request, files map[string][
 		if err != nil {
 			return err
 		}
-		o.Written, o.Findings = slices.Sorted(slices.Values(append(o.Written, skills.Written...))), append(o.Findings, skills.Findings...)
+		o.Written = slices.Sorted(slices.Values(append(o.Written, skills.Written...)))
+		o.Findings = append(o.Findings, skills.Findings...)
 		names = append(names, skills.ToCommit()...)
 	}
 	if !withGit || len(names) == 0 {
@@ -121,7 +124,8 @@ func (o *Outcome) write(ctx context.Context, request Request, files map[string][
 func addSkills(ctx context.Context, dir string, withGit, dry bool) (_ setup.Installed, err error) {
 	p := &project.Project{Root: dir} // a repository around the folder is not this project's
 	if withGit {
-		if p, err = project.Open(ctx, dir); err != nil {
+		p, err = project.Open(ctx, dir)
+		if err != nil {
 			return setup.Installed{}, err
 		}
 		defer p.Close()

@@ -121,7 +121,8 @@ func (s skeleton) install(ctx context.Context, files map[string][]byte) error {
 		}
 	}
 	for _, name := range s.locks {
-		if files[name], err = document.Folder(scratch).ReadFile(name); err != nil {
+		files[name], err = document.Folder(scratch).ReadFile(name)
+		if err != nil {
 			return err
 		}
 	}

@@ -74,7 +74,8 @@ func readValues(file string, kit skeleton) (values, finding.List) {
 		if err != nil {
 			return nil, finding.From(err)
 		}
-		if given, found = config.ParseProject(doc); len(given) == 0 && found.Failed() {
+		given, found = config.ParseProject(doc)
+		if len(given) == 0 && found.Failed() {
 			return nil, found
 		}
 	}

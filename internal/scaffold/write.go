@@ -44,14 +44,16 @@ func create(root *os.Root, name string, content []byte) error {
 		return err
 	}
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return errors.Join(err, root.Remove(name)) // or --force would keep half a file
 	}
 	return nil
 }
 
 func notCommitted(err error) error {
-	cause, fix := finding.From(err)[0], "in its folder: git init && git add -A && git commit -m Start"
+	cause := finding.From(err)[0]
+	fix := "in its folder: git init && git add -A && git commit -m Start"
 	if cause.Fix != "" {
 		fix = cause.Fix + "; then " + fix
 	}

@@ -39,7 +39,8 @@ func substitute(command string, variables map[string][]string) (string, error) {
 	}
 	var edits []edit
 	fill := func(node syntax.Node, before, between, after string) {
-		start, end := node.Pos().Offset(), node.End().Offset()
+		start := node.Pos().Offset()
+		end := node.End().Offset()
 		var pairs []string
 		for name, references := range variables {
 			filled := before + strings.Join(references, between) + after
@@ -88,7 +89,9 @@ func substitute(command string, variables map[string][]string) (string, error) {
 // innerScript finds the script argument of a shell that the call starts.
 func innerScript(call *syntax.CallExpr) (*syntax.Word, string, bool) {
 	for i := 0; i+2 < len(call.Args); i++ {
-		program, flag, word := path.Base(call.Args[i].Lit()), call.Args[i+1].Lit(), call.Args[i+2]
+		program := path.Base(call.Args[i].Lit())
+		flag := call.Args[i+1].Lit()
+		word := call.Args[i+2]
 		isShell := slices.Contains([]string{"sh", "bash", "dash", "zsh"}, program)
 		if !isShell || !strings.HasPrefix(flag, "-") || !strings.HasSuffix(flag, "c") {
 			continue

@@ -35,12 +35,15 @@ type Presence struct{ Feature, Code, Test bool }
 
 // Survey returns what a requirement needs as far as its rows and files tell. Proofs overrule it.
 func (s *Spec) Survey(r *Requirement) (Category, Presence) {
-	features, code, tests := r.FeatureFiles(), r.CodeFiles(), r.TestFiles()
+	features := r.FeatureFiles()
+	code := r.CodeFiles()
+	tests := r.TestFiles()
 	allExist := func(files []string) bool {
 		return len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return s.features[file] == nil && !s.source.Exists(file) })
 	}
 	has := Presence{allExist(features), allExist(code), allExist(tests)}
-	noCode, noTest := len(code) > 0 && !has.Code, len(tests) > 0 && !has.Test
+	noCode := len(code) > 0 && !has.Code
+	noTest := len(tests) > 0 && !has.Test
 	switch {
 	case r.Deprecated(), r.MarkedDone() && !noCode && !noTest && (has.Feature || len(features) == 0):
 		return Done, has

@@ -23,7 +23,10 @@ func checkDelta(source document.Source, doc *document.Document) finding.List {
 		found = append(found, finding.New(code, message, fix).At(doc.Name, line))
 	}
 	current, known := capabilityKeys(source, specsDir+"/capabilities/"+capability)
-	headings, section, says, seen := doc.Outline().Headings, "", false, map[string]bool{}
+	headings := doc.Outline().Headings
+	section := ""
+	says := false
+	seen := map[string]bool{}
 	for i, heading := range headings {
 		key := deltaKey(heading)
 		switch {

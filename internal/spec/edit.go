@@ -69,7 +69,8 @@ func (e *Editor) Files() (files map[string][]byte, err error) {
 		if doc == nil {
 			doc, _ = document.Decode(TextFile, []byte("# Requirements\n")) // plain text always decodes
 		}
-		if files[TextFile], err = doc.Apply([]document.Edit{doc.Append(strings.Join(e.sections, "\n"))}); err != nil {
+		files[TextFile], err = doc.Apply([]document.Edit{doc.Append(strings.Join(e.sections, "\n"))})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -83,7 +84,8 @@ func (e *Editor) matrix() (_ []byte, err error) {
 	m := e.spec.Matrix
 	if m == nil {
 		empty := "# Traceability\n\n" + document.TableRow(columnNames[:]) + strings.Repeat("|---", len(columnNames)) + "|\n"
-		if m, err = readMatrix(document.Overlay{Files: map[string][]byte{MatrixFile: []byte(empty)}}); err != nil {
+		m, err = readMatrix(document.Overlay{Files: map[string][]byte{MatrixFile: []byte(empty)}})
+		if err != nil {
 			return nil, err
 		}
 	}

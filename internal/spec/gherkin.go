@@ -14,7 +14,8 @@ import (
 // parse reads the file's text with Cucumber's own grammar.
 func (f *feature) parse() {
 	fail := func(line int, message, fix string) {
-		f.scenarios, f.fault = nil, finding.List{finding.New("gherkin_syntax", message, fix).At(f.name, line)}
+		f.scenarios = nil
+		f.fault = finding.List{finding.New("gherkin_syntax", message, fix).At(f.name, line)}
 	}
 	if at := strings.Index(f.text, "<<<<<<< "); at == 0 || at > 0 && f.text[at-1] == '\n' {
 		fail(1+strings.Count(f.text[:at], "\n"), "this is a merge conflict marker", "resolve the conflict")
@@ -30,7 +31,8 @@ func (f *feature) parse() {
 	err := parser.Parse(&lines, gherkin.NewMatcher(gherkin.DialectsBuiltin()))
 	switch {
 	case c.overgrown():
-		f.scenarios, f.fault = nil, finding.List{document.TooLarge(f.name, 1, "with the description, background and tags that each inherits, the scenarios are over 100 times the size of this file",
+		f.scenarios = nil
+		f.fault = finding.List{document.TooLarge(f.name, 1, "with the description, background and tags that each inherits, the scenarios are over 100 times the size of this file",
 			"shorten what they share, or split the file")}
 	case len(c.capitalSteps) > 0 && f.capitalsLine == 0:
 		f.respell(c.capitalSteps)
@@ -54,7 +56,8 @@ func tooManyTagLines(text string) int {
 	run, number := 0, 0
 	for line := range strings.Lines(text) {
 		number++
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "@") || run > 0 && (line == "" || line[0] == '#') {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "@") || run > 0 && (line == "" || line[0] == '#') {
 			run++
 		} else {
 			run = 0
@@ -208,12 +211,15 @@ func (c *collector) begin(token *gherkin.Token) {
 		c.sayWords(token.Text)
 	case gherkin.TokenTypeRuleLine:
 		c.inherited += tagWeight * len(c.tags)
-		c.inRule, c.ruleTags, c.said = true, slices.Concat(c.tags, tags), append(c.said[:c.ofFeature], '\n')
+		c.inRule = true
+		c.ruleTags = slices.Concat(c.tags, tags)
+		c.said = append(c.said[:c.ofFeature], '\n')
 		c.sayWords(token.Text)
 	case gherkin.TokenTypeScenarioLine:
 		c.inherited += c.ofRule + tagWeight*len(c.ruleTags)
 		c.open = &Scenario{Name: token.Text, feature: c.feature, tags: slices.Concat(c.ruleTags, tags), first: first}
-		c.scenarios, c.said = append(c.scenarios, c.open), append(c.said[:c.ofRule], '\n')
+		c.scenarios = append(c.scenarios, c.open)
+		c.said = append(c.said[:c.ofRule], '\n')
 		c.sayWords(token.Text)
 	}
 	c.section = token.Type
@@ -235,7 +241,8 @@ func (c *collector) keywordInCapitals(token *gherkin.Token) (keyword string) {
 // and reports nothing. One step's keyword alone starts many an honest sentence, so it takes two.
 func (c *collector) describe(token *gherkin.Token) {
 	c.sayWords(token.Text)
-	text, keywords := strings.ToLower(words(token.Text)), gherkin.DialectsBuiltin().GetDialect(token.GherkinDialect).Keywords
+	text := strings.ToLower(words(token.Text))
+	keywords := gherkin.DialectsBuiltin().GetDialect(token.GherkinDialect).Keywords
 	startsWith := func(kind string) bool {
 		return slices.ContainsFunc(keywords[kind], func(word string) bool { return word != "* " && strings.HasPrefix(text, strings.ToLower(word)) })
 	}

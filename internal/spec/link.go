@@ -129,7 +129,8 @@ func (s *Spec) applyTag(r *Requirement, t tag, file string) {
 		}
 	case "type":
 		var err error
-		if r.Type, err = ParseType(value); err != nil {
+		r.Type, err = ParseType(value)
+		if err != nil {
 			s.Faults = append(s.Faults, finding.From(err)[0].At(file, t.line))
 		}
 	case "breaking":

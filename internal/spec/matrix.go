@@ -95,7 +95,8 @@ func readMatrix(source document.Source) (*Matrix, error) {
 		if columns == nil {
 			continue
 		}
-		m.last, m.Legacy = table, columns[RequirementColumn] < 0
+		m.last = table
+		m.Legacy = columns[RequirementColumn] < 0
 		for _, line := range table.Rows {
 			m.addRow(table.Header, line, columns)
 		}
@@ -143,7 +144,8 @@ func (m *Matrix) addRow(header, line document.Row, c *columns) {
 		fault("fewer", "give it one cell for each column, with - in those that do not apply")
 	}
 	row.featureFiles = filesIn(row.Feature, func(text string) bool { return strings.HasSuffix(text, ".feature") || looksLikeFile(text) })
-	row.codeFiles, row.testFiles = filesIn(row.Code, looksLikeFile), filesIn(row.Test, looksLikeFile)
+	row.codeFiles = filesIn(row.Code, looksLikeFile)
+	row.testFiles = filesIn(row.Test, looksLikeFile)
 	if len(row.featureFiles) > mostFeaturesInRow {
 		m.faults = append(m.faults, document.TooLarge(MatrixFile, line.Line, fmt.Sprintf("this row names more than %d feature files", mostFeaturesInRow), "split it into several rows"))
 		row.featureFiles = nil
@@ -175,7 +177,8 @@ func filesIn(cell string, isFile func(string) bool) []string {
 			part = label
 		}
 		part, _, _ = strings.Cut(strings.Trim(part, "`[ \u00a0"), "#")
-		if part = path.Clean(strings.ReplaceAll(part, `\`, "/")); fs.ValidPath(part) && isFile(part) {
+		part = path.Clean(strings.ReplaceAll(part, `\`, "/"))
+		if fs.ValidPath(part) && isFile(part) {
 			files = append(files, part)
 		}
 	}

@@ -97,7 +97,8 @@ func (p *prose) readSections(doc *document.Document, headings []document.Heading
 		}
 		text, tags := cutTags(strings.TrimSuffix(doc.Slice(heading.Body), "\n\n---"), heading.Line)
 		earlier, twice := p.defined[id]
-		switch sections[id]++; {
+		sections[id]++
+		switch {
 		case sections[id] > mostSections:
 			p.faults = append(p.faults, document.TooLarge(TextFile, heading.Line, fmt.Sprintf("%s has more than %d sections", id, mostSections), "give each requirement an id of its own"))
 			return
@@ -168,7 +169,8 @@ func cutTags(text string, line int) (string, []tag) {
 
 // headingID reads "REQ-001 — Title", "3.1 REQ-001: Title" and "Title (REQ-001)".
 func headingID(heading string) (id, title string, ok bool) {
-	if id, title, ok = cutID(strings.TrimLeft(heading, "0123456789.) ")); ok {
+	id, title, ok = cutID(strings.TrimLeft(heading, "0123456789.) "))
+	if ok {
 		return id, title, true
 	}
 	ids := IDsIn(heading)

@@ -20,11 +20,13 @@ func (s *Spec) Repair(nextID func(prefix string) string) (files map[string][]byt
 		r.mendRows()
 		complete := r.followMoves()
 		// While a row lacks its file, any orphan may be that file.
-		if r.addRows(); complete {
+		r.addRows()
+		if complete {
 			r.addRequirements()
 		}
 	}
-	if files, err = r.Files(); err != nil {
+	files, err = r.Files()
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.features)) {
@@ -111,7 +113,8 @@ func (r *repair) mendRows() {
 // followMoves points rows at the feature files that were moved or renamed. It reports whether all
 // rows then have their files.
 func (r *repair) followMoves() bool {
-	rowless, lacking := maps.Clone(r.spec.features), map[string][]*Row{}
+	rowless := maps.Clone(r.spec.features)
+	lacking := map[string][]*Row{}
 	for _, row := range r.spec.Matrix.Rows {
 		for _, file := range row.FeatureFiles() {
 			delete(rowless, file)

@@ -78,7 +78,8 @@ func (s *Spec) scenarioSymbol(row *Row) Symbol {
 	if len(candidates) > 0 {
 		labelled := slices.IndexFunc(candidates, func(sc *Scenario) bool { return slices.Contains(sc.labels(), symbol.Text) })
 		scenario := candidates[max(labelled, 0)]
-		symbol.Title, symbol.Places = scenario.Name, []Place{scenario.place()}
+		symbol.Title = scenario.Name
+		symbol.Places = []Place{scenario.place()}
 	}
 	symbol.Places = append(symbol.Places, Place{MatrixFile, row.Line})
 	return symbol

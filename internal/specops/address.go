@@ -18,7 +18,8 @@ func cutSecrets(address string) (public string, secrets []string) {
 	}
 	if at := strings.LastIndexByte(host, '@'); at >= 0 {
 		user, password, _ := strings.Cut(rest[:at], ":")
-		if rest, secrets = rest[at+1:], []string{password}; strings.Contains(scheme, "ssh") {
+		rest, secrets = rest[at+1:], []string{password}
+		if strings.Contains(scheme, "ssh") {
 			rest = user + "@" + rest
 		} else {
 			secrets = append(secrets, user)

@@ -43,7 +43,8 @@ func (s *session) apply(ctx context.Context, from string, e Entry, base, incomin
 	if err := s.followMoves(st); err != nil {
 		return err
 	}
-	st.old, st.next = spec.Load(base), spec.Load(st.incoming)
+	st.old = spec.Load(base)
+	st.next = spec.Load(st.incoming)
 	local := spec.Load(s.files)
 	if err := s.stop(s.obstacles(st, local)); err != nil {
 		return err
@@ -51,7 +52,8 @@ func (s *session) apply(ctx context.Context, from string, e Entry, base, incomin
 	st.revive(local)
 	files, err := s.mergeFiles(ctx, st)
 	st.hold(files, s.files)
-	if s.tellKept(st, files); err == nil && len(st.held) > 0 {
+	s.tellKept(st, files)
+	if err == nil && len(st.held) > 0 {
 		files, err = s.mergeFiles(ctx, st)
 	}
 	if err != nil {
@@ -133,7 +135,8 @@ func maskMarkers(text string) string {
 // startMatrix returns a matrix of the project's own requirements, if it has any. Once there is a
 // matrix, only its rows count.
 func (s *session) startMatrix(st *step) *document.Document {
-	own, matrix := spec.Load(s.files).Requirements, readPage(st.incoming[spec.MatrixFile])
+	own := spec.Load(s.files).Requirements
+	matrix := readPage(st.incoming[spec.MatrixFile])
 	at := slices.IndexFunc(matrix.parts, func(one *part) bool { return one.table != nil })
 	if len(own) == 0 || at < 0 {
 		return nil

@@ -118,7 +118,8 @@ func (s *session) saveBaseline(e Entry, r render, found map[string][]string) err
 			s.files.Files[file] = nil
 		}
 	}
-	if delete(s.manifest.Packs, e.Name()); len(r) == 0 {
+	delete(s.manifest.Packs, e.Name())
+	if len(r) == 0 {
 		return nil
 	}
 	hashes := map[string]string{}

@@ -31,10 +31,12 @@ func Add(ctx context.Context, p *project.Project, source Source, options Options
 			return *fault
 		}
 		var err error
-		if e.Repo, err = s.fromProject(e.Repo); err != nil {
+		e.Repo, err = s.fromProject(e.Repo)
+		if err != nil {
 			return err
 		}
-		if e.PackRoot, err = s.fromProject(e.PackRoot); err != nil {
+		e.PackRoot, err = s.fromProject(e.PackRoot)
+		if err != nil {
 			return err
 		}
 		at := slices.IndexFunc(s.lock.Packs, func(other Entry) bool { return s.sameOrigin(e, other) })
@@ -91,7 +93,8 @@ func (s *session) sync(ctx context.Context, at int) error {
 	}
 	base, from := render{}, ""
 	if locked.ExpandedAt != "" || s.manifest.Packs[e.Name()].Files != nil {
-		if base, err = s.base(ctx, locked); err != nil {
+		base, err = s.base(ctx, locked)
+		if err != nil {
 			return err
 		}
 		from = locked.Version
@@ -138,7 +141,8 @@ func (s *session) keepRequiredFiles() {
 	for i, file := range files {
 		title := map[string]string{spec.TextFile: "# Specification\n", spec.RulesFile: "# Rules\n"}[file.Path]
 		if title != "" && file.Outcome == Removed {
-			s.files.Files[file.Path], files[i].Outcome = []byte(title), Updated
+			s.files.Files[file.Path] = []byte(title)
+			files[i].Outcome = Updated
 		}
 	}
 }

@@ -136,13 +136,15 @@ func (s *session) origin(ctx context.Context, address string) (*origin, error) {
 	}
 	defer release()
 	o := &origin{}
-	if o.Mirror, err = git.OpenMirror(ctx, dir); err != nil {
+	o.Mirror, err = git.OpenMirror(ctx, dir)
+	if err != nil {
 		return nil, err
 	}
 	s.origins[address] = o
 	if !s.Offline {
 		err := o.Fetch(ctx, address)
-		if o.current = err == nil; !o.current {
+		o.current = err == nil
+		if !o.current {
 			o.trouble = finding.Line(scrub(err.Error(), address), 300)
 		}
 	}

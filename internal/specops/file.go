@@ -30,7 +30,8 @@ func (st *step) mergeFile(ctx context.Context, name string, doc *document.Docume
 	incoming, has := st.incoming[name]
 	file.File = File{Path: name, Upstream: change(base, had, incoming, has)}
 	if doc == nil {
-		if file.text, file.Outcome = incoming, Added; !has {
+		file.text, file.Outcome = incoming, Added
+		if !has {
 			file.Outcome = Unchanged
 		} else if file.Upstream == Unchanged && !force && !st.revived[name] {
 			file.Outcome = Kept // the project deleted it

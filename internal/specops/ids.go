@@ -50,7 +50,8 @@ func (r render) withPrefix(prefix string) render {
 
 // obstacles returns all that keeps a step from being merged.
 func (s *session) obstacles(st *step, local *spec.Spec) finding.List {
-	found, merged := s.collisions(st, local), s.report.filesThatAre(Conflict)
+	found := s.collisions(st, local)
+	merged := s.report.filesThatAre(Conflict)
 	for _, name := range st.names() {
 		doc, _ := s.read(name) // the merge reports a file that cannot be read
 		incoming, has := st.incoming[name]
@@ -83,7 +84,8 @@ func conflictLine(doc *document.Document) int {
 // collisions returns the ids that are new to the pack and mean something else in the project.
 func (s *session) collisions(st *step, local *spec.Spec) finding.List {
 	rowless := spec.Load(render{spec.TextFile: s.text(spec.TextFile)})
-	scenarios, known := scenarioRows(local), scenarioRows(st.old)
+	scenarios := scenarioRows(local)
+	known := scenarioRows(st.old)
 	var found finding.List
 	collide := func(id, file string, line int) {
 		fix := "add the pack with --id-prefix, as in --id-prefix AUTH for REQ-AUTH-001"

@@ -31,7 +31,8 @@ func (st *step) hold(files []mergedFile, project document.Source) {
 	}
 	for _, r := range st.old.Requirements {
 		whole := st.next.Get(r.ID) == nil && (edited[r.ID] || project.Exists(proof.Path(r.ID)) || slices.ContainsFunc(r.Rows, touched))
-		if delete(st.held, r.ID); whole {
+		delete(st.held, r.ID)
+		if whole {
 			st.held[r.ID] = true
 		}
 		for _, one := range r.Rows {

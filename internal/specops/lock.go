@@ -80,7 +80,8 @@ func readJSON[T any](source document.Source, name string, into *T) error {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			line = doc.LineAt(int(syntax.Offset) - 1)
 		} else if kind, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			line, why = doc.LineAt(int(kind.Offset)-1), fmt.Sprintf("%s cannot be this %s", cmp.Or(kind.Field, "the whole"), kind.Value)
+			line = doc.LineAt(int(kind.Offset) - 1)
+			why = fmt.Sprintf("%s cannot be this %s", cmp.Or(kind.Field, "the whole"), kind.Value)
 		}
 		return finding.New("bad_lock", "cannot be read: "+why, cmp.Or(doc.PasteFix(line), "restore the file from git")).At(name, line)
 	}
@@ -98,13 +99,15 @@ func (l lock) public() lock {
 // add lists a pack under a name of its own, and returns its index. The name is a folder's too.
 func (l *lock) add(e Entry) int {
 	taken := func(other Entry) bool {
-		a, b := strings.ToLower(e.Name()+"/"), strings.ToLower(other.Name()+"/")
+		a := strings.ToLower(e.Name() + "/")
+		b := strings.ToLower(other.Name() + "/")
 		return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 	}
 	from := strings.TrimSuffix(path.Base(cmp.Or(withoutSecrets(e.Repo), e.PackRoot)), ".git")
 	alias := strings.Trim(regexp.MustCompile(`[^\w-]+`).ReplaceAllString(from+"-"+e.PackID, "-"), "-")
 	for n := 1; slices.ContainsFunc(l.Packs, taken); n++ {
-		if e.Alias = alias; n > 1 {
+		e.Alias = alias
+		if n > 1 {
 			e.Alias = fmt.Sprintf("%s-%d", alias, n)
 		}
 	}
@@ -117,7 +120,8 @@ func (l lock) choose(name string) ([]int, error) {
 	var named, sameID []int
 	var names []string
 	for i, e := range l.Packs {
-		if names = append(names, e.Name()); name == "" || e.Name() == name {
+		names = append(names, e.Name())
+		if name == "" || e.Name() == name {
 			named = append(named, i)
 		} else if e.PackID == name {
 			sameID = append(sameID, i)

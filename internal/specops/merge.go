@@ -71,8 +71,11 @@ func paddedLike(base, text string) string {
 
 // markdown merges part by part, so that what others wrote next to the pack's text is no conflict.
 func (m *merger) markdown(ctx context.Context, baseText, localText, incomingText string) (string, error) {
-	base, local, incoming := readPage(baseText), readPage(localText), readPage(incomingText)
-	origin, here := pair(incoming.parts, base.parts, (*part).likeness), pair(base.parts, local.parts, (*part).likeness)
+	base := readPage(baseText)
+	local := readPage(localText)
+	incoming := readPage(incomingText)
+	origin := pair(incoming.parts, base.parts, (*part).likeness)
+	here := pair(base.parts, local.parts, (*part).likeness)
 	counterpart := m.alreadyThere(incoming, local, origin, here)
 	for next, old := range origin {
 		if one := here[old]; one != nil && (old.table != nil || !m.shared[old.fingerprint()] || next.text == old.text) {

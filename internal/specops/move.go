@@ -13,10 +13,13 @@ import (
 // followMoves gives a feature file that the project or the pack moved one path on all three sides,
 // so that it merges like any other. The rows say where it is, and the project's place wins.
 func (s *session) followMoves(st *step) error {
-	local, next := spec.Load(s.files), spec.Load(st.incoming)
+	local := spec.Load(s.files)
+	next := spec.Load(st.incoming)
 	for _, r := range spec.Load(st.base).Requirements {
 		for _, one := range r.Rows {
-			was, here, there := featureOf(r, one), featureOf(local.Get(r.ID), one), featureOf(next.Get(r.ID), one)
+			was := featureOf(r, one)
+			here := featureOf(local.Get(r.ID), one)
+			there := featureOf(next.Get(r.ID), one)
 			weMoved := here != was && !s.files.Exists(was) && !st.base.Exists(here) && !st.othersHave(here) && (here == there || !st.incoming.Exists(here))
 			theyMoved := there != was && !st.incoming.Exists(was) && !st.base.Exists(there)
 			switch {

@@ -35,7 +35,9 @@ type page struct {
 
 func readPage(text string) page {
 	doc := &document.Document{Text: text}
-	outline, starts, tables := doc.Outline(), map[int]*part{0: {level: belowHeadings}}, []document.Span{}
+	outline := doc.Outline()
+	starts := map[int]*part{0: {level: belowHeadings}}
+	tables := []document.Span{}
 	lines := append(document.Lines(text), document.Line{Start: len(text)})
 	for _, found := range outline.Tables {
 		if t := readTable(doc, lines, found); t != nil {
@@ -57,9 +59,12 @@ func readPage(text string) page {
 		}
 	}
 	var p page
-	offsets, title, section := append(sorted(starts), len(text)), "", &part{}
+	offsets := append(sorted(starts), len(text))
+	title := ""
+	section := &part{}
 	for i, start := range offsets[:len(offsets)-1] {
-		one, whole := starts[start], text[start:offsets[i+1]]
+		one := starts[start]
+		whole := text[start:offsets[i+1]]
 		before, content, after := cutBlankLines(whole)
 		if n := len(p.parts); n == 0 {
 			p.lead += before
@@ -74,7 +79,8 @@ func readPage(text string) page {
 		} else if one.level <= section.level {
 			section = &part{}
 		}
-		if one.text, one.gap, one.title, one.owner = content, after, title, section.key; content != "" {
+		one.text, one.gap, one.title, one.owner = content, after, title, section.key
+		if content != "" {
 			p.parts = append(p.parts, one)
 		}
 	}
@@ -87,7 +93,8 @@ func cutBlankLines(text string) (before, content, after string) {
 	if first < 0 {
 		return text, "", ""
 	}
-	start, last := strings.LastIndexByte(text[:first], '\n')+1, len(strings.TrimRight(text, " \t\n"))
+	start := strings.LastIndexByte(text[:first], '\n') + 1
+	last := len(strings.TrimRight(text, " \t\n"))
 	end := last + strings.IndexByte(text[last:], '\n') + 1
 	return text[:start], text[start:end], text[end:]
 }
@@ -153,7 +160,9 @@ func (p *part) likeness(other *part) int {
 	if p.owner != other.owner || (p.table == nil) != (other.table == nil) || p.key != other.key && (p.table != nil || p.isRequirement() || other.isRequirement()) {
 		return 0
 	}
-	mine, theirs, common := p.items(), map[string]bool{}, 0
+	mine := p.items()
+	theirs := map[string]bool{}
+	common := 0
 	for _, item := range other.items() {
 		theirs[item] = true
 	}

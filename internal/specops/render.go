@@ -30,7 +30,8 @@ func (s *session) incoming(ctx context.Context, locked Entry) (Entry, render, er
 		return e, nil, err
 	}
 	e.Commit = string(commit)
-	if e.Digest, err = pack.Digest(files); err != nil {
+	e.Digest, err = pack.Digest(files)
+	if err != nil {
 		return e, nil, err
 	}
 	if err := s.stop(s.moved(locked, e)); err != nil {
@@ -40,7 +41,8 @@ func (s *session) incoming(ctx context.Context, locked Entry) (Entry, render, er
 	if err != nil {
 		return e, nil, inPack(e, err)
 	}
-	if e.Vars, err = s.variables(files, p, locked); err != nil {
+	e.Vars, err = s.variables(files, p, locked)
+	if err != nil {
 		return e, nil, err
 	}
 	r, err := renderPack(p, e)
@@ -75,7 +77,8 @@ func (s *session) variables(files document.Source, p *pack.Pack, locked Entry) (
 	if err := errors.Join(givenErr, err); err != nil {
 		return nil, err
 	}
-	vars, unused := map[string]string{}, maps.Clone(s.Vars)
+	vars := map[string]string{}
+	unused := maps.Clone(s.Vars)
 	for _, name := range names {
 		content, _ := files.ReadFile(name) // rendering reports a file that it needs and cannot read
 		if doc, err := document.Decode(name, content); err == nil {

@@ -102,7 +102,8 @@ func (r Report) filesThatAre(outcome Outcome) []string {
 // noteStale finds what was done and changes its meaning. Where only a row says that it was done,
 // a note of the old wording is all that lets it show as stale.
 func (s *session) noteStale() error {
-	before, after := s.project.OnDisk(), project.NewView(s.files).Spec()
+	before := s.project.OnDisk()
+	after := project.NewView(s.files).Spec()
 	standings, _ := before.Standings() // a broken proof is for validate to report
 	for _, old := range standings {
 		next := after.Get(old.ID)
@@ -126,7 +127,8 @@ func (s *session) noteConflicts() bool {
 	for _, name := range names {
 		message, fix := "you and the pack changed the same lines", "keep what you want between the markers, remove them, and commit"
 		if s.AbortOnConflict || s.DryRun {
-			message, fix = message+"; nothing is written", "run `sluice specops sync` without --abort-on-conflict or --dry-run to get conflict markers"
+			message = message + "; nothing is written"
+			fix = "run `sluice specops sync` without --abort-on-conflict or --dry-run to get conflict markers"
 		}
 		doc, _ := s.read(name) // it was just merged
 		s.tell(finding.New("sync_conflict", message, fix).At(name, conflictLine(doc)))
@@ -138,7 +140,8 @@ func (s *session) noteConflicts() bool {
 func (s *session) protectUncommitted(ctx context.Context) error {
 	var found finding.List
 	for _, name := range s.report.filesThatAre(Overwritten) {
-		name, committed := cmp.Or(s.movedFrom[name], name), false
+		name := cmp.Or(s.movedFrom[name], name)
+		committed := false
 		if repo, file := s.project.Repo, s.project.InRepo(name); repo != nil {
 			unsaved, err := repo.Unsaved(ctx, repo.Top, file)
 			if err != nil {

@@ -7,7 +7,8 @@ import (
 
 // mergeRows edits the local page's rows. A row is found by its id, in whichever table it now stands.
 func (m *merger) mergeRows(base, local, incoming page, counterpart map[*part]*part) {
-	origin, here := pair(incoming.rows(), base.rows(), (*row).likeness), pair(base.rows(), local.rows(), (*row).likeness)
+	origin := pair(incoming.rows(), base.rows(), (*row).likeness)
+	here := pair(base.rows(), local.rows(), (*row).likeness)
 	spare := slices.DeleteFunc(local.rows(), func(r *row) bool { return hasValue(here, r) })
 	for _, next := range incoming.parts {
 		if next.table == nil || counterpart[next] == nil {

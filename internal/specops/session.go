@@ -75,10 +75,12 @@ func transact(ctx context.Context, p *project.Project, options Options, work fun
 
 // stage returns the files that a command's work comes to.
 func (s *session) stage(ctx context.Context, work func(*session) error) (files map[string][]byte, err error) {
-	if s.lock, err = readLock(s.files); err != nil {
+	s.lock, err = readLock(s.files)
+	if err != nil {
 		return nil, err
 	}
-	if s.manifest, err = readManifest(s.files); err != nil {
+	s.manifest, err = readManifest(s.files)
+	if err != nil {
 		return nil, err
 	}
 	if err := work(s); err != nil {

@@ -47,9 +47,11 @@ func readTable(doc *document.Document, lines []document.Line, found document.Tab
 	t.Span = document.Span{Start: lines[found.Header.Line-1].Start, End: lines[found.Header.Line+1].Start}
 	t.head = doc.Text[t.Start:t.End]
 	for _, line := range found.Rows {
-		start, end := lines[line.Line-1].Start, lines[line.Line].Start
+		start := lines[line.Line-1].Start
+		end := lines[line.Line].Start
 		r := &row{Row: line, doc: doc, table: t, start: start, before: doc.Text[t.End:start], text: doc.Text[start:end]}
-		if r.key = bare(r.Text(0)); t.kind == matrixKind {
+		r.key = bare(r.Text(0))
+		if t.kind == matrixKind {
 			r.key = rowKey(r.cell("scenario"), r.cell("requirement"), r.cell("feature"))
 		}
 		t.rows, t.End = append(t.rows, r), end
