@@ -3,6 +3,7 @@ package author
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"sluice/internal/finding"
 	"sluice/internal/project"
@@ -102,5 +103,8 @@ func (s *session) noteByHand(ctx context.Context, r *spec.Requirement, files map
 	}
 	name, content, err := note.File()
 	files[name] = content
-	return err
+	if err != nil {
+		return fmt.Errorf("write the note that it was done by hand: %w", err)
+	}
+	return nil
 }

@@ -62,7 +62,10 @@ func (v *Validation) add(ctx context.Context, p *project.Project, request Checki
 	v.Requirements += len(specs.Requirements)
 	v.Features += specs.FeatureCount()
 	if specs.Matrix != nil {
-		v.TraceabilityMode = map[bool]string{false: "rich", true: "legacy"}[specs.Matrix.Legacy]
+		v.TraceabilityMode = "rich"
+		if specs.Matrix.Legacy {
+			v.TraceabilityMode = "legacy"
+		}
 	}
 	if request.AgainstLock {
 		checked, drift := specops.CheckLock(ctx, p)

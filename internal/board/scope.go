@@ -32,12 +32,18 @@ func ParseScope(text string) Extent {
 		rest, quoted := strings.CutPrefix(text, "`")
 		if quoted {
 			word, text, _ = strings.Cut(rest, "`")
-		} else if word, text, _ = strings.Cut(text, " "); strings.HasSuffix(word, ",") || strings.HasSuffix(word, ";") {
-			word = word[:len(word)-1]
+		} else {
+			word, text, _ = strings.Cut(text, " ")
+			if strings.HasSuffix(word, ",") || strings.HasSuffix(word, ";") {
+				word = word[:len(word)-1]
+			}
 		}
-		switch glob := cleanGlob(word); {
+		glob := cleanGlob(word)
+		fits := fs.ValidPath(glob) && word != "" && len(glob) <= longestGlob && len(e.Globs) < mostGlobs
+		looksLikePath := strings.ContainsAny(strings.TrimSuffix(word, "."), "/\\.*") && !strings.HasPrefix(word, "(")
+		switch {
 		case !quoted && (word == "and" || word == "."):
-		case fs.ValidPath(glob) && word != "" && len(glob) <= longestGlob && len(e.Globs) < mostGlobs && (quoted || strings.ContainsAny(strings.TrimSuffix(word, "."), "/\\.*") && word[0] != '('):
+		case fits && (quoted || looksLikePath):
 			e.Globs = append(e.Globs, glob)
 		default:
 			return Extent{e.Globs, true}

@@ -135,7 +135,10 @@ func (b *Board) migrate() error {
 		return finding.New("board_unclosed", "a heading written at the end would not be read as one", "close the code block or the comment that is open").At(TodoFile, 0)
 	}
 	if line := b.headings[at].line + 1; len(b.labelled("Retention")) == 0 {
-		gap := map[bool]string{true: "\n"}[line < len(b.lines) && !b.lines[line].Blank()]
+		gap := ""
+		if line < len(b.lines) && !b.lines[line].Blank() {
+			gap = "\n"
+		}
 		b.splice(line, line, "\nRetention: 5\n"+gap)
 	}
 	return nil

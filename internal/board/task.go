@@ -202,7 +202,11 @@ func (t *Task) ticked(done bool) *Task {
 		return t
 	}
 	text := []byte(t.Text())
-	text[t.lines[0].MarkAt-t.lines[0].Start] = map[bool]byte{true: 'x', false: ' '}[done]
+	mark := byte(' ')
+	if done {
+		mark = 'x'
+	}
+	text[t.lines[0].MarkAt-t.lines[0].Start] = mark
 	return t.rewritten(string(text))
 }
 

@@ -44,7 +44,11 @@ func (e Entry) Trailers(project string) string {
 	if e.Section != "" {
 		text = "Changelog: " + e.Section + " · " + finding.Line(e.Line, 200) + "\n"
 	}
-	text += "Breaking: " + map[bool]string{true: "yes", false: "no"}[e.Breaking] + "\n"
+	if e.Breaking {
+		text += "Breaking: yes\n"
+	} else {
+		text += "Breaking: no\n"
+	}
 	if project != "" {
 		text += "Project: " + finding.Line(project, 300) + "\n"
 	}
@@ -55,7 +59,7 @@ func (e Entry) Trailers(project string) string {
 // One that names no section is a change, and so is the subject of a commit that only says that it breaks something.
 func InMessage(message, project string) []Entry {
 	var entries []Entry
-	var of []string
+	var projects []string      // of each entry
 	open, folding := false, -1 // the indentation of a trailer that may go on in the next line
 	for line := range strings.Lines(message) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
@@ -72,7 +76,7 @@ func InMessage(message, project string) []Entry {
 			open = !slices.Contains([]string{"", "none", "no", "skip"}, strings.ToLower(value))
 			if open {
 				entries = append(entries, entryOf(value))
-				of = append(of, "")
+				projects = append(projects, "")
 				folding = indent
 			}
 		case "breaking":
@@ -80,18 +84,18 @@ func InMessage(message, project string) []Entry {
 				entries[last].Breaking = breaks
 			} else if subject, _, _ := strings.Cut(message, "\n"); breaks {
 				entries = append(entries, Entry{Section: "Changed", Line: finding.Line(subject, 300), Breaking: true})
-				of = append(of, "")
+				projects = append(projects, "")
 				open = true
 			}
 		case "project":
 			if open {
-				of[last] = value
+				projects[last] = value
 			}
 		}
 	}
 	var own []Entry
 	for i, e := range entries {
-		if of[i] == project && e.Line != "" {
+		if projects[i] == project && e.Line != "" {
 			own = append(own, e)
 		}
 	}

@@ -224,19 +224,27 @@ func (p *Page) take(e Entry) (section, item string) {
 	unreleased, _ := p.find(Version{})
 	heading := -1
 	for i := unreleased.start; i < unreleased.end; i++ {
-		if line := p.lines[i]; line.IsHeading() {
+		line := p.lines[i]
+		if line.IsHeading() {
 			section, heading = sectionNamed(line.Content), i
-		} else if !line.Item || line.Indent > 0 {
 			continue
-		} else if end := p.itemEnd(i); e.markedIn(Marks(p.text(i, end))) {
-			item = p.text(i, end)
-			if section != "" && strings.TrimSpace(p.text(heading+1, i)+p.text(end, p.subsectionEnd(heading, unreleased.end))) == "" {
-				i = heading
-				end = p.subsectionEnd(heading, unreleased.end)
-			}
-			p.splice(i, end, "")
-			return section, item
 		}
+		if !line.Item || line.Indent > 0 {
+			continue
+		}
+		from, to := i, p.itemEnd(i)
+		item = p.text(from, to)
+		if !e.markedIn(Marks(item)) {
+			continue
+		}
+		if section != "" {
+			end := p.subsectionEnd(heading, unreleased.end)
+			if strings.TrimSpace(p.text(heading+1, from)+p.text(to, end)) == "" {
+				from, to = heading, end // a section goes with its last item
+			}
+		}
+		p.splice(from, to, "")
+		return section, item
 	}
 	return "", ""
 }

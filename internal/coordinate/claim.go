@@ -113,7 +113,7 @@ func weigh(ctx context.Context, p *project.Project, b *board.Board, wanted *boar
 		return other.Task == wanted.ID || other.Prose || len(board.Overlapping(scope, other.Scope)) > 0
 	})
 	if err != nil {
-		return v, held, err
+		return v, held, fmt.Errorf("look at other worktrees and branches: %w", err)
 	}
 	places = append([]board.Place{{Claims: b.Claims(), Ending: "if another branch has ended that claim, merge it; `sluice board claim --reclaim` takes a task over"}}, places...)
 	for i := range places {
@@ -123,9 +123,12 @@ func weigh(ctx context.Context, p *project.Project, b *board.Board, wanted *boar
 		}
 	}
 	underway, err := p.Underway()
+	if err != nil {
+		return v, held, fmt.Errorf("list the changes under way: %w", err)
+	}
 	running := board.Place{Live: true, Ending: "that claim ends with `sluice land` or `sluice reject`"}
 	for _, change := range underway {
 		running.Claims = append(running.Claims, change.Claim)
 	}
-	return board.Weigh(wanted, append(places, running)), held, err
+	return board.Weigh(wanted, append(places, running)), held, nil
 }

@@ -5,6 +5,7 @@ package coordinate
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,10 +75,13 @@ func keepRemoved(p *project.Project, entries []string) error {
 	}
 	file, err := os.OpenFile(filepath.Join(p.Store.Dir, removedFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	if err != nil {
-		return err
+		return fmt.Errorf("keep a copy of the removed entries: %w", err)
 	}
 	_, err = file.WriteString(strings.Join(entries, "\n") + "\n")
-	return errors.Join(err, file.Close())
+	if err := errors.Join(err, file.Close()); err != nil {
+		return fmt.Errorf("keep a copy of the removed entries: %w", err)
+	}
+	return nil
 }
 
 // nextID returns an id that the files have nowhere, and never had.
@@ -87,13 +91,13 @@ func (o *Outcome) nextID(ctx context.Context, p *project.Project, prefix string,
 		var err error
 		history, err = p.Repo.WrittenIn(ctx, git.AllRefs, files[0])
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("read the history of %s: %w", files[0], err)
 		}
 	}
 	var err error
 	o.numbers, err = p.Numbering(ctx, files, history)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("find the ids in use: %w", err)
 	}
 	return o.numbers.Next(prefix), nil
 }

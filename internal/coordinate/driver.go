@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -63,10 +64,18 @@ func merge(ctx context.Context, base, ours, theirs *document.Document) (content 
 	merged, conflicts, evicted := board.Merge(board.Parse(base), board.Parse(ours), board.Parse(theirs))
 	if merged != nil {
 		content, err = merged.Bytes()
-	} else if text, conflict, mergeErr := git.MergeText(ctx, git.TextMerge{Base: base.Plain(), Ours: ours.Plain(), Theirs: theirs.Plain(), OursLabel: "ours", TheirsLabel: "theirs"}); mergeErr != nil {
-		return nil, nil, mergeErr
-	} else if content, err = ours.Rewrite(text); conflict {
-		conflicts = []string{"the same lines"}
+	} else {
+		texts := git.TextMerge{
+			Base: base.Plain(), Ours: ours.Plain(), Theirs: theirs.Plain(), OursLabel: "ours", TheirsLabel: "theirs",
+		}
+		text, conflict, mergeErr := git.MergeText(ctx, texts)
+		if mergeErr != nil {
+			return nil, nil, fmt.Errorf("merge the board line by line: %w", mergeErr)
+		}
+		content, err = ours.Rewrite(text)
+		if conflict {
+			conflicts = []string{"the same lines"}
+		}
 	}
 	if len(evicted) > 0 {
 		found = append(found, finding.Note("board_retention", "retention removed "+strings.Join(evicted, ", "), "").At(board.TodoFile, 0))

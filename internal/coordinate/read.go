@@ -3,6 +3,7 @@ package coordinate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func List(ctx context.Context, p *project.Project) (Listing, error) {
 	}
 	claims, err := p.Claims(ctx)
 	if err != nil {
-		return listing, err
+		return listing, fmt.Errorf("gather the claims: %w", err)
 	}
 	for _, claim := range claims {
 		if at := slices.IndexFunc(listing.Tasks, func(t Task) bool { return t.ID == claim.Task }); at >= 0 && claim.Where != "" {

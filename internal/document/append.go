@@ -35,7 +35,7 @@ func (d *Document) Append(block string) Edit {
 func (d *Document) AppendRows(table Table, rows [][]string) Edit {
 	end := d.nextLine(d.nextLine(table.Header.Cells[0].Start))
 	if n := len(table.Rows); n > 0 {
-		d.LineAt(0)
+		d.LineAt(0) // fills lineStarts
 		end = d.nextLine(d.lineStarts[table.Rows[n-1].Line-1])
 	}
 	var text strings.Builder

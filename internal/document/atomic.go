@@ -2,6 +2,7 @@ package document
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -45,11 +46,11 @@ func isTemp(name string) bool {
 
 func writeAtomic(path string, content []byte, durable bool, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
+		return fmt.Errorf("save %s: %w", path, err)
 	}
 	temp, err := os.CreateTemp(filepath.Dir(path), tempPrefix)
 	if err != nil {
-		return err
+		return fmt.Errorf("save %s: %w", path, err)
 	}
 	_, err = temp.Write(content)
 	if err == nil && mode != 0o600 {
@@ -64,6 +65,7 @@ func writeAtomic(path string, content []byte, durable bool, mode fs.FileMode) er
 	}
 	if err != nil {
 		_ = os.Remove(temp.Name())
+		return fmt.Errorf("save %s: %w", path, err)
 	}
-	return err
+	return nil
 }

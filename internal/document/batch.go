@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -120,7 +121,7 @@ func (b Batch) Write(files map[string][]byte) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		old, err := b.content(name)
 		if err != nil {
-			return err
+			return fmt.Errorf("keep the old content of %s: %w", name, err)
 		}
 		j.Files = append(j.Files, swapped{name, old, files[name]})
 	}
@@ -159,7 +160,7 @@ func (b Batch) Undo() error {
 			err = b.put(file.Name, file.Old)
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("take back the unfinished write of %s: %w", file.Name, err)
 		}
 	}
 	return b.put(b.Journal, nil)

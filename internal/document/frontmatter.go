@@ -4,8 +4,11 @@ import "strings"
 
 // frontMatterEnd returns the number of lines that the front matter takes.
 func frontMatterEnd(lines []Line) int {
-	if len(lines) < 2 || strings.TrimSpace(lines[0].Text) != "---" || lines[1].Item || lines[1].Level > 0 || !strings.Contains(lines[1].Text, ":") {
+	if len(lines) < 2 || strings.TrimSpace(lines[0].Text) != "---" {
 		return 0
+	}
+	if first := lines[1]; first.Item || first.Level > 0 || !strings.Contains(first.Text, ":") {
+		return 0 // the dashes are a rule
 	}
 	for i, line := range lines[1:] {
 		if strings.TrimRight(line.Text, " \t") == "---" {

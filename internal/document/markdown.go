@@ -31,16 +31,23 @@ type Block struct {
 	Line int
 }
 
-// parse finds the blocks. Nothing here needs what is inline, and the library's tables would take
-// most of the time of reading a large matrix.
+// parse finds the blocks. Nothing here needs what is inline. Tables are left to takeTables, since the
+// library's end at a blank line and drop the cells that a row has too many.
 func parse(text string) ast.Node {
 	var blocks []util.PrioritizedValue[parser.BlockParser]
-	lists := shallow{parser.NewListParser()}
-	quotes := shallow{parser.NewBlockquoteParser()}
-	for priority, block := range []parser.BlockParser{
-		parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(), lists, parser.NewListItemParser(), parser.NewCodeBlockParser(),
-		parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), quotes, parser.NewHTMLBlockParser(), parser.NewParagraphParser(),
-	} {
+	inOrder := []parser.BlockParser{
+		parser.NewSetextHeadingParser(),
+		parser.NewThematicBreakParser(),
+		shallow{parser.NewListParser()},
+		parser.NewListItemParser(),
+		parser.NewCodeBlockParser(),
+		parser.NewATXHeadingParser(),
+		parser.NewFencedCodeBlockParser(),
+		shallow{parser.NewBlockquoteParser()},
+		parser.NewHTMLBlockParser(),
+		parser.NewParagraphParser(),
+	}
+	for priority, block := range inOrder {
 		blocks = append(blocks, util.Prioritized(block, priority))
 	}
 	// The library misses an empty list item that ends in CRLF. A space keeps the offsets.
@@ -88,7 +95,10 @@ func (d *Document) Outline() Outline {
 				body = d.nextLine(body) // the underline
 			}
 			open = append(open, len(o.Headings))
-			o.Headings = append(o.Headings, Heading{node.Level, d.Slice(title), d.LineAt(title.Start), d.lineStart(title.Start), Span{body, len(d.Text)}})
+			o.Headings = append(o.Headings, Heading{
+				Level: node.Level, Title: d.Slice(title), Line: d.LineAt(title.Start),
+				Start: d.lineStart(title.Start), Body: Span{body, len(d.Text)},
+			})
 		case *ast.Paragraph:
 			lines := d.takeTables(&o, node.Source())
 			if len(lines) == 0 {

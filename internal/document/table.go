@@ -41,13 +41,12 @@ func (r Row) Text(column int) string {
 // comments, which ends the table for Markdown but not for them.
 func (d *Document) takeTables(o *Outline, lines []text.Segment) (prose []text.Segment) {
 	first := -1 // the first row of the body
-	for i := 1; i < len(lines) && first < 0; i++ {
-		if rule := d.Text[lines[i].Start:lines[i].Stop]; strings.Contains(rule, "-") && strings.Trim(rule, "|-: \t\r\n") == "" {
-			if header := d.row(lines[i-1], -1); len(header.Cells) == len(d.row(lines[i], -1).Cells) && len(header.Cells) > 0 {
-				o.Tables = append(o.Tables, Table{Header: header})
-				prose = lines[:i-1]
-				first = i + 1
-			}
+	for i := 1; i < len(lines); i++ {
+		header, ok := d.header(lines[i-1], lines[i])
+		if ok {
+			o.Tables = append(o.Tables, Table{Header: header})
+			prose, first = lines[:i-1], i+1
+			break
 		}
 	}
 	if first < 0 && (len(o.Tables) == 0 || d.Text[lines[0].Start] != '|') {
@@ -61,6 +60,16 @@ func (d *Document) takeTables(o *Outline, lines []text.Segment) (prose []text.Se
 	return prose
 }
 
+// header reads a line as a table's header, if a rule such as |---|---| with as many cells is below it.
+func (d *Document) header(line, below text.Segment) (Row, bool) {
+	rule := d.Text[below.Start:below.Stop]
+	if !strings.Contains(rule, "-") || strings.Trim(rule, "|-: \t\r\n") != "" {
+		return Row{}, false
+	}
+	header := d.row(line, -1)
+	return header, len(header.Cells) > 0 && len(header.Cells) == len(d.row(below, -1).Cells)
+}
+
 // row splits a line at the pipes that are not escaped. A width of -1 takes all its cells.
 func (d *Document) row(line text.Segment, width int) Row {
 	const space = " \t\r\n"
@@ -72,7 +81,8 @@ func (d *Document) row(line text.Segment, width int) Row {
 			continue
 		}
 		written := strings.Trim(d.Text[start:end], space)
-		if at := start + strings.Index(d.Text[start:end], written); len(row.Cells) != width {
+		if len(row.Cells) != width {
+			at := start + strings.Index(d.Text[start:end], written)
 			row.Cells = append(row.Cells, Cell{Span{at, at + len(written)}, strings.ReplaceAll(written, `\|`, "|")})
 		} else if written != "" {
 			row.Overflows = true

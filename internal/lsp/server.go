@@ -5,6 +5,7 @@ package lsp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -70,8 +71,8 @@ func (s *server) watch(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-s.conn.Done():
-			if err := s.conn.Err(); !errors.Is(err, io.EOF) {
-				return err
+			if err := s.conn.Err(); err != nil && !errors.Is(err, io.EOF) {
+				return fmt.Errorf("talk to the editor: %w", err)
 			}
 			return nil
 		case <-s.wake:

@@ -38,7 +38,8 @@ func inputSchema[T any]() *jsonschema.Schema {
 // outputSchema requires only the findings, as a refusal has no payload.
 func outputSchema[T any]() *jsonschema.Schema {
 	schema := schemaOf[T]()
-	schema.Properties["status"], schema.Properties["page"] = &jsonschema.Schema{Type: "array", Items: schemaOf[finding.Finding]()}, schemaOf[page]()
+	schema.Properties["status"] = &jsonschema.Schema{Type: "array", Items: schemaOf[finding.Finding]()}
+	schema.Properties["page"] = schemaOf[page]()
 	schema.Required = []string{"status"}
 	spellOutTypes(schema)
 	return schema

@@ -78,7 +78,10 @@ func (p *Pack) draft(files Draft) (Draft, error) {
 	var text bytes.Buffer
 	err = writer.Execute(&text, p)
 	files[File] = text.Bytes()
-	return files, err
+	if err != nil {
+		return nil, fmt.Errorf("fill in the template of %s: %w", File, err)
+	}
+	return files, nil
 }
 
 // Names returns the paths of the files, sorted.

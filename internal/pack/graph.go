@@ -65,7 +65,11 @@ func (s shapes) write(g diagram.Graph) string {
 	const widestLabel = 80
 	var out strings.Builder
 	for i, node := range g.Nodes {
-		fmt.Fprintf(&out, map[bool]string{false: s.node, true: s.missing}[node.Class == "missing"], i+1, s.escape.Replace(finding.Line(node.Label, widestLabel)))
+		format := s.node
+		if node.Class == "missing" {
+			format = s.missing
+		}
+		fmt.Fprintf(&out, format, i+1, s.escape.Replace(finding.Line(node.Label, widestLabel)))
 	}
 	for _, edge := range g.Edges {
 		fmt.Fprintf(&out, s.edge, edge[0]+1, edge[1]+1)

@@ -47,7 +47,7 @@ func formatOf(f *file) Format {
 	return f.formatByPlace()
 }
 
-// formatBy goes by content. The file's place settles only what two formats could both hold.
+// formatBy goes by content. The file's place decides only what two formats could both hold.
 func (f *file) formatBy(has func(func(document.Line) bool) bool) Format {
 	place := f.formatByPlace()
 	headings := has(isTaskHeading)

@@ -3,6 +3,7 @@ package scaffold
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -64,7 +65,10 @@ func renderFolder(folder string, data page, files map[string][]byte) error {
 		var out bytes.Buffer
 		err = parsed.Execute(&out, data)
 		files[strings.TrimSuffix(strings.TrimPrefix(name, folder+"/"), ".tmpl")] = out.Bytes()
-		return err
+		if err != nil {
+			return fmt.Errorf("fill in the template %s: %w", name, err)
+		}
+		return nil
 	})
 }
 

@@ -4,6 +4,7 @@ package scaffold
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -53,7 +54,7 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 	}
 	o.ProjectDir, err = filepath.Abs(filepath.Join(request.Out, values.get(slugKey)))
 	if err != nil {
-		return o, err
+		return o, fmt.Errorf("find the project's folder: %w", err)
 	}
 	if err := checkFree(o.ProjectDir, request.Force); err != nil {
 		return o, err
@@ -92,8 +93,11 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 func (o *Outcome) write(ctx context.Context, request Request, files map[string][]byte, message string) (err error) {
 	if request.DryRun {
 		o.Written = append(o.Written, slices.Sorted(maps.Keys(files))...)
-	} else if o.Written, err = writeNew(o.ProjectDir, files); err != nil {
-		return err
+	} else {
+		o.Written, err = writeNew(o.ProjectDir, files)
+		if err != nil {
+			return err
+		}
 	}
 	withGit := !request.DryRun && !request.NoGit
 	if withGit { // first, so that git can say which skills it ignores

@@ -104,7 +104,7 @@ func (s skeleton) install(ctx context.Context, files map[string][]byte) error {
 	}
 	scratch, err := os.MkdirTemp("", "sluice-new-")
 	if err != nil {
-		return err
+		return fmt.Errorf("make a folder to try the skeleton in: %w", err)
 	}
 	defer os.RemoveAll(scratch)
 	if _, err := writeNew(scratch, files); err != nil {
@@ -113,7 +113,7 @@ func (s skeleton) install(ctx context.Context, files map[string][]byte) error {
 	for _, command := range []string{s.lock, s.settings.Test.Run} {
 		argv, env, err := shell.Shell("exec 2>&1; "+command, shell.Values{"report": {filepath.Join(scratch, "report")}})
 		if err != nil {
-			return err
+			return fmt.Errorf("read the command %q: %w", command, err)
 		}
 		if said, err := (proc.Cmd{Argv: argv, Dir: scratch, Env: append(git.Environ(), env...)}).Output(ctx); err != nil {
 			return finding.New("install_failed", fmt.Sprintf("nothing was written, as `%s` failed (%v): %s", command, err, finding.Tail(string(said), 1200)),
@@ -123,7 +123,7 @@ func (s skeleton) install(ctx context.Context, files map[string][]byte) error {
 	for _, name := range s.locks {
 		files[name], err = document.Folder(scratch).ReadFile(name)
 		if err != nil {
-			return err
+			return fmt.Errorf("take the lock file that `%s` writes: %w", s.lock, err)
 		}
 	}
 	return nil

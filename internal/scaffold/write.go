@@ -3,6 +3,7 @@ package scaffold
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -23,7 +24,7 @@ func writeNew(dir string, files map[string][]byte) ([]string, error) {
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return written, err
+		return written, fmt.Errorf("open the project's folder: %w", err)
 	}
 	defer root.Close()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -66,7 +67,10 @@ func makeRepository(ctx context.Context, dir string) error {
 		return nil
 	}
 	_, err := proc.Cmd{Argv: []string{"git", "init", "--quiet"}, Dir: dir, Env: git.Environ()}.Output(ctx)
-	return err
+	if err != nil {
+		return fmt.Errorf("make a git repository: %w", err)
+	}
+	return nil
 }
 
 // needIdle refuses a folder that is a repository in which nothing could be committed now.
@@ -76,7 +80,7 @@ func needIdle(ctx context.Context, dir string) error {
 	}
 	repo, err := git.Open(ctx, dir)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the repository in %s: %w", dir, err)
 	}
 	defer repo.Close()
 	return repo.NeedIdle()

@@ -30,7 +30,7 @@ func (f *feature) parse() {
 	parser.StopAtFirstError(true)
 	err := parser.Parse(&lines, gherkin.NewMatcher(gherkin.DialectsBuiltin()))
 	switch {
-	case c.overgrown():
+	case c.tooLarge():
 		f.scenarios = nil
 		f.fault = finding.List{document.TooLarge(f.name, 1, "with the description, background and tags that each inherits, the scenarios are over 100 times the size of this file",
 			"shorten what they share, or split the file")}
@@ -45,8 +45,8 @@ func (f *feature) parse() {
 		fail(1, "this file has no Feature", `write "Feature:" and its scenarios, or remove the file`)
 	case c.raggedRow > 0:
 		fail(c.raggedRow, "not valid Gherkin: inconsistent cell count within the table", "give every row as many cells as the first")
-	case c.swallowed > 0:
-		fail(c.swallowed, "this looks like a step, but Gherkin reads it as a description", `check the spelling of its first word, that a plain space follows it, and the "Scenario:" line above it`)
+	case c.misreadStep > 0:
+		fail(c.misreadStep, "this looks like a step, but Gherkin reads it as a description", `check the spelling of its first word, that a plain space follows it, and the "Scenario:" line above it`)
 	}
 }
 
@@ -123,30 +123,36 @@ func (s *lineScanner) Scan() (line *gherkin.Line, atEnd bool, err error) {
 type collector struct {
 	*feature
 	section gherkin.TokenType // the kind of the last title line
-	// said is the meaning so far: the feature's part, the rule's part, and the open scenario's.
-	said                []byte
-	ofFeature, ofRule   int
+	// meaning is what counts for the hash so far: the feature's part, the rule's part, and the open scenario's.
+	// The first two end at featureEnd and ruleEnd.
+	meaning             []byte
+	featureEnd, ruleEnd int
+
 	inRule, inDocString bool
 	pending, ruleTags   []tag
 	open                *Scenario
 	capitalSteps        []capitalStep
 	tableWidth          int
 	raggedRow           int // the first row with another width than its table
-	given, suspect      int // in this description: a line that starts like a first step, and that line once a Then follows
-	swallowed           int // the first suspect of a section that has no real steps
-	inherited           int // what the scenarios and rules so far hold of their feature's and rule's text and tags
+
+	// given is a line of this description that starts like a first step. It becomes suspect once a Then follows.
+	given, suspect int
+	// misreadStep is the first suspect of a section that has no real steps.
+	misreadStep int
+	// inherited counts the bytes that scenarios and rules have copied from above them.
+	inherited int
 }
 
 const tagWeight = 24 // bytes that a copy of a tag takes
 
-func (c *collector) overgrown() bool { return c.inherited > 100*len(c.text) }
+func (c *collector) tooLarge() bool { return c.inherited > 100*len(c.text) }
 
 func (*collector) StartRule(gherkin.RuleType) (bool, error) { return true, nil }
 func (*collector) EndRule(gherkin.RuleType) (bool, error)   { return true, nil }
 func (*collector) Reset()                                   {}
 
 func (c *collector) Build(token *gherkin.Token) (bool, error) {
-	if c.overgrown() {
+	if c.tooLarge() {
 		return true, nil
 	}
 	line := token.Location.Line
@@ -159,7 +165,7 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 		c.begin(token)
 	case gherkin.TokenTypeStepLine:
 		c.tableWidth, c.suspect = 0, 0
-		c.say("\n", token.Keyword, token.Text)
+		c.add("\n", token.Keyword, token.Text)
 	case gherkin.TokenTypeDocStringSeparator:
 		c.inDocString = !c.inDocString
 	case gherkin.TokenTypeTableRow:
@@ -167,13 +173,13 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 			c.raggedRow = line
 		}
 		c.tableWidth = len(token.Items)
-		c.say("\n")
+		c.add("\n")
 		for _, cell := range token.Items {
-			c.say("\x00", cell.Text)
+			c.add("\x00", cell.Text)
 		}
 	case gherkin.TokenTypeOther:
 		if c.inDocString {
-			c.say("\n\x01", token.Text)
+			c.add("\n\x01", token.Text)
 		} else if keyword := c.keywordInCapitals(token); keyword != "" {
 			c.capitalSteps = append(c.capitalSteps, capitalStep{line, keyword})
 		} else if c.section != gherkin.TokenTypeBackgroundLine && c.section != gherkin.TokenTypeExamplesLine {
@@ -185,8 +191,8 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 
 // begin ends a section and starts the next.
 func (c *collector) begin(token *gherkin.Token) {
-	if c.swallowed == 0 {
-		c.swallowed = c.suspect
+	if c.misreadStep == 0 {
+		c.misreadStep = c.suspect
 	}
 	tags, first := c.pending, token.Location.Line
 	if len(tags) > 0 {
@@ -196,31 +202,33 @@ func (c *collector) begin(token *gherkin.Token) {
 	switch {
 	case token.Type == gherkin.TokenTypeExamplesLine:
 	case c.open != nil:
-		c.open.meaning, c.open.last, c.open = string(c.said), first-1, nil
+		c.open.meaning = string(c.meaning)
+		c.open.last = first - 1
+		c.open = nil
 	case c.inRule:
-		c.ofRule = len(c.said)
+		c.ruleEnd = len(c.meaning)
 	default:
-		c.ofFeature, c.ofRule = len(c.said), len(c.said)
+		c.featureEnd, c.ruleEnd = len(c.meaning), len(c.meaning)
 	}
 	switch token.Type {
 	case gherkin.TokenTypeEOF:
 		return
 	case gherkin.TokenTypeFeatureLine:
 		c.title, c.tags, c.ruleTags = token.Text, tags, tags
-		c.said = nil
-		c.sayWords(token.Text)
+		c.meaning = nil
+		c.addWords(token.Text)
 	case gherkin.TokenTypeRuleLine:
 		c.inherited += tagWeight * len(c.tags)
 		c.inRule = true
 		c.ruleTags = slices.Concat(c.tags, tags)
-		c.said = append(c.said[:c.ofFeature], '\n')
-		c.sayWords(token.Text)
+		c.meaning = append(c.meaning[:c.featureEnd], '\n')
+		c.addWords(token.Text)
 	case gherkin.TokenTypeScenarioLine:
-		c.inherited += c.ofRule + tagWeight*len(c.ruleTags)
+		c.inherited += c.ruleEnd + tagWeight*len(c.ruleTags)
 		c.open = &Scenario{Name: token.Text, feature: c.feature, tags: slices.Concat(c.ruleTags, tags), first: first}
 		c.scenarios = append(c.scenarios, c.open)
-		c.said = append(c.said[:c.ofRule], '\n')
-		c.sayWords(token.Text)
+		c.meaning = append(c.meaning[:c.ruleEnd], '\n')
+		c.addWords(token.Text)
 	}
 	c.section = token.Type
 }
@@ -240,7 +248,7 @@ func (c *collector) keywordInCapitals(token *gherkin.Token) (keyword string) {
 // describe takes a line of a description. After "Scenaro:" the parser takes all that follows for one,
 // and reports nothing. One step's keyword alone starts many an honest sentence, so it takes two.
 func (c *collector) describe(token *gherkin.Token) {
-	c.sayWords(token.Text)
+	c.addWords(token.Text)
 	text := strings.ToLower(words(token.Text))
 	keywords := gherkin.DialectsBuiltin().GetDialect(token.GherkinDialect).Keywords
 	startsWith := func(kind string) bool {
@@ -254,15 +262,15 @@ func (c *collector) describe(token *gherkin.Token) {
 	}
 }
 
-func (c *collector) say(texts ...string) {
+func (c *collector) add(texts ...string) {
 	for _, text := range texts {
-		c.said = append(c.said, text...)
+		c.meaning = append(c.meaning, text...)
 	}
 }
 
-// sayWords leaves out wrapping and indentation.
-func (c *collector) sayWords(text string) {
+// addWords leaves out wrapping and indentation.
+func (c *collector) addWords(text string) {
 	for word := range strings.FieldsSeq(text) {
-		c.say(word, " ")
+		c.add(word, " ")
 	}
 }

@@ -1,6 +1,7 @@
 package specops
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 )
@@ -67,13 +68,16 @@ func (s *session) fromProject(address string) (string, error) {
 	}
 	path, err := filepath.Abs(address)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("find the folder %s: %w", address, err)
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
 	path, err = filepath.Rel(s.project.Root, path)
-	return filepath.ToSlash(path), err
+	if err != nil {
+		return "", fmt.Errorf("find the way from the project to %s: %w", address, err)
+	}
+	return filepath.ToSlash(path), nil
 }
 
 // sameOrigin reports whether two entries are versions of one pack.

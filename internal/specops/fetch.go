@@ -132,13 +132,13 @@ func (s *session) origin(ctx context.Context, address string) (*origin, error) {
 	dir := filepath.Join(cache, fingerprint(withoutSecrets(address))+".mirror")
 	release, err := hold(ctx, dir+".lock")
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("lock the cache of packs: %w", err)
 	}
 	defer release()
 	o := &origin{}
 	o.Mirror, err = git.OpenMirror(ctx, dir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("open the cached copy of the pack in %s: %w", dir, err)
 	}
 	s.origins[address] = o
 	if !s.Offline {

@@ -3,6 +3,7 @@ package specops
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -49,8 +50,11 @@ func (m *merger) lines(ctx context.Context, base, local, incoming string) (strin
 		texts.Ours = paddedLike(base, local)
 		merged, conflict, err = git.MergeText(ctx, texts)
 	}
+	if err != nil {
+		return "", fmt.Errorf("merge the pack's lines with the project's: %w", err)
+	}
 	m.conflict = m.conflict || conflict
-	return merged, err
+	return merged, nil
 }
 
 // paddedLike takes back the white space that an editor added or trimmed at the ends of lines and

@@ -26,11 +26,12 @@ func (s *session) followMoves(st *step) error {
 			case !st.base.Exists(was), here == "", !s.files.Exists(here), !st.incoming.Exists(there), st.othersHave(was):
 			case here != was && !weMoved, there != was && !theyMoved:
 			case weMoved && (!s.Force || here == there):
-				st.base, st.incoming = st.base.moving(was, here).naming(was, here), st.incoming.moving(there, here).naming(there, here)
+				st.base = st.base.moving(was, here).naming(was, here)
+				st.incoming = st.incoming.moving(there, here).naming(there, here)
 			case !s.files.Exists(there) && (weMoved || theyMoved && s.text(here) != st.base[was]):
 				content, err := s.files.ReadFile(here)
 				if err != nil {
-					return err
+					return fmt.Errorf("follow the move of %s: %w", here, err)
 				}
 				s.files.Files[there], s.files.Files[here], s.movedFrom[there] = content, nil, here
 				st.base = st.base.moving(was, there)

@@ -68,8 +68,11 @@ func readPage(text string) page {
 		before, content, after := cutBlankLines(whole)
 		if n := len(p.parts); n == 0 {
 			p.lead += before
-		} else if p.parts[n-1].gap += before; content != "" {
-			p.parts[n-1].next = one
+		} else {
+			p.parts[n-1].gap += before
+			if content != "" {
+				p.parts[n-1].next = one
+			}
 		}
 		if one.level == 1 {
 			title = one.key

@@ -32,7 +32,7 @@ func (s *session) incoming(ctx context.Context, locked Entry) (Entry, render, er
 	e.Commit = string(commit)
 	e.Digest, err = pack.Digest(files)
 	if err != nil {
-		return e, nil, err
+		return e, nil, fmt.Errorf("take the digest of the pack %s: %w", e.PackID, err)
 	}
 	if err := s.stop(s.moved(locked, e)); err != nil {
 		return e, nil, err

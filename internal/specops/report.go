@@ -145,7 +145,7 @@ func (s *session) protectUncommitted(ctx context.Context) error {
 		if repo, file := s.project.Repo, s.project.InRepo(name); repo != nil {
 			unsaved, err := repo.Unsaved(ctx, repo.Top, file)
 			if err != nil {
-				return err
+				return fmt.Errorf("look for uncommitted edits in %s: %w", name, err)
 			}
 			committed = len(unsaved) == 0
 		}

@@ -6,6 +6,7 @@ package specops
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"sluice/internal/document"
@@ -131,7 +132,7 @@ func (s *session) put(name, text string) error {
 func putJSON[T any](s *session, name string, value T) error {
 	content, err := document.JSON(value)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode %s: %w", name, err)
 	}
 	return s.put(name, string(content))
 }
