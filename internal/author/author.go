@@ -26,9 +26,11 @@ func edit(p *project.Project, change func(*session) (map[string][]byte, error)) 
 	return p.EditFiles(func() (map[string][]byte, error) {
 		s := &session{project: p, view: p.OnDisk()}
 		before := s.view.Spec().Faults
-		if unreadable := slices.DeleteFunc(slices.Clone(before), func(f finding.Finding) bool {
-			return f.File != spec.TextFile && f.File != spec.MatrixFile || f.Code == "unknown_dependency" || f.Code == "dependency_cycle"
-		}); unreadable.Failed() {
+		unreadable := slices.DeleteFunc(slices.Clone(before), func(f finding.Finding) bool {
+			return f.File != spec.TextFile && f.File != spec.MatrixFile || f.Code == "unknown_dependency" ||
+				f.Code == "dependency_cycle"
+		})
+		if unreadable.Failed() {
 			return nil, unreadable
 		}
 		files, err := change(s)
@@ -36,7 +38,9 @@ func edit(p *project.Project, change func(*session) (map[string][]byte, error)) 
 			return nil, err
 		}
 		if caused := s.after(files).Spec().Faults.Since(before); caused.Failed() {
-			return nil, append(finding.List{finding.New("not_written", "nothing was written, as it would have caused what follows", "")}, caused...)
+			return nil, append(finding.List{
+				finding.New("not_written", "nothing was written, as it would have caused what follows", ""),
+			}, caused...)
 		}
 		if s.numbers != nil {
 			err = s.numbers.Keep()
@@ -54,7 +58,9 @@ func (s *session) after(files map[string][]byte) *project.View {
 func (s *session) number(ctx context.Context) (err error) {
 	proofs, _ := s.view.Files.List(proof.Dir) // validate reports a folder that cannot be read
 	marks, _ := s.view.Files.List(proof.ByHandDir)
-	s.numbers, err = s.project.Numbering(ctx, []string{s.project.InRepo(spec.TextFile), s.project.InRepo(spec.MatrixFile), board.SpecsFile}, append(proofs, marks...)...)
+	s.numbers, err = s.project.Numbering(ctx,
+		[]string{s.project.InRepo(spec.TextFile), s.project.InRepo(spec.MatrixFile), board.SpecsFile},
+		append(proofs, marks...)...)
 	return err
 }
 

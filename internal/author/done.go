@@ -44,7 +44,8 @@ func Done(ctx context.Context, p *project.Project, request Closing) (closed Edit
 			return nil, forPerson(r.ID)
 		}
 		if request.NeedProof && closed.ByHand {
-			return nil, finding.New("not_proved", r.ID+" has no proof of its current wording", "sluice run "+r.ID+" --land")
+			return nil, finding.New("not_proved", r.ID+" has no proof of its current wording",
+				"sluice run "+r.ID+" --land")
 		}
 		files, err := s.close(standing, closed.Status)
 		if err == nil && closed.ByHand {
@@ -62,7 +63,8 @@ func Done(ctx context.Context, p *project.Project, request Closing) (closed Edit
 			closed.Findings = append(closed.Findings, f)
 		}
 		if standing.Proved && !spec.Finished(closed.Status) && !after.Spec().Get(r.ID).Deprecated() {
-			closed.Findings = append(closed.Findings, finding.Warn("still_proved", r.ID+" still counts as done, since it has a proof", "to have it built again, remove "+proof.Path(r.ID)))
+			closed.Findings = append(closed.Findings, finding.Warn("still_proved",
+				r.ID+" still counts as done, since it has a proof", "to have it built again, remove "+proof.Path(r.ID)))
 		}
 		return files, nil
 	})
@@ -72,7 +74,8 @@ func Done(ctx context.Context, p *project.Project, request Closing) (closed Edit
 const deprecated = "Deprecated"
 
 func forPerson(id string) error {
-	return finding.New("needs_person", "whether "+id+" is deprecated is a person's decision", "ask them to run: sluice done "+id+" --status STATUS")
+	return finding.New("needs_person", "whether "+id+" is deprecated is a person's decision",
+		"ask them to run: sluice done "+id+" --status STATUS")
 }
 
 func (s *session) close(standing project.Standing, status string) (map[string][]byte, error) {

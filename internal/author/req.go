@@ -71,7 +71,8 @@ func Add(ctx context.Context, p *project.Project, request New) (added Edited, er
 		}
 		files, err := editor.Files()
 		if err == nil && s.after(files).Spec().Get(added.ID) == nil {
-			err = finding.New("not_written", "a new section at the end would not be read as one", "close the code block or the comment that is open there").At(spec.TextFile, 0)
+			err = finding.New("not_written", "a new section at the end would not be read as one",
+				"close the code block or the comment that is open there").At(spec.TextFile, 0)
 		}
 		return files, err
 	})
@@ -83,16 +84,19 @@ func (s *session) chooseID(request New) (string, error) {
 		prefix := strings.ToUpper(strings.Trim(cmp.Or(request.Prefix, s.ownPrefix()), "-"))
 		prefix = strings.Replace("REQ-"+strings.TrimPrefix(prefix, "REQ-")+"-", "--", "-", 1)
 		if _, ok := spec.ParseID(prefix + "1"); !ok {
-			return "", finding.Usage("bad_requirement_id", fmt.Sprintf("%q cannot be part of an id", request.Prefix), "use letters and digits, as in --prefix FE")
+			return "", finding.Usage("bad_requirement_id", fmt.Sprintf("%q cannot be part of an id", request.Prefix),
+				"use letters and digits, as in --prefix FE")
 		}
 		return s.numbers.Next(prefix), nil
 	}
 	id, ok := spec.ParseID(request.ID)
 	switch {
 	case !ok:
-		return "", finding.Usage("bad_requirement_id", fmt.Sprintf("%q is not an id", request.ID), "write it as REQ-001 or REQ-FE-001")
+		return "", finding.Usage("bad_requirement_id", fmt.Sprintf("%q is not an id", request.ID),
+			"write it as REQ-001 or REQ-FE-001")
 	case s.view.Spec().Get(id) != nil:
-		return "", finding.New("duplicate_requirement", id+" exists already", "leave out --id, or change it with `sluice req link "+id+"`")
+		return "", finding.New("duplicate_requirement", id+" exists already",
+			"leave out --id, or change it with `sluice req link "+id+"`")
 	}
 	return id, nil
 }
@@ -126,14 +130,16 @@ func (s *session) checked(given spec.Cells, into *Edited) (spec.Cells, error) {
 	for _, column := range slices.Sorted(maps.Keys(given)) {
 		text := cmp.Or(strings.TrimSpace(finding.Plain(given[column])), "-")
 		if !s.view.Spec().Matrix.Has(column) {
-			return nil, finding.New("no_such_column", fmt.Sprintf("the matrix has no column %q", column), "add the column, or leave out its flag").At(spec.MatrixFile, 0)
+			return nil, finding.New("no_such_column", fmt.Sprintf("the matrix has no column %q", column),
+				"add the column, or leave out its flag").At(spec.MatrixFile, 0)
 		}
 		var err error
 		switch column {
 		case spec.StatusColumn:
 			text, err = spec.ParseStatus(text)
 			if spec.Finished(text) {
-				err = finding.Usage("usage", "only `sluice done` marks a requirement as "+text, "leave out --status, then run `sluice done ID`")
+				err = finding.Usage("usage", "only `sluice done` marks a requirement as "+text,
+					"leave out --status, then run `sluice done ID`")
 			}
 		case spec.FeatureColumn, spec.CodeColumn, spec.TestColumn:
 			text, err = s.fileCell(text, column, into)
@@ -157,10 +163,12 @@ func (s *session) fileCell(list string, column spec.Column, into *Edited) (strin
 		}
 		file = strings.TrimPrefix(file, s.project.Root+"/")
 		if !fs.ValidPath(file) {
-			return "", finding.Usage("bad_path", file+" is outside the project", "give the path from the project's root")
+			return "", finding.Usage("bad_path", file+" is outside the project",
+				"give the path from the project's root")
 		}
 		if name, _, _ := strings.Cut(file, "#"); column == spec.FeatureColumn && !s.view.Files.Exists(name) {
-			into.Findings = append(into.Findings, finding.Warn("feature_missing", name+" does not exist yet", "write it; until then the requirement is not built"))
+			into.Findings = append(into.Findings, finding.Warn("feature_missing", name+" does not exist yet",
+				"write it; until then the requirement is not built"))
 		}
 		parts[i] = "`" + file + "`"
 	}
@@ -171,7 +179,8 @@ func (s *session) fileCell(list string, column spec.Column, into *Edited) (strin
 // its own, or adds another.
 func Link(p *project.Project, id string, given spec.Cells) (linked Edited, err error) {
 	if len(given) == 0 {
-		return linked, finding.Usage("usage", "there is nothing to link", "sluice req link "+id+" --feature FILE --code FILE --test FILE")
+		return linked, finding.Usage("usage", "there is nothing to link",
+			"sluice req link "+id+" --feature FILE --code FILE --test FILE")
 	}
 	linked.Written, err = edit(p, func(s *session) (map[string][]byte, error) {
 		r, err := s.requirement(id)
@@ -185,12 +194,17 @@ func Link(p *project.Project, id string, given spec.Cells) (linked Edited, err e
 		editor, rows := s.view.Spec().Edit(), r.Rows
 		s.listAll(editor, r.ID, cells)
 		if scenario := cells[spec.ScenarioColumn]; len(rows) > 1 && scenario != "" {
-			rows = slices.DeleteFunc(slices.Clone(rows), func(row *spec.Row) bool { return !strings.EqualFold(row.ScenarioID, scenario) })
+			rows = slices.DeleteFunc(slices.Clone(rows), func(row *spec.Row) bool {
+				return !strings.EqualFold(row.ScenarioID, scenario)
+			})
 			if len(rows) == 0 {
 				editor.AddRow(r.ID, cells)
 			}
-		} else if cells[spec.FeatureColumn] != "" && slices.ContainsFunc(rows, func(row *spec.Row) bool { return row.Feature != rows[0].Feature }) {
-			return nil, finding.Usage("usage", r.ID+" has rows for several feature files", "pick one with --scenario: "+strings.Join(r.ScenarioIDs(), ", "))
+		} else if cells[spec.FeatureColumn] != "" && slices.ContainsFunc(rows, func(row *spec.Row) bool {
+			return row.Feature != rows[0].Feature
+		}) {
+			return nil, finding.Usage("usage", r.ID+" has rows for several feature files",
+				"pick one with --scenario: "+strings.Join(r.ScenarioIDs(), ", "))
 		}
 		for _, row := range rows {
 			editor.Set(row, cells)

@@ -58,7 +58,8 @@ func Trace(ctx context.Context, p *project.Project, request Tracing) (traced Tra
 		editor := s.view.Spec().Edit()
 		switch {
 		case closing && len(own) == 0:
-			return nil, finding.New("not_proved", "a new row of "+id+" has no proof, so it cannot be "+status, "add it as Draft, and then run "+id)
+			return nil, finding.New("not_proved", "a new row of "+id+" has no proof, so it cannot be "+status,
+				"add it as Draft, and then run "+id)
 		case closing:
 			return nil, nil
 		case s.view.Spec().Matrix == nil:
@@ -83,7 +84,8 @@ func Trace(ctx context.Context, p *project.Project, request Tracing) (traced Tra
 		if err != nil {
 			return nil, err
 		}
-		taken := slices.DeleteFunc(s.after(files).Validate(false).Since(s.view.Validate(false)), func(f finding.Finding) bool { return f.Code != "duplicate_scenario_id" })
+		taken := slices.DeleteFunc(s.after(files).Validate(false).Since(s.view.Validate(false)),
+			func(f finding.Finding) bool { return f.Code != "duplicate_scenario_id" })
 		return files, taken.Err()
 	})
 	if err == nil && closing {

@@ -31,7 +31,10 @@ type Validation struct {
 
 // Validate checks the project as it is on disk, or the projects that it lists.
 func Validate(ctx context.Context, p *project.Project, request Checking) (Validation, finding.List) {
-	v := Validation{ProjectDir: p.Root, TraceabilityMode: "none", StrictTDD: request.StrictTDD, AgainstLock: request.AgainstLock, Repairs: []string{}}
+	v := Validation{
+		ProjectDir: p.Root, TraceabilityMode: "none", StrictTDD: request.StrictTDD, AgainstLock: request.AgainstLock,
+		Repairs: []string{},
+	}
 	members, found := p.Members()
 	if len(members) == 0 && len(found) == 0 {
 		found = v.add(ctx, p, request)
@@ -56,8 +59,10 @@ func (v *Validation) add(ctx context.Context, p *project.Project, request Checki
 	view := p.OnDisk()
 	found := view.Validate(request.StrictTDD)
 	specs := view.Spec()
-	if len(found) == 0 && len(specs.Requirements) == 0 && !view.Files.Exists(config.FileName) && !view.Files.Exists(spec.TextFile) {
-		found = append(found, finding.New("no_project", p.Root+" has neither "+config.FileName+" nor "+spec.TextFile, "name the project's folder, or run `sluice init`"))
+	if len(found) == 0 && len(specs.Requirements) == 0 && !view.Files.Exists(config.FileName) &&
+		!view.Files.Exists(spec.TextFile) {
+		found = append(found, finding.New("no_project", p.Root+" has neither "+config.FileName+" nor "+spec.TextFile,
+			"name the project's folder, or run `sluice init`"))
 	}
 	v.Requirements += len(specs.Requirements)
 	v.Features += specs.FeatureCount()

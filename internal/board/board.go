@@ -52,11 +52,14 @@ func (s Section) known() bool { return slices.Contains(sections, s) }
 // ParseSection reads a section's name, or its first word, in any letter case.
 func ParseSection(name string) (Section, error) {
 	for _, section := range sections {
-		if first, _, _ := strings.Cut(string(section), " "); fold(name) == fold(string(section)) || fold(name) == fold(first) {
+		first, _, _ := strings.Cut(string(section), " ")
+		if fold(name) == fold(string(section)) ||
+			fold(name) == fold(first) {
 			return section, nil
 		}
 	}
-	return "", finding.Usage("usage", strconv.Quote(name)+" is no section of the board", "use in-progress, ready, blocked, pending or deferred")
+	return "", finding.Usage("usage", strconv.Quote(name)+" is no section of the board",
+		"use in-progress, ready, blocked, pending or deferred")
 }
 
 // Board is todo.md.
@@ -177,7 +180,10 @@ func entryEnd(lines []document.Line, start int) int {
 
 // Task returns the first task with an id, in any letter case, or nil.
 func (b *Board) Task(id string) *Task {
-	if at := slices.IndexFunc(b.Tasks, func(t *Task) bool { return t.ID != "" && strings.EqualFold(t.ID, id) }); at >= 0 {
+	at := slices.IndexFunc(b.Tasks, func(t *Task) bool {
+		return t.ID != "" && strings.EqualFold(t.ID, id)
+	})
+	if at >= 0 {
 		return b.Tasks[at]
 	}
 	return nil
@@ -187,9 +193,13 @@ func (b *Board) Task(id string) *Task {
 func (b *Board) Find(id string) (*Task, error) {
 	t := b.Task(id)
 	if t == nil {
-		return nil, finding.Usage("unknown_task", "the board has no task "+strconv.Quote(id), "`sluice board list` shows the tasks")
+		return nil, finding.Usage("unknown_task", "the board has no task "+strconv.Quote(id),
+			"`sluice board list` shows the tasks")
 	}
-	if twin := slices.IndexFunc(b.Tasks, func(other *Task) bool { return other != t && strings.EqualFold(other.ID, id) }); twin >= 0 {
+	twin := slices.IndexFunc(b.Tasks, func(other *Task) bool {
+		return other != t && strings.EqualFold(other.ID, id)
+	})
+	if twin >= 0 {
 		return nil, duplicate(b.Tasks[twin], t)
 	}
 	return t, nil

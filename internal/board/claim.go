@@ -26,7 +26,10 @@ type Claim struct {
 // Claim returns the task's claim, and whether it is under way at all.
 func (t *Task) Claim() (Claim, bool) {
 	scope := t.Scope()
-	return Claim{t.Name(), t.Title, t.Get(Agent), t.Get(Owner), append([]string{}, scope.Globs...), scope.Prose, t.Get(Updated), ""},
+	return Claim{
+			t.Name(), t.Title, t.Get(Agent), t.Get(Owner), append([]string{}, scope.Globs...), scope.Prose,
+			t.Get(Updated), "",
+		},
 		t.Claims() || !t.Done && t.Section.Active() && t.Get(Agent) != ""
 }
 
@@ -62,7 +65,8 @@ func (t *Task) EndedBy(fork, now *Board) bool {
 		return true
 	}
 	taken := ReclaimNote(claim.Agent)
-	return strings.Count(is.Get(Note), taken) > strings.Count(t.Get(Note), taken) && !strings.Contains(t.Get(Note), ReclaimNote(is.Get(Agent)))
+	return strings.Count(is.Get(Note), taken) > strings.Count(t.Get(Note), taken) &&
+		!strings.Contains(t.Get(Note), ReclaimNote(is.Get(Agent)))
 }
 
 func (c Claim) String() string {
@@ -86,7 +90,9 @@ const (
 )
 
 func (d Divergence) String() string {
-	return [...]string{"no material divergence", "coordination-only divergence", "durable-truth divergence", "live conflicting work"}[d]
+	return [...]string{
+		"no material divergence", "coordination-only divergence", "durable-truth divergence", "live conflicting work",
+	}[d]
 }
 
 // MarshalText writes the class by its name.
@@ -102,7 +108,8 @@ type Place struct {
 	Live bool
 	// Ending says how a claim there ends, beside its task being completed.
 	Ending string
-	// BoardDiffers says that its todo.md has something that this one never had, and Durable holds such specifications and decisions.
+	// BoardDiffers says that its todo.md has something that this one never had, and Durable holds such specifications
+	// and decisions.
 	BoardDiffers bool
 	Durable      []Entry
 }
@@ -142,19 +149,24 @@ func Weigh(wanted *Task, places []Place) Verdict {
 		for _, other := range place.Claims {
 			switch shared := Overlapping(claim.Scope, other.Scope); {
 			case other.Task == claim.Task:
-				note(class, other.Task, finding.New("task_claimed", other.String(), cmp.Or(place.Ending, "take this one over with `sluice board claim --reclaim`")))
+				note(class, other.Task, finding.New("task_claimed", other.String(),
+					cmp.Or(place.Ending, "take this one over with `sluice board claim --reclaim`")))
 			case len(shared) > 0:
-				note(class, other.Task, finding.New("scope_claimed", fmt.Sprintf("%s overlaps a claim: %s", shared[0], other), strings.TrimSuffix(shareFix+"; "+place.Ending, "; ")))
+				note(class, other.Task, finding.New("scope_claimed",
+					fmt.Sprintf("%s overlaps a claim: %s", shared[0], other),
+					strings.TrimSuffix(shareFix+"; "+place.Ending, "; ")))
 			case other.Prose:
 				note(NoDivergence, "", finding.Warn("scope_not_checkable", other.String(), "read its scope yourself"))
 			}
 		}
 		if len(dirty) > 0 {
-			note(LiveConflict, "the work "+place.Name, finding.New("scope_dirty", fmt.Sprintf("%s is being edited %s", finding.Some(dirty, 3), place.Name), shareFix))
+			note(LiveConflict, "the work "+place.Name, finding.New("scope_dirty",
+				fmt.Sprintf("%s is being edited %s", finding.Some(dirty, 3), place.Name), shareFix))
 		}
 		if bearing := slices.IndexFunc(place.Durable, mine.concerns); bearing >= 0 {
 			e := place.Durable[bearing]
-			note(DurableTruth, cmp.Or(e.ID, e.File)+" "+place.Name, finding.New("truth_diverges", fmt.Sprintf("%s:%d %s bears on this scope, and differs here: %s", e.File, e.Line, place.Name, e.Title),
+			note(DurableTruth, cmp.Or(e.ID, e.File)+" "+place.Name, finding.New("truth_diverges",
+				fmt.Sprintf("%s:%d %s bears on this scope, and differs here: %s", e.File, e.Line, place.Name, e.Title),
 				"merge that first, or go on with `sluice board claim --despite WHY`"))
 		}
 		if place.BoardDiffers {

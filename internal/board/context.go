@@ -66,10 +66,14 @@ func Gather(source document.Source, claims []Claim, q Query) (Context, error) {
 	}
 	notes, err := ReadNotes(source)
 	pick := func(entries []Entry, also func(Entry) bool) []Entry {
-		return append([]Entry{}, slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return !w.concerns(e) && !also(e) })...)
+		return append([]Entry{}, slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool {
+			return !w.concerns(e) && !also(e)
+		})...)
 	}
 	c.Handoffs = pick(notes.Handoffs, func(e Entry) bool {
-		return slices.ContainsFunc(c.Claims, func(claim Claim) bool { return !claim.Prose && strings.EqualFold(claim.Task, e.ID) })
+		return slices.ContainsFunc(c.Claims, func(claim Claim) bool {
+			return !claim.Prose && strings.EqualFold(claim.Task, e.ID)
+		})
 	})
 	var linked []string
 	for _, e := range pick(slices.Concat(notes.Specs, notes.Decisions), func(Entry) bool { return false }) {
@@ -83,7 +87,9 @@ func Gather(source document.Source, claims []Claim, q Query) (Context, error) {
 		everywhere := slices.Contains([]string{"constraints", "invariants"}, fold(e.under)) && len(PathsIn(e.Text)) == 0
 		return isLinked(e) || q.Level >= Deep && everywhere
 	})
-	c.Decisions = slices.DeleteFunc(pick(notes.Decisions, isLinked), func(e Entry) bool { return q.Level < Deep && e.superseded() })
+	c.Decisions = slices.DeleteFunc(pick(notes.Decisions, isLinked), func(e Entry) bool {
+		return q.Level < Deep && e.superseded()
+	})
 	return c, cmp.Or(err, c.search(source, q.Archive))
 }
 
@@ -106,7 +112,9 @@ type work struct{ paths, ids []string }
 func (w work) concerns(e Entry) bool {
 	named := append(PathsIn(e.Text), ParseScope(e.Get(Scope)).Globs...)
 	return len(Overlapping(named, w.paths)) > 0 || slices.Contains(w.ids, strings.ToUpper(e.ID)) ||
-		slices.ContainsFunc(w.paths, func(file string) bool { return strings.Contains(file, ".") && slices.Contains(named, path.Base(file)) }) ||
+		slices.ContainsFunc(w.paths, func(file string) bool {
+			return strings.Contains(file, ".") && slices.Contains(named, path.Base(file))
+		}) ||
 		slices.ContainsFunc(idsIn(e.Text), func(id string) bool { return slices.Contains(w.ids, id) })
 }
 
@@ -121,7 +129,10 @@ func (c *Context) search(source document.Source, question string) error {
 		entries, err := readEntries(source, name)
 		found = append(found, finding.From(err)...)
 		for _, e := range entries {
-			if text := strings.ToLower(e.Text); !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+			text := strings.ToLower(e.Text)
+			if !slices.ContainsFunc(words, func(word string) bool {
+				return !strings.Contains(text, word)
+			}) {
 				c.Archive = append(c.Archive, e)
 			}
 		}

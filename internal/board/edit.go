@@ -15,7 +15,8 @@ func (b *Board) Editable() error {
 	case b.doc == nil:
 		return finding.New("no_board", "there is no "+TodoFile, "sluice board init")
 	case b.Tracker() != "":
-		return finding.New("external_board", "the tasks are kept in "+finding.Line(b.Tracker(), 100), "change them there").At(TodoFile, 0)
+		return finding.New("external_board", "the tasks are kept in "+finding.Line(b.Tracker(), 100),
+			"change them there").At(TodoFile, 0)
 	}
 	return nil
 }
@@ -135,10 +136,14 @@ func (b *Board) put(old, t *Task) error {
 func (b *Board) home(t *Task) (heading, error) {
 	under := slices.DeleteFunc(slices.Clone(b.headings), func(h heading) bool { return h.section != t.Section })
 	if len(under) == 0 {
-		return heading{}, finding.New("board_heading_missing", fmt.Sprintf("the board has no section %q", t.Section), "sluice board migrate").At(TodoFile, 0)
+		return heading{}, finding.New("board_heading_missing", fmt.Sprintf("the board has no section %q", t.Section),
+			"sluice board migrate").At(TodoFile, 0)
 	}
 	for _, group := range []string{cmp.Or(t.Get(Workstream), t.group), "General"} {
-		if at := slices.IndexFunc(under, func(h heading) bool { return h.level == 3 && fold(h.title) == fold(group) }); at >= 0 && t.Section != Completed {
+		at := slices.IndexFunc(under, func(h heading) bool {
+			return h.level == 3 && fold(h.title) == fold(group)
+		})
+		if at >= 0 && t.Section != Completed {
 			return under[at], nil
 		}
 	}
@@ -151,7 +156,9 @@ func (b *Board) insert(t *Task) error {
 	if err != nil {
 		return err
 	}
-	siblings := slices.DeleteFunc(slices.Clone(b.Tasks), func(other *Task) bool { return other.Line <= h.line || other.Line > h.end })
+	siblings := slices.DeleteFunc(slices.Clone(b.Tasks), func(other *Task) bool {
+		return other.Line <= h.line || other.Line > h.end
+	})
 	gap := ""
 	if len(siblings) > 1 && b.lines[siblings[1].Line-2].Blank() {
 		gap = "\n"
@@ -173,7 +180,8 @@ func (b *Board) insert(t *Task) error {
 		b.splice(last.Line-1+len(last.lines), last.Line-1+len(last.lines), gap+t.Text())
 	}
 	if !slices.ContainsFunc(b.in(t.Section), func(written *Task) bool { return written.Text() == t.Text() }) {
-		return finding.New("board_unclosed", "a task written here would not be read as one", "close the code block or the comment that is open in this section").At(TodoFile, h.line+1)
+		return finding.New("board_unclosed", "a task written here would not be read as one",
+			"close the code block or the comment that is open in this section").At(TodoFile, h.line+1)
 	}
 	return nil
 }

@@ -26,7 +26,8 @@ func checkSize(doc *document.Document, lines []document.Line) error {
 		}
 		end := entryEnd(lines, i)
 		if end-i > longestEntry {
-			return document.TooLarge(doc.Name, i+1, "this task is longer than 500 lines", "move its notes to a file that it names")
+			return document.TooLarge(doc.Name, i+1, "this task is longer than 500 lines",
+				"move its notes to a file that it names")
 		}
 		i = end - 1
 	}

@@ -53,7 +53,8 @@ func (b *Board) Lint(reachable Reachable) finding.List {
 		for _, id := range idsIn(t.Get(DependsOn)) {
 			// It is no breach, since completed tasks leave the board.
 			if !t.Done && strings.HasPrefix(id, "T-") && first[id] == nil {
-				found = append(found, finding.Note("board_dependency_gone", t.Name()+" depends on "+id+", which is not on the board and so counts as completed",
+				found = append(found, finding.Note("board_dependency_gone",
+					t.Name()+" depends on "+id+", which is not on the board and so counts as completed",
 					"correct the id, or remove it").At(TodoFile, t.Line))
 			}
 		}
@@ -72,9 +73,12 @@ func (c claimed) lint(earlier []claimed) finding.List {
 	const mostReported = 5
 	var found finding.List
 	for _, other := range earlier {
-		if len(found) < mostReported && anyMeet(c.forms, other.forms) && !c.mentions(other.ID) && !other.mentions(c.ID) {
+		if len(found) < mostReported && anyMeet(c.forms, other.forms) && !c.mentions(other.ID) &&
+			!other.mentions(c.ID) {
 			shared := Overlapping(c.Scope().Globs, other.Scope().Globs)
-			found = append(found, c.warn("board_scope_overlap", fmt.Sprintf("claims %s, as %s does", shared[0], other.Name()), "narrow one, or name the other task in a Note that says how they share it"))
+			found = append(found, c.warn("board_scope_overlap",
+				fmt.Sprintf("claims %s, as %s does", shared[0], other.Name()),
+				"narrow one, or name the other task in a Note that says how they share it"))
 		}
 	}
 	return found
@@ -100,14 +104,16 @@ func (b *Board) lintUnread() finding.List {
 		}
 		if id, _ := splitID(line.Content); id != "" {
 			found = append(found, finding.New("board_task_unread", id+" looks like a task, but is not read as one",
-				`start its line with "- [ ] " or "- [x] ", not indented, with one plain space in each place`).At(TodoFile, line.Number))
+				`start its line with "- [ ] " or "- [x] ", not indented, with one plain space in each place`).
+				At(TodoFile, line.Number))
 		}
 	}
 	return found
 }
 
 func duplicate(t, first *Task) finding.Finding {
-	return t.fault("board_duplicate_id", fmt.Sprintf("is also the id of the task on line %d", first.Line), "give a new id to the one that was integrated later")
+	return t.fault("board_duplicate_id", fmt.Sprintf("is also the id of the task on line %d", first.Line),
+		"give a new id to the one that was integrated later")
 }
 
 func (t *Task) fault(code, message, fix string) finding.Finding {
@@ -131,7 +137,8 @@ func (b *Board) lintShape() finding.List {
 	if b.Tracker() != "" {
 		for _, label := range []string{"Mode", "Tracker", "Next"} {
 			if len(b.labelled(label)) != 1 {
-				fault("board_external", 1, "a pointer to a tracker has exactly one line "+label+":", "write Mode: external, Tracker: and Next:, once each")
+				fault("board_external", 1, "a pointer to a tracker has exactly one line "+label+":",
+					"write Mode: external, Tracker: and Next:, once each")
 			}
 		}
 		if len(b.Tasks) > 0 || slices.ContainsFunc(b.headings, func(h heading) bool { return h.section.known() }) {
@@ -143,22 +150,27 @@ func (b *Board) lintShape() finding.List {
 	for _, h := range b.headings {
 		switch {
 		case h.level > 3, h.level == 3 && h.section == Completed:
-			fault("board_group", h.line+1, "workstreams go one level deep, and not under "+string(Completed), "remove this heading")
+			fault("board_group", h.line+1, "workstreams go one level deep, and not under "+string(Completed),
+				"remove this heading")
 		case h.level == 3:
 		case !h.section.known():
-			fault("board_heading_unknown", h.line+1, fmt.Sprintf("%q is not one of the six sections", h.title), "`sluice board migrate` moves its tasks")
+			fault("board_heading_unknown", h.line+1, fmt.Sprintf("%q is not one of the six sections", h.title),
+				"`sluice board migrate` moves its tasks")
 		case slices.Contains(seen, h.section):
-			fault("board_heading_duplicate", h.line+1, fmt.Sprintf("%q stands twice", h.title), "`sluice board migrate` joins them")
+			fault("board_heading_duplicate", h.line+1, fmt.Sprintf("%q stands twice", h.title),
+				"`sluice board migrate` joins them")
 		default:
 			if n := len(seen); n > 0 && seen[n-1].Rank() > h.section.Rank() {
-				fault("board_heading_order", h.line+1, fmt.Sprintf("%q belongs before %q", h.section, seen[n-1]), "`sluice board migrate` orders them")
+				fault("board_heading_order", h.line+1, fmt.Sprintf("%q belongs before %q", h.section, seen[n-1]),
+					"`sluice board migrate` orders them")
 			}
 			seen = append(seen, h.section)
 		}
 	}
 	for _, section := range sections {
 		if !slices.Contains(seen, section) {
-			fault("board_heading_missing", 1, fmt.Sprintf("the section %q is missing", section), "`sluice board migrate` adds it")
+			fault("board_heading_missing", 1, fmt.Sprintf("the section %q is missing", section),
+				"`sluice board migrate` adds it")
 		}
 	}
 	return found
@@ -170,17 +182,20 @@ func (t *Task) breaches() finding.List {
 	where := "is in " + string(t.Section)
 	needs := func(name, flag string) {
 		if t.Get(name) == "" {
-			found = append(found, t.fault("board_field_missing", where+" and has no "+name, "give that field too; on the command line it is "+flag))
+			found = append(found, t.fault("board_field_missing", where+" and has no "+name,
+				"give that field too; on the command line it is "+flag))
 		}
 	}
 	forbids := func(name string, has bool) {
 		if has {
-			found = append(found, t.fault("board_field_forbidden", where+" and still has its "+name, "remove the field, or move the task"))
+			found = append(found, t.fault("board_field_forbidden", where+" and still has its "+name,
+				"remove the field, or move the task"))
 		}
 	}
 	advises := func(names ...string) {
 		if missing := slices.DeleteFunc(names, func(name string) bool { return t.Get(name) != "" }); len(missing) > 0 {
-			found = append(found, t.warn("board_field_advised", where+" and has no "+strings.Join(missing, " or "), "add it, so that others can work beside it"))
+			found = append(found, t.warn("board_field_advised", where+" and has no "+strings.Join(missing, " or "),
+				"add it, so that others can work beside it"))
 		}
 	}
 	switch t.Section {
@@ -198,8 +213,11 @@ func (t *Task) breaches() finding.List {
 	case Deferred:
 		needs(Reason, "--reason")
 		needs(ResumeWhen, "--resume-when")
-		if slices.Contains([]string{"later", "someday", "sometime", "eventually", "tbd", "whenpossible", "whenthereistime", "unknown"}, fold(t.Get(ResumeWhen))) {
-			found = append(found, t.fault("board_resume_vague", "resumes on nothing that can be observed", "name an event or a date"))
+		if slices.Contains([]string{
+			"later", "someday", "sometime", "eventually", "tbd", "whenpossible", "whenthereistime", "unknown",
+		}, fold(t.Get(ResumeWhen))) {
+			found = append(found, t.fault("board_resume_vague", "resumes on nothing that can be observed",
+				"name an event or a date"))
 		}
 		fallthrough
 	case Pending:
@@ -207,20 +225,24 @@ func (t *Task) breaches() finding.List {
 		forbids(Scope, t.Scope().held())
 	case Completed:
 		if t.Scope().held() {
-			found = append(found, t.fault("board_scope_not_released", "is completed and still claims its scope", "write Scope: released"))
+			found = append(found, t.fault("board_scope_not_released", "is completed and still claims its scope",
+				"write Scope: released"))
 		}
 	default:
 		return nil
 	}
 	forbids(Landed, t.Section != Completed && t.Get(Landed) != "")
 	if t.Done != (t.Section == Completed) {
-		found = append(found, t.fault("board_box", where+", and its box says otherwise", "only completed tasks are ticked; `sluice board done` or `move` does both"))
+		found = append(found, t.fault("board_box", where+", and its box says otherwise",
+			"only completed tasks are ticked; `sluice board done` or `move` does both"))
 	}
 	return found
 }
 
 var (
-	ownID     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^T-(?:[a-z][a-z0-9]*(?:-[a-z0-9]+)*-)?[0-9]{3,}$`) })
+	ownID = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^T-(?:[a-z][a-z0-9]*(?:-[a-z0-9]+)*-)?[0-9]{3,}$`)
+	})
 	commitish = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b[0-9a-f]{7,64}\b`) })
 )
 
@@ -233,25 +255,31 @@ func ValidID(id string) bool {
 func (t *Task) lintForm() finding.List {
 	var found finding.List
 	if !ValidID(t.ID) {
-		found = append(found, t.warn("board_id_form", "has no id such as T-001 or T-cache-001", "give it one, unless a tracker owns the id"))
+		found = append(found, t.warn("board_id_form", "has no id such as T-001 or T-cache-001",
+			"give it one, unless a tracker owns the id"))
 	}
 	for i, field := range t.Fields {
 		if t.field(field.Name) != i && field.Name != Note {
-			found = append(found, t.fault("board_field_duplicate", "has a second "+field.Name+", which is not read", "join them").At(TodoFile, field.line))
+			found = append(found, t.fault("board_field_duplicate", "has a second "+field.Name+", which is not read",
+				"join them").At(TodoFile, field.line))
 		}
 		if !slices.Contains(fieldNames, field.Name) {
 			fix := ""
 			if closest := finding.Closest(field.Name, fieldNames); closest != "" {
 				fix = "did you mean " + closest + "?"
 			}
-			found = append(found, finding.Note("board_field_unknown", fmt.Sprintf("%s has the field %q, which the rules do not know", t.Name(), field.Name), fix).At(TodoFile, field.line))
+			found = append(found, finding.Note("board_field_unknown",
+				fmt.Sprintf("%s has the field %q, which the rules do not know", t.Name(), field.Name),
+				fix).At(TodoFile, field.line))
 		}
 	}
 	if t.Get(Updated) != "" && t.updated() == "" {
 		found = append(found, t.warn("board_date", "was updated on no date that can be read", "write it as YYYY-MM-DD"))
 	}
 	if t.Claims() && t.Scope().Prose {
-		found = append(found, t.warn("board_scope_not_checkable", "has a scope in words, which cannot be checked for overlap", "write paths or globs in backticks, and the rest in a Note"))
+		found = append(found, t.warn("board_scope_not_checkable",
+			"has a scope in words, which cannot be checked for overlap",
+			"write paths or globs in backticks, and the rest in a Note"))
 	}
 	return found
 }
@@ -279,9 +307,16 @@ func (t *Task) lintLanded(reachable Reachable) finding.List {
 	target := cmp.Or(t.TargetRef(), "HEAD")
 	switch held, known := reachable(commit, target); {
 	case !known:
-		return finding.List{t.warn("board_landed_unknown", fmt.Sprintf("landed as %s on %s, and this clone lacks one of them", commit, target), "fetch, or correct the field")}
+		return finding.List{
+			t.warn("board_landed_unknown",
+				fmt.Sprintf("landed as %s on %s, and this clone lacks one of them", commit, target),
+				"fetch, or correct the field"),
+		}
 	case !held:
-		return finding.List{t.fault("board_not_landed", fmt.Sprintf("says that %s landed, and %s does not hold it", commit, target), "merge it, or move the task to "+string(ReadyToLand))}
+		return finding.List{
+			t.fault("board_not_landed", fmt.Sprintf("says that %s landed, and %s does not hold it", commit, target),
+				"merge it, or move the task to "+string(ReadyToLand)),
+		}
 	}
 	return nil
 }
@@ -296,20 +331,27 @@ func (b *Board) lintRetention() finding.List {
 	done := b.in(Completed)
 	var found finding.List
 	if len(stated) == 0 {
-		found = append(found, finding.Warn("board_retention", "no retention is stated, so it is 5", `start the section with "Retention: 5"`).At(TodoFile, h.line+1))
+		found = append(found, finding.Warn("board_retention", "no retention is stated, so it is 5",
+			`start the section with "Retention: 5"`).At(TodoFile, h.line+1))
 	}
 	for i, field := range stated {
-		if n, _ := strconv.Atoi(field.Value); n < 1 || i > 0 || field.line <= h.line || field.line > h.end || len(done) > 0 && done[0].Line < field.line {
-			found = append(found, finding.New("board_retention", "one line with a number of 1 or more opens "+string(Completed), `write "Retention: 5" there, once`).At(TodoFile, field.line))
+		n, _ := strconv.Atoi(field.Value)
+		if n < 1 || i > 0 || field.line <= h.line || field.line > h.end ||
+			len(done) > 0 && done[0].Line < field.line {
+			found = append(found, finding.New("board_retention",
+				"one line with a number of 1 or more opens "+string(Completed),
+				`write "Retention: 5" there, once`).At(TodoFile, field.line))
 		}
 	}
 	if most := b.retention(); len(done) > most {
-		found = append(found, finding.New("board_retention_exceeded", fmt.Sprintf("%d completed tasks are kept, and the retention is %d", len(done), most),
+		found = append(found, finding.New("board_retention_exceeded",
+			fmt.Sprintf("%d completed tasks are kept, and the retention is %d", len(done), most),
 			"raise it, or remove the oldest; the next `sluice board done` removes them").At(TodoFile, done[most].Line))
 	}
 	for i := 1; i < len(done); i++ {
 		if above := done[i-1].updated(); above != "" && done[i].updated() > above {
-			found = append(found, done[i].warn("board_completed_order", "is newer than the task above it", "keep the newest first, since the last is removed first"))
+			found = append(found, done[i].warn("board_completed_order", "is newer than the task above it",
+				"keep the newest first, since the last is removed first"))
 		}
 	}
 	return found

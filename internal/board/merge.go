@@ -9,8 +9,8 @@ import (
 	"sluice/internal/document"
 )
 
-// Merge merges two edits of a board task by task, and returns the tasks that it marked as conflicts or that retention removed.
-// It returns no board if both sides changed what stands around the tasks, which only a text merge can join.
+// Merge merges two edits of a board task by task, and returns the tasks that it marked as conflicts or that retention
+// removed. It returns no board if both sides changed what stands around the tasks, which only a text merge can join.
 func Merge(base, ours, theirs *Board) (merged *Board, conflicts, evicted []string) {
 	merged, other := Parse(ours.doc), theirs
 	if frame := theirs.Frame(); frame != base.Frame() && frame != ours.Frame() {
@@ -45,7 +45,8 @@ func Merge(base, ours, theirs *Board) (merged *Board, conflicts, evicted []strin
 			return nil, nil, nil
 		}
 	}
-	if !slices.EqualFunc(merged.in(Completed), ours.in(Completed), same) && !slices.EqualFunc(merged.in(Completed), theirs.in(Completed), same) && len(clashes) == 0 {
+	if !slices.EqualFunc(merged.in(Completed), ours.in(Completed), same) &&
+		!slices.EqualFunc(merged.in(Completed), theirs.in(Completed), same) && len(clashes) == 0 {
 		merged.sortCompleted()
 		for _, t := range merged.evict() {
 			evicted = append(evicted, t.Name())
@@ -168,7 +169,9 @@ func (b *Board) sortCompleted() {
 	if slices.ContainsFunc(done, func(t *Task) bool { return t.updated() == "" }) {
 		return
 	}
-	sorted := slices.SortedStableFunc(slices.Values(done), func(x, y *Task) int { return strings.Compare(y.updated(), x.updated()) })
+	sorted := slices.SortedStableFunc(slices.Values(done), func(x, y *Task) int {
+		return strings.Compare(y.updated(), x.updated())
+	})
 	for i, place := range slices.Backward(done) {
 		if sorted[i] != place {
 			b.splice(place.Line-1, place.Line-1+len(place.lines), sorted[i].Text())
@@ -191,7 +194,9 @@ func (b *Board) mark(clashes map[string]bool, ours, theirs map[string]*Task) []s
 			oursState, oursText := side(ours[key])
 			theirsState, theirsText := side(theirs[key])
 			t := tasks[i]
-			b.splice(t.Line-1, t.Line-1+len(t.lines), fmt.Sprintf("<<<<<<< ours: %s\n%s=======\n%s>>>>>>> theirs: %s\n", oursState, oursText, theirsText, theirsState))
+			b.splice(t.Line-1, t.Line-1+len(t.lines),
+				fmt.Sprintf("<<<<<<< ours: %s\n%s=======\n%s>>>>>>> theirs: %s\n", oursState, oursText, theirsText,
+					theirsState))
 			names = append(names, t.Name())
 		}
 	}

@@ -34,7 +34,8 @@ func ReadNotes(source document.Source) (Notes, error) {
 	specs, specsErr := readEntries(source, SpecsFile)
 	decisions, decisionsErr := readEntries(source, DecisionsFile)
 	handoffs, handoffsErr := readEntries(source, HandoffFile)
-	return Notes{specs, decisions, handoffs}, slices.Concat(finding.From(specsErr), finding.From(decisionsErr), finding.From(handoffsErr)).Err()
+	return Notes{specs, decisions, handoffs}, slices.Concat(finding.From(specsErr), finding.From(decisionsErr),
+		finding.From(handoffsErr)).Err()
 }
 
 func readEntries(source document.Source, name string) ([]Entry, error) {
@@ -129,7 +130,8 @@ func (e Entry) lintHeadings() finding.List {
 	for _, line := range document.Lines(e.Text) {
 		if meant, slipped := line.Meant(); slipped && meant.Level > 0 {
 			if id, _ := splitID(meant.Content); id != "" {
-				found = append(found, finding.Warn("board_heading_unread", "the heading of "+id+" is not read as one", "put a space after the #").At(e.File, e.Line))
+				found = append(found, finding.Warn("board_heading_unread", "the heading of "+id+" is not read as one",
+					"put a space after the #").At(e.File, e.Line))
 			}
 		}
 	}
@@ -143,7 +145,9 @@ func (n Notes) lint(b *Board) finding.List {
 		for _, e := range entries {
 			found = append(found, e.lintHeadings()...)
 			if line := first[e.ID]; line > 0 && e.ID != "" && e.headed {
-				found = append(found, finding.New("board_duplicate_id", fmt.Sprintf("%s is also on line %d", e.ID, line), "join them, or give one a new id").At(e.File, e.Line))
+				found = append(found, finding.New("board_duplicate_id",
+					fmt.Sprintf("%s is also on line %d", e.ID, line),
+					"join them, or give one a new id").At(e.File, e.Line))
 			} else if e.headed {
 				first[e.ID] = e.Line
 			}
@@ -155,8 +159,10 @@ func (n Notes) lint(b *Board) finding.List {
 	}
 	for _, e := range n.Decisions {
 		successors := idsIn(e.Get(supersededBy))
-		if e.superseded() && len(successors)+len(idsIn(e.Get(status))) == 0 || slices.ContainsFunc(successors, func(id string) bool { return !decided[id] }) {
-			found = append(found, finding.Warn("board_superseded", e.ID+" is superseded by no decision that is here", `name one after "Superseded by:"`).At(e.File, e.Line))
+		if e.superseded() && len(successors)+len(idsIn(e.Get(status))) == 0 ||
+			slices.ContainsFunc(successors, func(id string) bool { return !decided[id] }) {
+			found = append(found, finding.Warn("board_superseded", e.ID+" is superseded by no decision that is here",
+				`name one after "Superseded by:"`).At(e.File, e.Line))
 		}
 	}
 	tasks := map[string]*Task{}
@@ -167,7 +173,9 @@ func (n Notes) lint(b *Board) finding.List {
 	delete(tasks, "")
 	for _, e := range n.Handoffs {
 		if t := tasks[strings.ToUpper(e.ID)]; t != nil && t.Done || t == nil && ValidID(e.ID) && holdsTasks {
-			found = append(found, finding.Warn("board_handoff_obsolete", e.ID+" is no open task, and still has a handoff", "sluice board handoff "+e.ID+" --clear").At(e.File, e.Line))
+			found = append(found, finding.Warn("board_handoff_obsolete",
+				e.ID+" is no open task, and still has a handoff",
+				"sluice board handoff "+e.ID+" --clear").At(e.File, e.Line))
 		}
 	}
 	return found

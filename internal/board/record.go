@@ -42,14 +42,18 @@ func (p *page) parse(text string) {
 
 // splice replaces lines with a block that stands between blank lines.
 func (p *page) splice(from, to int, block string) {
-	parts := []string{strings.TrimRight(document.Written(p.lines[:from]), "\n"), strings.TrimSpace(block), strings.Trim(document.Written(p.lines[to:]), "\n")}
+	parts := []string{
+		strings.TrimRight(document.Written(p.lines[:from]), "\n"), strings.TrimSpace(block),
+		strings.Trim(document.Written(p.lines[to:]), "\n"),
+	}
 	p.parse(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n") + "\n")
 }
 
 // bytes returns the file, unless the entry that was written cannot be read back.
 func (p *page) bytes(written string) ([]byte, error) {
 	if written != "" && find(p.entries, written) < 0 {
-		return nil, finding.New("board_unclosed", "an entry written here would not be read as one", "close the code block or the comment that is open").At(p.doc.Name, 0)
+		return nil, finding.New("board_unclosed", "an entry written here would not be read as one",
+			"close the code block or the comment that is open").At(p.doc.Name, 0)
 	}
 	return p.doc.Rewrite(document.Written(p.lines))
 }
@@ -100,9 +104,11 @@ func RecordDecision(source document.Source, id, date string, d Decision) ([]byte
 	case oneLine(d.Title) == "":
 		return nil, finding.Usage("usage", "the title is empty", "say in a line what was decided")
 	case !slices.Contains([]string{"accepted", "proposed", "rejected"}, d.Status):
-		return nil, finding.Usage("usage", fmt.Sprintf("a new decision cannot be %q", d.Status), "use accepted, proposed or rejected")
+		return nil, finding.Usage("usage", fmt.Sprintf("a new decision cannot be %q", d.Status),
+			"use accepted, proposed or rejected")
 	case d.Status != "accepted" && len(d.Supersedes) > 0:
-		return nil, finding.Usage("usage", "only an accepted decision supersedes another", "leave out --status or --supersedes")
+		return nil, finding.Usage("usage", "only an accepted decision supersedes another",
+			"leave out --status or --supersedes")
 	}
 	for _, old := range d.Supersedes {
 		if err := p.supersede(old, id); err != nil {
@@ -110,12 +116,15 @@ func RecordDecision(source document.Source, id, date string, d Decision) ([]byte
 		}
 	}
 	marks := "##"
-	if at := slices.IndexFunc(p.entries, func(e Entry) bool { return e.ID != "" }); at >= 0 && p.lines[p.entries[at].Line-1].Level > 2 {
+	at := slices.IndexFunc(p.entries, func(e Entry) bool { return e.ID != "" })
+	if at >= 0 &&
+		p.lines[p.entries[at].Line-1].Level > 2 {
 		marks = "###"
 	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s %s — %s\n\n%s", marks, id, oneLine(d.Title),
-		bullets(Set(status, d.Status), Set("Date", date), Set(Scope, d.Scope), Set(supersedes, strings.ToUpper(strings.Join(d.Supersedes, ", ")))))
+		bullets(Set(status, d.Status), Set("Date", date), Set(Scope, d.Scope),
+			Set(supersedes, strings.ToUpper(strings.Join(d.Supersedes, ", ")))))
 	for _, part := range []Field{
 		Set("Context", d.Context), Set("Decision", cmp.Or(d.Decision, d.Title)), Set("Rationale", d.Rationale),
 		Set("Consequences", d.Consequences), Set("Alternatives Considered", d.Alternatives),
@@ -131,11 +140,13 @@ func RecordDecision(source document.Source, id, date string, d Decision) ([]byte
 func (p *page) supersede(old, by string) error {
 	at := find(p.entries, old)
 	if at < 0 {
-		return finding.Usage("unknown_decision", fmt.Sprintf("there is no decision %q", old), "name one of "+DecisionsFile)
+		return finding.Usage("unknown_decision", fmt.Sprintf("there is no decision %q", old),
+			"name one of "+DecisionsFile)
 	}
 	e := p.entries[at]
 	if e.superseded() {
-		return finding.New("superseded_already", e.ID+" is superseded already", "supersede "+cmp.Or(e.Get(supersededBy), "its successor")).At(e.File, e.Line)
+		return finding.New("superseded_already", e.ID+" is superseded already",
+			"supersede "+cmp.Or(e.Get(supersededBy), "its successor")).At(e.File, e.Line)
 	}
 	var text strings.Builder
 	linked := false
@@ -175,7 +186,8 @@ func RecordSpecification(source document.Source, id string, s Specification) ([]
 		return nil, finding.Usage("usage", "the title is empty", "say in a line what must be true")
 	}
 	section := cmp.Or(oneLine(s.Section), "Requirements")
-	text := strings.TrimSpace(fmt.Sprintf("### %s — %s\n\n%s", id, oneLine(s.Title), bullets(Set(Scope, s.Scope)))) + "\n\n" + paragraphs(s.Text)
+	text := strings.TrimSpace(fmt.Sprintf("### %s — %s\n\n%s", id, oneLine(s.Title), bullets(Set(Scope, s.Scope)))) +
+		"\n\n" + paragraphs(s.Text)
 	at := slices.IndexFunc(p.lines, func(line document.Line) bool {
 		return line.IsHeading() && line.Level == 2 && strings.HasPrefix(fold(line.Content), fold(section))
 	})
@@ -203,7 +215,8 @@ func RecordHandoff(source document.Source, id, title, date string, h Handoff) ([
 		return nil, err
 	}
 	from, to := p.span(id)
-	p.splice(from, to, fmt.Sprintf("## %s — %s\n\n%s", id, oneLine(title), bullets(Set(Updated, date), Set("Checkpoint", h.Checkpoint), Set("Risk", h.Risk), Set("Next", h.Next))))
+	p.splice(from, to, fmt.Sprintf("## %s — %s\n\n%s", id, oneLine(title),
+		bullets(Set(Updated, date), Set("Checkpoint", h.Checkpoint), Set("Risk", h.Risk), Set("Next", h.Next))))
 	return p.bytes(id)
 }
 
@@ -230,7 +243,9 @@ func (p *page) span(id string) (from, to int) {
 
 // Complete returns the files with a task completed: its scope released, retention applied and its
 // handoff cleared. removed holds the entries that went.
-func Complete(source document.Source, id string, fields ...Field) (files map[string][]byte, removed []string, err error) {
+func Complete(
+	source document.Source, id string, fields ...Field,
+) (files map[string][]byte, removed []string, err error) {
 	b, err := Open(source)
 	if err != nil {
 		return nil, nil, err

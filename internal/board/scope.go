@@ -24,7 +24,8 @@ func (e Extent) held() bool { return len(e.Globs) > 0 || e.Prose }
 // taken, since names there are as often exclusions.
 func ParseScope(text string) Extent {
 	var e Extent
-	if word, _, _ := strings.Cut(strings.ToLower(strings.Trim(text, "`*_. ")), " "); slices.Contains([]string{Released, "none", "n/a"}, strings.TrimRight(word, "`*_.,;:")) {
+	if word, _, _ := strings.Cut(strings.ToLower(strings.Trim(text, "`*_. ")),
+		" "); slices.Contains([]string{Released, "none", "n/a"}, strings.TrimRight(word, "`*_.,;:")) {
 		return e
 	}
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimLeft(text, ",;+\t\u00a0 ") {
@@ -65,7 +66,8 @@ func FormatScope(globs []string) (string, error) {
 	quoted := make([]string, len(globs))
 	for i, glob := range globs {
 		clean := cleanGlob(glob)
-		if glob == "" || !fs.ValidPath(clean) || strings.Contains(clean, "`") || clean != oneLine(clean) || len(globs) > mostGlobs || len(clean) > longestGlob {
+		if glob == "" || !fs.ValidPath(clean) || strings.Contains(clean, "`") || clean != oneLine(clean) ||
+			len(globs) > mostGlobs || len(clean) > longestGlob {
 			return "", finding.Usage("bad_scope", strconv.Quote(finding.Line(glob, 80))+" cannot be part of a scope",
 				"give up to 200 paths or globs from the checkout's root, such as src/cache/**")
 		}
@@ -161,7 +163,8 @@ func pathsMeet(a, b []string) bool {
 		return true
 	}
 	return meet(a, b, "**", func(x, y string) bool {
-		return x == y || strings.ContainsAny(x+y, "*?[") && meet(characters(x), characters(y), '*', func(c, d rune) bool { return c == d || c == '?' || d == '?' })
+		return x == y || strings.ContainsAny(x+y, "*?[") &&
+			meet(characters(x), characters(y), '*', func(c, d rune) bool { return c == d || c == '?' || d == '?' })
 	})
 }
 
@@ -198,9 +201,12 @@ func meet[T comparable](a, b []T, star T, alike func(T, T) bool) bool {
 // PathsIn returns the words of a text that look like paths.
 func PathsIn(text string) []string {
 	var paths []string
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`\"'()<>,;«»", r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("`\"'()<>,;«»", r)
+	}) {
 		word = strings.TrimRight(word, ".:!?")
-		named := strings.IndexFunc(word, unicode.IsLetter) >= 0 && !strings.Contains(word, "://") && !strings.HasPrefix(word, "/")
+		named := strings.IndexFunc(word, unicode.IsLetter) >= 0 && !strings.Contains(word, "://") &&
+			!strings.HasPrefix(word, "/")
 		word = strings.TrimPrefix(word, "./")
 		if named && (strings.Contains(word, "/") || len(path.Ext(word)) > 1 && !strings.HasPrefix(word, "**")) {
 			paths = append(paths, path.Clean(word))

@@ -65,7 +65,8 @@ func (b *Board) missingFiles(source document.Source) finding.List {
 	var found finding.List
 	for _, name := range allFiles {
 		if !source.Exists(name) && (!later || name == SpecsFile || name == DecisionsFile) {
-			found = append(found, finding.New("board_file_missing", "this file of the board is missing", "restore it from git, or have `sluice board migrate` create it").At(name, 0))
+			found = append(found, finding.New("board_file_missing", "this file of the board is missing",
+				"restore it from git, or have `sluice board migrate` create it").At(name, 0))
 		}
 	}
 	return found
@@ -132,7 +133,8 @@ func (b *Board) migrate() error {
 	}
 	at := slices.IndexFunc(b.headings, func(h heading) bool { return h.section == Completed })
 	if at < 0 {
-		return finding.New("board_unclosed", "a heading written at the end would not be read as one", "close the code block or the comment that is open").At(TodoFile, 0)
+		return finding.New("board_unclosed", "a heading written at the end would not be read as one",
+			"close the code block or the comment that is open").At(TodoFile, 0)
 	}
 	if line := b.headings[at].line + 1; len(b.labelled("Retention")) == 0 {
 		gap := ""

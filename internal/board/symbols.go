@@ -8,7 +8,8 @@ func (b *Board) Symbols() []spec.Symbol {
 	for _, t := range b.Tasks {
 		if t.ID != "" {
 			symbols = append(symbols, spec.Symbol{
-				Text: t.ID, Kind: "task", Title: t.Title + " (" + string(t.Section) + ")", Places: []spec.Place{{File: TodoFile, Line: t.Line}},
+				Text: t.ID, Kind: "task", Title: t.Title + " (" + string(t.Section) + ")",
+				Places: []spec.Place{{File: TodoFile, Line: t.Line}},
 			})
 		}
 	}

@@ -31,7 +31,10 @@ const (
 	ResumeWhen   = "Resume when"
 )
 
-var fieldNames = []string{Owner, Agent, Scope, Updated, Target, Base, DependsOn, BlockedBy, Workstream, Issue, Note, Landing, Verification, Landed, Reason, ResumeWhen}
+var fieldNames = []string{
+	Owner, Agent, Scope, Updated, Target, Base, DependsOn, BlockedBy, Workstream, Issue, Note, Landing, Verification,
+	Landed, Reason, ResumeWhen,
+}
 
 // Released is the scope of a task that holds none any more.
 const Released = "released"
@@ -97,11 +100,13 @@ func readField(line document.Line) (Field, bool) {
 	if at := slices.IndexFunc(fieldNames, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
 		name = fieldNames[at]
 	}
-	return Field{name, strings.TrimSpace(value), line.Number, 1}, found && name != "" && len(name) <= longestName && line.Kind == document.Prose && line.Level == 0
+	return Field{name, strings.TrimSpace(value), line.Number, 1}, found && name != "" && len(name) <= longestName &&
+		line.Kind == document.Prose && line.Level == 0
 }
 
 var leadingID = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[*` + "`" + `\[]*([A-Za-z]+(?:-[A-Za-z0-9]+)*-[0-9]+)[*` + "`" + `\]]*(?:[\s\x{a0}:.–—-]+|$)`)
+	return regexp.MustCompile(`^[*` + "`" + `\[]*([A-Za-z]+(?:-[A-Za-z0-9]+)*-[0-9]+)[*` + "`" +
+		`\]]*(?:[\s\x{a0}:.–—-]+|$)`)
 })
 
 // splitID parts "T-001 — Title". A foreign id, such as "GitHub #21", is known by the dash after it and a digit in it.
@@ -110,7 +115,9 @@ func splitID(text string) (id, title string) {
 	if match := leadingID().FindStringSubmatch(text); match != nil && !strings.HasPrefix(text[len(match[0]):], "/") {
 		return match[1], text[len(match[0]):]
 	}
-	if id, title, found := strings.Cut(text, " — "); found && len(id) <= longestID && strings.ContainsAny(id, "0123456789") {
+	id, title, found := strings.Cut(text, " — ")
+	if found && len(id) <= longestID &&
+		strings.ContainsAny(id, "0123456789") {
 		return strings.Trim(id, "*` "), strings.TrimSpace(title)
 	}
 	return "", text
@@ -143,7 +150,9 @@ func (t *Task) Text() string { return document.Written(t.lines) }
 func (t *Task) Remarks() string {
 	var text strings.Builder
 	for _, line := range t.lines[1:] {
-		if !slices.ContainsFunc(t.Fields, func(f Field) bool { return f.line <= line.Number && line.Number < f.line+f.lines }) {
+		if !slices.ContainsFunc(t.Fields, func(f Field) bool {
+			return f.line <= line.Number && line.Number < f.line+f.lines
+		}) {
 			text.WriteString("\n" + line.Text)
 		}
 	}
@@ -177,7 +186,10 @@ func (t *Task) withField(name, value string) *Task {
 		from = last.line - t.Line + last.lines
 		// A new field goes before the first that usually follows it.
 		if rank := slices.Index(fieldNames, name); rank >= 0 {
-			if later := slices.IndexFunc(t.Fields, func(f Field) bool { return slices.Index(fieldNames, f.Name) > rank }); later >= 0 {
+			later := slices.IndexFunc(t.Fields, func(f Field) bool {
+				return slices.Index(fieldNames, f.Name) > rank
+			})
+			if later >= 0 {
 				from = t.Fields[later].line - t.Line
 			}
 		}
@@ -218,5 +230,6 @@ func (t *Task) rewritten(text string) *Task {
 
 // oneLine keeps a text from becoming a field, a task or a comment of its own.
 func oneLine(text string) string {
-	return strings.NewReplacer("<!--", `<\!--`, "-->", `--\>`).Replace(strings.Join(strings.Fields(finding.Plain(text)), " "))
+	return strings.NewReplacer("<!--", `<\!--`, "-->", `--\>`).
+		Replace(strings.Join(strings.Fields(finding.Plain(text)), " "))
 }

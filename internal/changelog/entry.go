@@ -22,7 +22,10 @@ func FileIn(source document.Source) string {
 var sections = []string{"Added", "Changed", "Deprecated", "Removed", "Fixed", "Security"}
 
 func sectionNamed(name string) string {
-	if at := slices.IndexFunc(sections, func(s string) bool { return strings.EqualFold(s, strings.TrimSpace(name)) }); at >= 0 {
+	at := slices.IndexFunc(sections, func(s string) bool {
+		return strings.EqualFold(s, strings.TrimSpace(name))
+	})
+	if at >= 0 {
 		return sections[at]
 	}
 	return ""

@@ -73,9 +73,13 @@ type part struct {
 }
 
 var (
-	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w.])v?(\d+\.\d+\.\d+)(-\w)?`) })
-	dated    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{4}-\d\d-\d\d`) })
-	marks    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<!--[^<>]*?\b([0-9a-f]{7,64})\b[^<>]*-->`) })
+	numbered = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|[^\w.])v?(\d+\.\d+\.\d+)(-\w)?`)
+	})
+	dated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{4}-\d\d-\d\d`) })
+	marks = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`<!--[^<>]*?\b([0-9a-f]{7,64})\b[^<>]*-->`)
+	})
 )
 
 // foot returns where the link definitions at the end start.
@@ -96,7 +100,8 @@ func (p *Page) parts() []part {
 			continue
 		}
 		match := numbered().FindStringSubmatch(line.Content)
-		if match == nil && !strings.Contains(strings.ToLower(line.Content), "unreleased") || len(parts) > 0 && line.Level > max(parts[0].level, 2) {
+		if match == nil && !strings.Contains(strings.ToLower(line.Content), "unreleased") ||
+			len(parts) > 0 && line.Level > max(parts[0].level, 2) {
 			continue
 		}
 		found := part{start: i, end: max(foot, p.below(i)), level: line.Level}
@@ -129,15 +134,20 @@ func (p *Page) Has(v Version) bool { _, has := p.find(v); return has }
 func (p *Page) heading(v Version, date string) string {
 	for _, model := range p.parts() {
 		text, _, _ := strings.Cut(p.lines[model.start].Text, yanked)
+		if model.version.Compare(Version{}) <= 0 {
+			continue
+		}
+		written := numbered().FindStringSubmatch(p.lines[model.start].Content)[1]
 		switch {
-		case model.version.Compare(Version{}) <= 0:
 		case v == Version{} && strings.Contains(text, "["):
 			return strings.Repeat("#", model.level) + " [Unreleased]\n"
 		case v == Version{}:
 			return strings.Repeat("#", model.level) + " Unreleased\n"
-		case numbered().FindStringSubmatch(p.lines[model.start].Content)[1] != model.version.String(): // as in 2026.01.05
+		case written != model.version.String(): // as in 2026.01.05
 		case len(text) < 40 && !strings.Contains(text, "]("): // anything longer has a title or a link of its own
-			return dated().ReplaceAllLiteralString(strings.Replace(text, model.version.String(), v.String(), 1), date) + "\n" + p.text(model.start+1, p.below(model.start))
+			text = strings.Replace(text, written, v.String(), 1)
+			underline := p.text(model.start+1, p.below(model.start))
+			return dated().ReplaceAllLiteralString(text, date) + "\n" + underline
 		}
 	}
 	level := append(p.parts(), part{level: 2})[0].level
@@ -151,9 +161,10 @@ func (p *Page) heading(v Version, date string) string {
 func (p *Page) open(v Version, date string) (part, error) {
 	if !p.Has(v) {
 		parts, at := p.parts(), p.foot()
-		if older := slices.IndexFunc(parts, func(x part) bool {
+		older := slices.IndexFunc(parts, func(x part) bool {
 			return v == Version{} || x.version.Compare(Version{}) > 0 && x.version.Compare(v) < 0
-		}); older >= 0 {
+		})
+		if older >= 0 {
 			at = parts[older].start
 		}
 		p.insert(at, p.heading(v, date))
@@ -166,7 +177,8 @@ func (p *Page) open(v Version, date string) (part, error) {
 }
 
 func (p *Page) unclosed() error {
-	return finding.New("changelog_unclosed", "a heading written here would not be read as one", "close the code block or the comment that is open").At(p.Name(), 0)
+	return finding.New("changelog_unclosed", "a heading written here would not be read as one",
+		"close the code block or the comment that is open").At(p.Name(), 0)
 }
 
 // Marks returns the starts of the marks that a text's comments name.
@@ -191,7 +203,10 @@ func (p *Page) Add(v Version, date string, entries []Entry, written map[string]b
 		return 0, nil
 	}
 	bullet := "- "
-	if at := slices.IndexFunc(p.lines, func(l document.Line) bool { return l.Item && l.Indent == 0 && l.Kind == document.Prose }); at >= 0 && p.lines[at].Text[0] == '*' {
+	at := slices.IndexFunc(p.lines, func(l document.Line) bool {
+		return l.Item && l.Indent == 0 && l.Kind == document.Prose
+	})
+	if at >= 0 && p.lines[at].Text[0] == '*' {
 		bullet = "* "
 	}
 	present := Marks(p.text(0, len(p.lines)))
@@ -303,10 +318,15 @@ func (p *Page) Under(v Version) (notes string, entries []Entry) {
 			section = cmp.Or(sectionNamed(line.Content), "Changed")
 		} else if line.Item && line.Indent == 0 && line.Kind == document.Prose {
 			breaking := strings.HasPrefix(strings.ToLower(strings.TrimLeft(line.Content, "*_[")), "breaking")
-			entries = append(entries, Entry{Section: section, Line: strings.TrimSpace(marks().ReplaceAllString(line.Content, "")), Breaking: breaking})
+			entries = append(entries, Entry{
+				Section: section, Line: strings.TrimSpace(marks().ReplaceAllString(line.Content, "")),
+				Breaking: breaking,
+			})
 		}
 	}
-	return strings.ReplaceAll(marks().ReplaceAllString(document.Join(p.lines[p.below(under.start):under.end])+"\n", ""), " \n", "\n"), entries
+	notes = document.Join(p.lines[p.below(under.start):under.end]) + "\n"
+	notes = marks().ReplaceAllString(notes, "")
+	return strings.ReplaceAll(notes, " \n", "\n"), entries
 }
 
 // Release makes all that is unreleased a version's, and moves the link that compares it.
@@ -326,8 +346,11 @@ func (p *Page) Release(v Version, date, previousTag, tag string) error {
 	for i := p.foot(); i < len(p.lines) && previousTag != ""; i++ {
 		line := p.lines[i].Text
 		span := "/" + previousTag + "...HEAD"
-		if _, address, _ := strings.Cut(line, "]: "); strings.HasPrefix(strings.ToLower(line), "[unreleased]") && strings.Contains(address, span) {
-			p.splice(i, i+1, strings.Replace(line, span, "/"+tag+"...HEAD", 1)+"\n["+v.String()+"]: "+strings.Replace(address, "...HEAD", "..."+tag, 1)+"\n")
+		_, address, _ := strings.Cut(line, "]: ")
+		if strings.HasPrefix(strings.ToLower(line), "[unreleased]") &&
+			strings.Contains(address, span) {
+			p.splice(i, i+1, strings.Replace(line, span, "/"+tag+"...HEAD", 1)+"\n["+v.String()+"]: "+
+				strings.Replace(address, "...HEAD", "..."+tag, 1)+"\n")
 			break
 		}
 	}

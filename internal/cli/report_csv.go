@@ -19,7 +19,8 @@ func writeReportCSV(out io.Writer, by []report.Dimension, rows []*report.Row) {
 		header = append(header, string(d))
 	}
 	// The caller's buffer keeps a failed write, and reports it.
-	_ = w.Write(append(header, "calls", "unpriced_calls", "cost_usd", "tokens_in", "tokens_cache", "tokens_out", "seconds"))
+	_ = w.Write(append(header, "calls", "unpriced_calls", "cost_usd", "tokens_in", "tokens_cache",
+		"tokens_out", "seconds"))
 	whole := func(n int64) string { return strconv.FormatInt(n, 10) }
 	decimal := func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 	for _, row := range rows {
@@ -44,7 +45,8 @@ func inertCell(name string) string {
 	}
 	parts := strings.Split(finding.Line(name, len(name)), ";")
 	for i, part := range parts {
-		if strings.IndexAny(strings.TrimLeftFunc(part, func(r rune) bool { return r == '"' || unicode.IsSpace(r) }), "=+-@＝＋－＠") == 0 {
+		if strings.IndexAny(strings.TrimLeftFunc(part, func(r rune) bool { return r == '"' || unicode.IsSpace(r) }),
+			"=+-@＝＋－＠") == 0 {
 			parts[i] = "'" + part
 		}
 	}

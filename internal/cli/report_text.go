@@ -15,7 +15,9 @@ import (
 func writeFullReport(out io.Writer, r *fullReport, top int) {
 	top = cmp.Or(top, 20)
 	if im := r.Imported; im != nil {
-		fmt.Fprintf(out, "Imported %s from %s: %d had grown, %d were in the log already, %d are of sessions that Sluice or gdd started.\n\n",
+		fmt.Fprintf(out,
+			"Imported %s from %s: %d had grown, %d were in the log already, "+
+				"%d are of sessions that Sluice or gdd started.\n\n",
 			finding.Count(im.Added, "new request"), finding.Count(im.Files, "transcript"), im.Grown, im.Known, im.Own)
 	}
 	if r.Lines == 0 {
@@ -28,7 +30,8 @@ func writeFullReport(out io.Writer, r *fullReport, top int) {
 		fmt.Fprintln(out, "\nWhat keeps going wrong")
 	}
 	for _, trouble := range firstFew(r.Recurring, top) {
-		fmt.Fprintf(out, "  %-7s in %d changes: %s (such as %s)\n", trouble.Kind, trouble.Changes, finding.Line(trouble.Text, 120), finding.Line(strings.Join(trouble.Examples[:2], ", "), 80))
+		fmt.Fprintf(out, "  %-7s in %d changes: %s (such as %s)\n", trouble.Kind, trouble.Changes,
+			finding.Line(trouble.Text, 120), finding.Line(strings.Join(trouble.Examples[:2], ", "), 80))
 	}
 	if more := len(r.Recurring) - top; more > 0 {
 		fmt.Fprintf(out, "  and %d more; see --top\n", more)
@@ -49,7 +52,10 @@ func writeCostTable(out io.Writer, r *report.Report, top int) {
 		longest = max(longest, amount(row.Totals))
 	}
 	figures := func(t report.Totals) []string {
-		return []string{fmt.Sprint(t.Calls), t.Cost(), shortCount(t.TokensIn), shortCount(t.TokensCache), shortCount(t.TokensOut), shortTime(t.Seconds)}
+		return []string{
+			fmt.Sprint(t.Calls), t.Cost(), shortCount(t.TokensIn), shortCount(t.TokensCache), shortCount(t.TokensOut),
+			shortTime(t.Seconds),
+		}
 	}
 	var header []string
 	for _, d := range r.By {
@@ -114,21 +120,29 @@ func writeFlow(out io.Writer, r *report.Report) {
 	}
 	percent := func(f report.Figure) string { return fmt.Sprintf("%.0f%%", 100*f.Value) }
 	spread := func(s report.Spread) string {
-		return fmt.Sprintf("median %s, 90%% within %s (%s)", shortTime(s.Median.Value), shortTime(s.P90.Value), finding.Count(s.Changes, "change"))
+		return fmt.Sprintf("median %s, 90%% within %s (%s)", shortTime(s.Median.Value), shortTime(s.P90.Value),
+			finding.Count(s.Changes, "change"))
 	}
 	fmt.Fprintln(out)
 	t, first, releases := r.Time, r.FirstAttempt, r.Releases
-	line("Working", t.WorkingShare, fmt.Sprintf("%s, %s of the time of %s; %s on the clock", shortTime(t.Working), percent(t.WorkingShare), finding.Count(r.Changes, "change"), shortTime(t.Clock)), "no time has passed in a change")
+	line("Working", t.WorkingShare,
+		fmt.Sprintf("%s, %s of the time of %s; %s on the clock", shortTime(t.Working), percent(t.WorkingShare),
+			finding.Count(r.Changes, "change"), shortTime(t.Clock)), "no time has passed in a change")
 	if len(t.LongestWaits) > 0 {
 		longest := t.LongestWaits[0]
-		line("Waiting", t.WorkingShare, fmt.Sprintf("%s, of which %s for a person; longest %s, %s", shortTime(t.Waiting), shortTime(t.ForPerson), finding.Line(longest.Change, 40), shortTime(longest.Seconds)), "")
+		line("Waiting", t.WorkingShare,
+			fmt.Sprintf("%s, of which %s for a person; longest %s, %s", shortTime(t.Waiting), shortTime(t.ForPerson),
+				finding.Line(longest.Change, 40), shortTime(longest.Seconds)), "")
 	}
-	line("First attempt", first.Rate, fmt.Sprintf("%s passed (%d of %d)", percent(first.Rate), first.Passed, first.Of), "no change has been judged")
+	line("First attempt", first.Rate, fmt.Sprintf("%s passed (%d of %d)", percent(first.Rate), first.Passed, first.Of),
+		"no change has been judged")
 	line("Lead time", r.LeadTime.Median, spread(r.LeadTime), "no change has landed")
 	if r.ReleaseTime.Changes > 0 {
 		line("To release", r.ReleaseTime.Median, spread(r.ReleaseTime), "")
 	}
-	line("Failure rate", releases.FailureRate, fmt.Sprintf("%s (%d of %s)", percent(releases.FailureRate), releases.Failures, finding.Count(releases.Promotions, "promotion")), "nothing was promoted")
+	line("Failure rate", releases.FailureRate,
+		fmt.Sprintf("%s (%d of %s)", percent(releases.FailureRate), releases.Failures,
+			finding.Count(releases.Promotions, "promotion")), "nothing was promoted")
 }
 
 func smallBar(amount, longest float64) string {

@@ -32,7 +32,8 @@ type Outcome struct {
 	numbers *project.Numbering
 }
 
-// removedFile keeps, in the record's folder, the entries that were taken off the board. They may never have been committed.
+// removedFile keeps, in the record's folder, the entries that were taken off the board. They may never have been
+// committed.
 const removedFile = "board-removed.md"
 
 func (o *Outcome) edit(p *project.Project, change func(document.Folder) (map[string][]byte, error)) (err error) {

@@ -18,7 +18,8 @@ import (
 )
 
 // driver falls back on git's own merge, since git takes a missing driver's silence for a conflict with no markers.
-const driver = "if command -v sluice >/dev/null; then sluice board merge %O %A %B; else git merge-file -L ours -L base -L theirs %A %O %B; fi"
+const driver = "if command -v sluice >/dev/null; then sluice board merge %O %A %B; " +
+	"else git merge-file -L ours -L base -L theirs %A %O %B; fi"
 
 // installDriver has this clone merge todo.md task by task. No tracked file changes.
 func installDriver(ctx context.Context, p *project.Project) finding.List {
@@ -33,10 +34,12 @@ func installDriver(ctx context.Context, p *project.Project) finding.List {
 		err = cmp.Or(err, readErr) // what cannot be read must not be written anew
 	}
 	if err == nil && !strings.Contains(string(have), attribute) {
-		err = gitDir.Replace("info/attributes", []byte(strings.TrimLeft(strings.TrimRight(string(have), "\n")+"\n", "\n")+attribute))
+		err = gitDir.Replace("info/attributes",
+			[]byte(strings.TrimLeft(strings.TrimRight(string(have), "\n")+"\n", "\n")+attribute))
 	}
 	if err != nil {
-		return finding.List{finding.Warn("no_merge_driver", "git could not be told to merge the board task by task: "+err.Error(), "run `sluice board init` again")}
+		return finding.List{finding.Warn("no_merge_driver",
+			"git could not be told to merge the board task by task: "+err.Error(), "run `sluice board init` again")}
 	}
 	return nil
 }
@@ -78,11 +81,13 @@ func merge(ctx context.Context, base, ours, theirs *document.Document) (content 
 		}
 	}
 	if len(evicted) > 0 {
-		found = append(found, finding.Note("board_retention", "retention removed "+strings.Join(evicted, ", "), "").At(board.TodoFile, 0))
+		found = append(found, finding.Note("board_retention", "retention removed "+strings.Join(evicted, ", "),
+			"").At(board.TodoFile, 0))
 	}
 	if len(conflicts) > 0 {
 		found = append(found, finding.New("board_conflict", "both sides changed "+finding.Some(conflicts, 5),
-			"resolve the markers; where two tasks took one id, the one that was integrated first keeps it").At(board.TodoFile, 0))
+			"resolve the markers; where two tasks took one id, the one that was integrated first keeps it").
+			At(board.TodoFile, 0))
 	}
 	return content, found, err
 }

@@ -45,7 +45,8 @@ func Specify(ctx context.Context, p *project.Project, s board.Specification, sco
 	return o, err
 }
 
-// Handoff writes an open task's handoff, in place of any that it had. Where the tasks are kept elsewhere, any id serves.
+// Handoff writes an open task's handoff, in place of any that it had. Where the tasks are kept elsewhere, any id
+// serves.
 func Handoff(p *project.Project, id string, h board.Handoff) (o Outcome, err error) {
 	err = o.edit(p, func(folder document.Folder) (map[string][]byte, error) {
 		b, err := board.Read(folder)
@@ -58,7 +59,8 @@ func Handoff(p *project.Project, id string, h board.Handoff) (o Outcome, err err
 		}
 		o.ID = t.ID
 		if t.Done {
-			return nil, finding.New("task_completed", t.ID+" is completed, so there is nothing to hand over", "add a task for what is left")
+			return nil, finding.New("task_completed", t.ID+" is completed, so there is nothing to hand over",
+				"add a task for what is left")
 		}
 		content, err := board.RecordHandoff(folder, t.ID, cmp.Or(t.Title, "Handoff"), board.Today(), h)
 		return map[string][]byte{board.HandoffFile: content}, err

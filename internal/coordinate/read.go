@@ -42,7 +42,8 @@ func List(ctx context.Context, p *project.Project) (Listing, error) {
 	for i, t := range b.Tasks {
 		listing.Tasks[i] = Task{ID: t.ID, Title: t.Title, Section: t.Section, Done: t.Done, Fields: map[string]string{}}
 		for _, field := range t.Fields {
-			listing.Tasks[i].Fields[field.Name] = strings.TrimSpace(listing.Tasks[i].Fields[field.Name] + "\n" + field.Value)
+			listing.Tasks[i].Fields[field.Name] = strings.TrimSpace(listing.Tasks[i].Fields[field.Name] + "\n" +
+				field.Value)
 		}
 	}
 	claims, err := p.Claims(ctx)
@@ -50,19 +51,25 @@ func List(ctx context.Context, p *project.Project) (Listing, error) {
 		return listing, fmt.Errorf("gather the claims: %w", err)
 	}
 	for _, claim := range claims {
-		if at := slices.IndexFunc(listing.Tasks, func(t Task) bool { return t.ID == claim.Task }); at >= 0 && claim.Where != "" {
+		at := slices.IndexFunc(listing.Tasks, func(t Task) bool { return t.ID == claim.Task })
+		if at >= 0 &&
+			claim.Where != "" {
 			listing.Tasks[at].Elsewhere = claim.Agent + " " + claim.Where
 		}
 	}
 	underway, err := p.Underway()
 	for _, u := range underway {
-		at := slices.IndexFunc(listing.Tasks, func(t Task) bool { return t.ID == u.BoardTask && u.BoardTask != "" && !t.Done })
+		at := slices.IndexFunc(listing.Tasks, func(t Task) bool {
+			return t.ID == u.BoardTask && u.BoardTask != "" && !t.Done
+		})
 		if at < 0 {
 			at = len(listing.Tasks)
 			listing.Tasks = append(listing.Tasks, Task{ID: u.ID, Title: u.Title, Fields: map[string]string{}})
 		}
 		t := &listing.Tasks[at]
-		t.Change, t.Section, t.Fields[board.Agent], t.Fields[board.Updated] = u.ID, board.InProgress, u.Claim.Agent, u.Claim.Updated
+		t.Change, t.Section = u.ID, board.InProgress
+		t.Fields[board.Agent] = u.Claim.Agent
+		t.Fields[board.Updated] = u.Claim.Updated
 		if len(u.Claim.Scope) > 0 {
 			t.Fields[board.Scope] = "`" + strings.Join(u.Claim.Scope, "`, `") + "`"
 		}
@@ -101,7 +108,8 @@ func Context(ctx context.Context, p *project.Project, q board.Query) (board.Cont
 		}
 	}
 	found, err := board.Gather(p.BoardFolder(), claims, q)
-	if err == nil && q.Level > board.Direct && board.ValidID(q.Task) && found.Task == nil && p.BoardFolder().Exists(board.TodoFile) {
+	if err == nil && q.Level > board.Direct && board.ValidID(q.Task) && found.Task == nil &&
+		p.BoardFolder().Exists(board.TodoFile) {
 		err = finding.Usage("unknown_task", "the board has no task "+q.Task, "`sluice board list` shows the tasks")
 	}
 	return found, err

@@ -23,11 +23,14 @@ func Init(ctx context.Context, p *project.Project, from string, named bool) (o O
 			o.Findings = finding.List{finding.Note("already_initialized", "the board exists and was left as it is", "")}
 			return nil, nil
 		case board.Older:
-			return nil, finding.New("board_older", "this board has the shape of CSDD v0.1, and was left as it is", "sluice board migrate")
+			return nil, finding.New("board_older", "this board has the shape of CSDD v0.1, and was left as it is",
+				"sluice board migrate")
 		case board.Ambiguous:
 			return nil, why
 		}
-		return nil, append(finding.List{finding.New("board_"+string(o.Shape), "the board is "+string(o.Shape)+", and init repairs nothing", "")}, why...)
+		return nil, append(finding.List{
+			finding.New("board_"+string(o.Shape), "the board is "+string(o.Shape)+", and init repairs nothing", ""),
+		}, why...)
 	})
 	if err == nil {
 		o.Findings = append(o.Findings, installDriver(ctx, p)...)
@@ -50,7 +53,8 @@ func classify(p *project.Project, from string, named bool) (board.Shape, finding
 	from, _ = filepath.Abs(from) // the project was opened from it
 	for dir, _ := filepath.EvalSymlinks(from); len(dir) > len(root); dir = filepath.Dir(dir) {
 		if document.Folder(dir).Exists(board.Dir) {
-			return ambiguous("there is a board in "+dir+", and a board belongs at the checkout's root", "move it to "+root)
+			return ambiguous("there is a board in "+dir+", and a board belongs at the checkout's root",
+				"move it to "+root)
 		}
 	}
 	return board.Classify(p.BoardFolder())

@@ -23,7 +23,8 @@ type NewTask struct {
 func Add(ctx context.Context, p *project.Project, request NewTask) (o Outcome, err error) {
 	prefix := strings.Replace("T-"+strings.ToLower(request.Namespace)+"-", "--", "-", 1)
 	if !board.ValidID(prefix + "001") {
-		return o, finding.Usage("usage", fmt.Sprintf("%q cannot be part of an id", request.Namespace), "start with a letter, and use letters, digits and hyphens")
+		return o, finding.Usage("usage", fmt.Sprintf("%q cannot be part of an id", request.Namespace),
+			"start with a letter, and use letters, digits and hyphens")
 	}
 	err = o.editTasks(p, func(b *board.Board) (err error) {
 		o.ID, err = o.nextID(ctx, p, prefix, board.TodoFile)
@@ -65,8 +66,10 @@ func Move(p *project.Project, id string, to board.Section, fields []board.Field)
 		switch {
 		case o.Section == board.Completed && !t.Done:
 			return finding.Usage("usage", "a task is completed with another command", "sluice board done "+t.ID)
-		case o.Section == board.InProgress && t.Section != board.InProgress && !t.Claims(), o.Section.Active() && !t.Section.Active() && len(t.Scope().Globs) > 0:
-			return finding.Usage("usage", t.ID+" holds no claim, and work starts with one", "sluice board claim "+t.ID+" --scope GLOB")
+		case o.Section == board.InProgress && t.Section != board.InProgress && !t.Claims(),
+			o.Section.Active() && !t.Section.Active() && len(t.Scope().Globs) > 0:
+			return finding.Usage("usage", t.ID+" holds no claim, and work starts with one",
+				"sluice board claim "+t.ID+" --scope GLOB")
 		case !t.Done || o.Section != board.Completed:
 			fields = append(fields, today())
 		}
@@ -103,7 +106,8 @@ func Done(ctx context.Context, p *project.Project, id, landed string, fields []b
 			target := cmp.Or(target, "HEAD")
 			if held, _ := reachable(ctx, p)(commit, target); !held {
 				return nil, finding.New("not_landed", fmt.Sprintf("%s is not reachable from %s", commit, target),
-					fmt.Sprintf("merge it first, name the merged commit with --landed, or: sluice board move %s ready --landing \"…\"", t.ID))
+					fmt.Sprintf("merge it first, name the merged commit with --landed, or: "+
+						"sluice board move %s ready --landing \"…\"", t.ID))
 			}
 			if resolved, _ := p.Repo.Resolve(commit); landed != "" {
 				fields = append(fields, board.Set(board.Landed, resolved.Short()))

@@ -52,7 +52,8 @@ func Decode(name string, raw []byte) (*Document, error) {
 		return doc, nil
 	}
 	at := strings.IndexFunc(doc.Text, func(r rune) bool { return r == utf8.RuneError || r == 0 })
-	return nil, finding.New("not_utf8", "this is not UTF-8 text", "save the file as UTF-8").At(name, doc.LineAt(max(at, 0)))
+	return nil, finding.New("not_utf8", "this is not UTF-8 text",
+		"save the file as UTF-8").At(name, doc.LineAt(max(at, 0)))
 }
 
 // isAllOf reports whether the text encodes to raw again. A decoder replaces broken bytes without an error.

@@ -37,7 +37,9 @@ func Elements(text, name string) []Element {
 		} else if next := slices.IndexFunc(tags[i+1:], func(t tag) bool { return !t.closes }); next >= 0 {
 			end = Span{tags[i+1+next].Start, tags[i+1+next].Start}
 		}
-		elements = append(elements, Element{Span{open.Start, end.End}, text[open.Start+1+len(name) : open.End-1], text[open.End:end.Start]})
+		elements = append(elements, Element{
+			Span{open.Start, end.End}, text[open.Start+1+len(name) : open.End-1], text[open.End:end.Start],
+		})
 		from = end.End
 	}
 	return elements
@@ -72,7 +74,8 @@ func tagsIn(text, name string) []tag {
 		}
 		at += skipped
 		rest, closes := strings.CutPrefix(text[at+1:], "/")
-		if len(rest) <= len(name) || !strings.EqualFold(rest[:len(name)], name) || strings.IndexByte("> \t\r\n", rest[len(name)]) < 0 {
+		if len(rest) <= len(name) || !strings.EqualFold(rest[:len(name)], name) ||
+			strings.IndexByte("> \t\r\n", rest[len(name)]) < 0 {
 			continue
 		}
 		before := strings.TrimRight(text[:at], " \t")

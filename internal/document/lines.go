@@ -176,7 +176,8 @@ func (d *Document) Conflicts() finding.List {
 	var found finding.List
 	for _, line := range Lines(d.Text) {
 		if line.Kind != Code && strings.HasPrefix(line.Text, marker) {
-			found = append(found, finding.New("conflict_marker", "a merge conflict starts here", "keep what should stay, and remove the markers").At(d.Name, line.Number))
+			found = append(found, finding.New("conflict_marker", "a merge conflict starts here",
+				"keep what should stay, and remove the markers").At(d.Name, line.Number))
 		}
 	}
 	return found

@@ -14,7 +14,8 @@ import (
 // NoRoom reports whether an error comes from a full disk or an exhausted quota. Git says so only in words.
 func NoRoom(err error) bool {
 	return err != nil && (errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) ||
-		strings.Contains(strings.ToLower(err.Error()), "no space left on device") || strings.Contains(err.Error(), "not enough space on the disk"))
+		strings.Contains(strings.ToLower(err.Error()), "no space left on device") ||
+		strings.Contains(err.Error(), "not enough space on the disk"))
 }
 
 // NeedRoom returns DiskFull if one of the folders cannot take a small file.

@@ -22,7 +22,8 @@ func (d *Document) CheckTOML() error {
 		if keys > mostKeys {
 			key := node.Key()
 			key.Next()
-			return TooLarge(d.Name, d.LineAt(int(key.Node().Raw.Offset)), "this file has more than 5,000 keys", "remove those that are not needed")
+			return TooLarge(d.Name, d.LineAt(int(key.Node().Raw.Offset)), "this file has more than 5,000 keys",
+				"remove those that are not needed")
 		}
 	}
 	return nil

@@ -127,11 +127,14 @@ type yamlReader struct {
 
 func (r yamlReader) invalid(line int, why string) error {
 	return finding.New("invalid_yaml", "this is not valid YAML: "+why,
-		cmp.Or(r.doc.PasteFix(line), `write each "key: value" once, indent with spaces, and put the value in single quotes`)).At(r.doc.Name, line)
+		cmp.Or(r.doc.PasteFix(line),
+			`write each "key: value" once, indent with spaces, and put the value in single quotes`)).
+		At(r.doc.Name, line)
 }
 
 func (r yamlReader) tooComplex(line int, why string) error {
-	return finding.New("yaml_too_complex", "this YAML "+why, "write the values out plainly, or split the file").At(r.doc.Name, line)
+	return finding.New("yaml_too_complex", "this YAML "+why,
+		"write the values out plainly, or split the file").At(r.doc.Name, line)
 }
 
 func (r yamlReader) read(source ast.Node, depth int) (*Node, error) {

@@ -92,7 +92,8 @@ func strictValue(value string) string {
 		return singleQuoted(value)
 	}
 	inner := strings.TrimSpace(value[1 : len(value)-1])
-	if inner == "" || strings.ContainsAny(inner[:1], `"'[*`) || lax().flowMap.MatchString(inner) || strings.Contains(inner, `, "`) {
+	if inner == "" || strings.ContainsAny(inner[:1], `"'[*`) || lax().flowMap.MatchString(inner) ||
+		strings.Contains(inner, `, "`) {
 		return value
 	}
 	items := strings.Split(strings.TrimSuffix(inner, ","), ",")

@@ -80,7 +80,8 @@ func tooEmpty(tokens token.Tokens) int {
 		if isKey && t.Next.Type == token.SequenceEntryType {
 			column-- // a list may stand right under its key
 		}
-		if t.Next.Position.Column <= column || t.Next.Type == token.CollectEntryType || t.Next.Type == token.MappingEndType {
+		if t.Next.Position.Column <= column || t.Next.Type == token.CollectEntryType ||
+			t.Next.Type == token.MappingEndType {
 			empty++
 			if empty > maxYAMLEmpty {
 				return t.Position.Line

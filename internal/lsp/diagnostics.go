@@ -70,12 +70,15 @@ func (s *server) publish(ctx context.Context) {
 	}
 	s.published = now
 	for file, version := range due {
-		params := &protocol.PublishDiagnosticsParams{URI: file, Version: version, Diagnostics: make([]protocol.Diagnostic, len(now[file]))}
+		params := &protocol.PublishDiagnosticsParams{
+			URI: file, Version: version, Diagnostics: make([]protocol.Diagnostic, len(now[file])),
+		}
 		for i, p := range now[file] {
 			params.Diagnostics[i] = p.diagnostic()
 		}
 		if raw, err := protocol.Marshal(params); err == nil {
-			_ = s.conn.Notify(ctx, protocol.MethodTextDocumentPublishDiagnostics, jsonrpc2.RawMessage(raw)) // a broken connection ends the session
+			_ = s.conn.Notify(ctx, protocol.MethodTextDocumentPublishDiagnostics,
+				jsonrpc2.RawMessage(raw)) // a broken connection ends the session
 		}
 	}
 }
@@ -93,6 +96,7 @@ func (p problem) diagnostic() protocol.Diagnostic {
 		message += "\nfix: " + p.Fix
 	}
 	return protocol.Diagnostic{
-		Range: p.at, Severity: severity, Code: protocol.String(p.Code), Source: protocol.NewOptional("sluice"), Message: protocol.String(finding.Plain(message)),
+		Range: p.at, Severity: severity, Code: protocol.String(p.Code), Source: protocol.NewOptional("sluice"),
+		Message: protocol.String(finding.Plain(message)),
 	}
 }

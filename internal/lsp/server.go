@@ -37,7 +37,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 		io.Writer
 	}{io.NopCloser(in), out}
 	s := &server{
-		conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream)), version: version, wake: make(chan struct{}, 1), exit: exit,
+		conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream)), version: version,
+		wake: make(chan struct{}, 1), exit: exit,
 		workspace: workspace{buffers: map[string]*buffer{}}, published: map[uri.URI][]problem{},
 	}
 	s.conn.Go(ctx, func(_ context.Context, request *jsonrpc2.Request) (any, error) {
@@ -175,7 +176,9 @@ func (s *server) method(name string) method {
 func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.started = true
 	folders, _ := params.WorkspaceFolders.Get()
-	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // older editors send nothing else
+	root := params.RootURI
+	if len(folders) == 0 &&
+		root != nil { //nolint:staticcheck // older editors send nothing else
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
 	}
 	s.addFolders(folders)
@@ -183,13 +186,16 @@ func (s *server) initialize(_ context.Context, params *protocol.InitializeParams
 		ServerInfo: protocol.ServerInfo{Name: "sluice", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
-				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental),
+				Save: protocol.Boolean(true),
 			},
 			CompletionProvider: &protocol.CompletionOptions{TriggerCharacters: []string{"-", "@"}},
 			DefinitionProvider: protocol.Boolean(true),
 			HoverProvider:      protocol.Boolean(true),
 			Workspace: &protocol.WorkspaceOptions{
-				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
+				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+					Supported: new(true), ChangeNotifications: protocol.Boolean(true),
+				},
 			},
 		},
 	}, nil

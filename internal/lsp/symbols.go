@@ -59,7 +59,9 @@ func (w *workspace) cursor(ctx context.Context, at protocol.TextDocumentPosition
 		}
 	}
 	if c.kind != "" { // a pack's references stay within it
-		c.scopes = slices.DeleteFunc(c.scopes, func(s *scope) bool { return s.kind != aPack || s.root != filepath.Dir(path) })
+		c.scopes = slices.DeleteFunc(c.scopes, func(s *scope) bool {
+			return s.kind != aPack || s.root != filepath.Dir(path)
+		})
 	}
 	for _, s := range c.scopes {
 		s.check(ctx, w.buffers)
@@ -121,7 +123,9 @@ func (w *workspace) define(ctx context.Context, params *protocol.DefinitionParam
 			if c.isAt(s, place) {
 				continue
 			}
-			locations = append(locations, protocol.Location{URI: w.uriOf(s.scope.path(place.File)), Range: s.scope.lines(place.File).mark(place.Line, s.Text)})
+			locations = append(locations, protocol.Location{
+				URI: w.uriOf(s.scope.path(place.File)), Range: s.scope.lines(place.File).mark(place.Line, s.Text),
+			})
 			if i == 0 && !c.isAt(s, s.Places[0]) {
 				return locations, nil
 			}
@@ -151,7 +155,8 @@ func (w *workspace) complete(ctx context.Context, params *protocol.CompletionPar
 		}
 		offered[s.Text] = true
 		list.Items = append(list.Items, protocol.CompletionItem{
-			Label: s.Text, Kind: protocol.CompletionItemKindReference, Detail: protocol.NewOptional(finding.Line(s.Title, widestTitle)),
+			Label: s.Text, Kind: protocol.CompletionItemKindReference,
+			Detail:   protocol.NewOptional(finding.Line(s.Title, widestTitle)),
 			TextEdit: &protocol.TextEdit{Range: word, NewText: s.Text},
 		})
 	}
@@ -174,7 +179,8 @@ func (c *cursor) candidates(before string) iter.Seq[spec.Symbol] {
 		}
 		for s := range c.symbols() {
 			// What is being typed may already count as a definition.
-			if !c.isAt(s, s.Places[0]) && (!strings.HasSuffix(before, "@") || !strings.Contains(s.Text, " ")) && !yield(s.Symbol) {
+			if !c.isAt(s, s.Places[0]) && (!strings.HasSuffix(before, "@") || !strings.Contains(s.Text, " ")) &&
+				!yield(s.Symbol) {
 				return
 			}
 		}
@@ -193,7 +199,9 @@ func (w *workspace) hover(ctx context.Context, params *protocol.HoverParams) (*p
 	if len(found) == 0 {
 		return nil, nil
 	}
-	return &protocol.Hover{Range: &at, Contents: &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: finding.Plain(found[0].describe())}}, nil
+	return &protocol.Hover{Range: &at, Contents: &protocol.MarkupContent{
+		Kind: protocol.MarkupKindPlainText, Value: finding.Plain(found[0].describe()),
+	}}, nil
 }
 
 func (s symbol) describe() string {
@@ -209,7 +217,9 @@ func (s symbol) describe() string {
 		return text + "\nState: not in the matrix"
 	}
 	standing, _ := s.scope.view.Standing(r) // a faulty proof is among the findings
-	text += "\nState: " + query.Requirement{Category: standing.Category, Proved: standing.Proved, ByHand: standing.ByHand}.Says()
+	text += "\nState: " + query.Requirement{
+		Category: standing.Category, Proved: standing.Proved, ByHand: standing.ByHand,
+	}.Says()
 	if standing.Category != spec.Done {
 		text += " (" + string(standing.Category) + ")"
 	}

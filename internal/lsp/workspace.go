@@ -80,7 +80,8 @@ func (w *workspace) scan(ctx context.Context) {
 				return nil // what cannot be read holds nothing to check
 			}
 			name, _ := within(f.path, path)
-			if name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(passedOver, entry.Name()) || strings.Count(name, "/") >= deepest) {
+			if name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(passedOver, entry.Name()) ||
+				strings.Count(name, "/") >= deepest) {
 				return fs.SkipDir
 			}
 			if name == "." || w.is(aProject, path) || w.is(aPack, path) || w.is(aBoard, path) {

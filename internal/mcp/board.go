@@ -11,12 +11,17 @@ import (
 
 func (s server) addBoardTools() {
 	add(s, reads, "List the board's tasks, and the changes that Sluice has under way.", listBoard, "board_list")
-	add(s, reads, "Show the claims, handoffs, specifications and decisions that bear on some paths or a task. Read it before you edit.", boardContext, "board_context")
+	add(s, reads,
+		"Show the claims, handoffs, specifications and decisions that bear on some paths or a task. "+
+			"Read it before you edit.", boardContext, "board_context")
 	add(s, edits, "Add a pending task, or with a scope add and claim it.", addTask, "board_add")
-	add(s, edits, "Claim a task and the paths that it writes to. Refused if they overlap work in any worktree, branch or run.", claimTask, "board_claim")
+	add(s, edits,
+		"Claim a task and the paths that it writes to. Refused if they overlap work in any worktree, branch or run.",
+		claimTask, "board_claim")
 	add(s, edits, "Move a task to another section. Moving it to pending releases its claim.", moveTask, "board_move")
 	add(s, edits, "Record where the work on a task stopped, for whoever takes it up next.", handOff, "board_handoff")
-	add(s, edits, "Complete a board task and release its claim. It marks no requirement as done.", completeTask, "board_done")
+	add(s, edits, "Complete a board task and release its claim. It marks no requirement as done.", completeTask,
+		"board_done")
 }
 
 func listBoard(ctx context.Context, c *call, in listInput) (*coordinate.Listing, error) {
@@ -34,7 +39,8 @@ type contextInput struct {
 }
 
 func boardContext(ctx context.Context, c *call, in contextInput) (*board.Context, error) {
-	found, err := coordinate.Context(ctx, c.project, board.Query{Level: *cmp.Or(in.Level, new(board.Operational)), Paths: c.fromTop(in.Paths), Task: in.Task})
+	found, err := coordinate.Context(ctx, c.project,
+		board.Query{Level: *cmp.Or(in.Level, new(board.Operational)), Paths: c.fromTop(in.Paths), Task: in.Task})
 	c.show(in.window)
 	paged(&c.pager, "claims", &found.Claims)
 	paged(&c.pager, "handoffs", &found.Handoffs)
@@ -111,8 +117,10 @@ func moveTask(_ context.Context, c *call, in moveInput) (*coordinate.Outcome, er
 	if err != nil {
 		return nil, err
 	}
-	return c.edited(coordinate.Move(c.project, in.ID, to, given(board.Set(board.Note, in.Note), board.Set(board.Landing, in.Landing),
-		board.Set(board.BlockedBy, in.BlockedBy), board.Set(board.Reason, in.Reason), board.Set(board.ResumeWhen, in.ResumeWhen))))
+	return c.edited(coordinate.Move(c.project, in.ID, to,
+		given(board.Set(board.Note, in.Note), board.Set(board.Landing, in.Landing),
+			board.Set(board.BlockedBy, in.BlockedBy), board.Set(board.Reason, in.Reason), board.Set(board.ResumeWhen,
+				in.ResumeWhen))))
 }
 
 type handoffInput struct {
@@ -123,7 +131,8 @@ type handoffInput struct {
 }
 
 func handOff(_ context.Context, c *call, in handoffInput) (*coordinate.Outcome, error) {
-	return c.edited(coordinate.Handoff(c.project, in.ID, board.Handoff{Checkpoint: in.Checkpoint, Risk: in.Risk, Next: in.Next}))
+	return c.edited(coordinate.Handoff(c.project, in.ID,
+		board.Handoff{Checkpoint: in.Checkpoint, Risk: in.Risk, Next: in.Next}))
 }
 
 type completeInput struct {
@@ -134,5 +143,6 @@ type completeInput struct {
 }
 
 func completeTask(ctx context.Context, c *call, in completeInput) (*coordinate.Outcome, error) {
-	return c.edited(coordinate.Done(ctx, c.project, in.ID, in.Landed, given(board.Set(board.Note, in.Note), board.Set(board.Verification, in.Verification))))
+	return c.edited(coordinate.Done(ctx, c.project, in.ID, in.Landed,
+		given(board.Set(board.Note, in.Note), board.Set(board.Verification, in.Verification))))
 }

@@ -14,13 +14,25 @@ import (
 )
 
 func (s server) addDeliveryTools() {
-	add(s, reads, "Show what each requirement still needs, and what a run would do and could cost at most.", plan, "plan")
-	add(s, reads, "Read a plan file or folder, and show its tasks, their order and what is wrong with it.", planFile, "plan_file")
-	add(s, reads, "Show exactly what a builder would be told next about a requirement, a board task or a task of a plan file.", prompt, "prompt")
-	add(s, reads, "Show where the requirements and the changes stand, and how the runs started with the run tool are doing.", status, "status")
-	add(s, reads, "List what waits for a person, or show one change with its evidence. Only a person can decide on it.", inbox, "inbox")
-	add(s, runsTests, "Run the proof on the files as they are, against the main branch. It runs the project's tests, and records nothing.", check, "check")
-	add(s, runsAgents, "Have agents build and prove committed requirements or board tasks, which costs money. Returns at once; follow it with status. Nothing lands.", run, "run")
+	add(s, reads, "Show what each requirement still needs, and what a run would do and could cost at most.",
+		plan, "plan")
+	add(s, reads, "Read a plan file or folder, and show its tasks, their order and what is wrong with it.", planFile,
+		"plan_file")
+	add(s, reads,
+		"Show exactly what a builder would be told next about a requirement, a board task or a task of a plan file.",
+		prompt, "prompt")
+	add(s, reads,
+		"Show where the requirements and the changes stand, and how the runs started with the run tool are doing.",
+		status, "status")
+	add(s, reads,
+		"List what waits for a person, or show one change with its evidence. Only a person can decide on it.",
+		inbox, "inbox")
+	add(s, runsTests,
+		"Run the proof on the files as they are, against the main branch. It runs the project's tests, "+
+			"and records nothing.", check, "check")
+	add(s, runsAgents,
+		"Have agents build and prove committed requirements or board tasks, which costs money. Returns at once; "+
+			"follow it with status. Nothing lands.", run, "run")
 }
 
 type selectionInput struct {

@@ -12,11 +12,15 @@ import (
 // schemaOf panics on a type that JSON cannot hold, which any test that starts the server would show.
 func schemaOf[T any]() *jsonschema.Schema {
 	schema, err := jsonschema.For[T](&jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[board.Divergence]():  {Type: "string"},
-		reflect.TypeFor[map[string]string](): {Types: []string{"null", "object"}, AdditionalProperties: &jsonschema.Schema{Type: "string"}},
-		reflect.TypeFor[offset]():            {Type: "integer", Minimum: new(0.0), Maximum: new(1e9)},
-		reflect.TypeFor[limit]():             {Type: "integer", Minimum: new(1.0), Maximum: new(1000.0)},
-		reflect.TypeFor[board.Level]():       {Type: "integer", Minimum: new(float64(board.Direct)), Maximum: new(float64(board.Deep))},
+		reflect.TypeFor[board.Divergence](): {Type: "string"},
+		reflect.TypeFor[map[string]string](): {
+			Types: []string{"null", "object"}, AdditionalProperties: &jsonschema.Schema{Type: "string"},
+		},
+		reflect.TypeFor[offset](): {Type: "integer", Minimum: new(0.0), Maximum: new(1e9)},
+		reflect.TypeFor[limit]():  {Type: "integer", Minimum: new(1.0), Maximum: new(1000.0)},
+		reflect.TypeFor[board.Level](): {
+			Type: "integer", Minimum: new(float64(board.Direct)), Maximum: new(float64(board.Deep)),
+		},
 	}})
 	if err != nil {
 		panic(err)

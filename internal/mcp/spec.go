@@ -11,12 +11,19 @@ import (
 )
 
 func (s server) addSpecTools() {
-	add(s, reads, "Read spec.md and list the other spec documents, or read one requirement and list its feature files.", readSpec, "read_spec")
-	add(s, reads, "List the requirements, with where each stands and is written.", listRequirements, "list_requirements")
-	add(s, reads, "Check the settings, requirements, matrix and proof files. Runs no tests.", validate, "validate", "validate_project")
+	add(s, reads,
+		"Read spec.md and list the other spec documents, or read one requirement and list its feature files.",
+		readSpec, "read_spec")
+	add(s, reads, "List the requirements, with where each stands and is written.", listRequirements,
+		"list_requirements")
+	add(s, reads, "Check the settings, requirements, matrix and proof files. Runs no tests.", validate, "validate",
+		"validate_project")
 	add(s, reads, "Check a domain pack that is inside the project.", lintPack, "pack_lint", "lint_pack")
-	add(s, edits, "Tie a requirement to a feature file in the matrix, adding a row if none does. A status that counts as done needs a proof.", trace, "update_traceability")
-	add(s, edits, "Set the status of a requirement that a landed run has proved. Refused without that proof.", done, "done", "mark_requirement_done")
+	add(s, edits,
+		"Tie a requirement to a feature file in the matrix, adding a row if none does. "+
+			"A status that counts as done needs a proof.", trace, "update_traceability")
+	add(s, edits, "Set the status of a requirement that a landed run has proved. Refused without that proof.", done,
+		"done", "mark_requirement_done")
 }
 
 // csdaProgram lets calls that were written for csda's server through. It is never run.
@@ -103,7 +110,8 @@ type traceInput struct {
 }
 
 func trace(ctx context.Context, c *call, in traceInput) (*author.Traced, error) {
-	traced, err := author.Trace(ctx, c.project, author.Tracing{ID: in.Requirement, Feature: in.Feature, Scenario: in.Scenario, Status: in.Status})
+	traced, err := author.Trace(ctx, c.project,
+		author.Tracing{ID: in.Requirement, Feature: in.Feature, Scenario: in.Scenario, Status: in.Status})
 	c.findings = traced.Findings
 	return &traced, err
 }
@@ -121,7 +129,8 @@ type closed struct {
 }
 
 func done(ctx context.Context, c *call, in doneInput) (*closed, error) {
-	edited, err := author.Done(ctx, c.project, author.Closing{ID: in.Requirement, Status: in.Status, Check: in.Check, NeedProof: true})
+	edited, err := author.Done(ctx, c.project,
+		author.Closing{ID: in.Requirement, Status: in.Status, Check: in.Check, NeedProof: true})
 	c.findings = edited.Findings
 	return &closed{edited}, err
 }

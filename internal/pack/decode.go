@@ -82,8 +82,11 @@ func (r *report) decode(name string, node *document.Node, into reflect.Value) {
 			into.SetString(r.choose(name, node, enum.Choices()))
 		}
 	default:
-		want := map[reflect.Kind]string{reflect.Struct: `"key: value" lines`, reflect.Slice: `a list whose entries start with "- "`}[kind]
-		r.fail(node.Line(), "pack_wrong_shape", name+" has the wrong shape", "write it as "+cmp.Or(want, "one value, in quotes"))
+		want := map[reflect.Kind]string{
+			reflect.Struct: `"key: value" lines`, reflect.Slice: `a list whose entries start with "- "`,
+		}[kind]
+		r.fail(node.Line(), "pack_wrong_shape", name+" has the wrong shape",
+			"write it as "+cmp.Or(want, "one value, in quotes"))
 	}
 }
 
@@ -100,7 +103,8 @@ func (r *report) decodeStruct(name string, node *document.Node, into reflect.Val
 		known = append(known, key)
 		value := node.Get(key)
 		if required && value.Shape() <= document.Scalar && strings.TrimSpace(value.Text()) == "" {
-			r.fail(origin{node}.lineOf(key), "pack_missing_field", fmt.Sprintf("%s has no %s", name, key), fmt.Sprintf("add %q with a value", key+":"))
+			r.fail(origin{node}.lineOf(key), "pack_missing_field", fmt.Sprintf("%s has no %s", name, key),
+				fmt.Sprintf("add %q with a value", key+":"))
 			continue
 		}
 		r.decode(key, value, into.FieldByIndex(field.Index))
@@ -120,7 +124,8 @@ func (r *report) choose(name string, node *document.Node, choices []string) stri
 			return choice
 		}
 	}
-	r.fail(node.Line(), "pack_invalid_value", fmt.Sprintf("%s cannot be %q", name, node.Text()), "write one of "+strings.Join(choices, ", "))
+	r.fail(node.Line(), "pack_invalid_value", fmt.Sprintf("%s cannot be %q", name, node.Text()),
+		"write one of "+strings.Join(choices, ", "))
 	return ""
 }
 

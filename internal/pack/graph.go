@@ -31,12 +31,14 @@ func (n Notation) shapes() (shapes, bool) {
 	switch n {
 	case Mermaid:
 		return shapes{
-			"graph LR\n", "  n%d[\"%s\"]\n", "  n%d[\"%s\"]:::missing\n", "  n%d --> n%d\n", "  classDef missing stroke:red,color:red,stroke-dasharray:4\n",
+			"graph LR\n", "  n%d[\"%s\"]\n", "  n%d[\"%s\"]:::missing\n", "  n%d --> n%d\n",
+			"  classDef missing stroke:red,color:red,stroke-dasharray:4\n",
 			strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "`", "#96;"),
 		}, true
 	case DOT:
 		return shapes{
-			"digraph pack {\n  rankdir=LR;\n  node [shape=box];\n", "  n%d [label=\"%s\"];\n", "  n%d [label=\"%s\", color=red, fontcolor=red, style=dashed];\n", "  n%d -> n%d;\n", "}\n",
+			"digraph pack {\n  rankdir=LR;\n  node [shape=box];\n", "  n%d [label=\"%s\"];\n",
+			"  n%d [label=\"%s\", color=red, fontcolor=red, style=dashed];\n", "  n%d -> n%d;\n", "}\n",
 			strings.NewReplacer(`\`, `\\`, `"`, `\"`),
 		}, true
 	}
@@ -48,7 +50,9 @@ func (n Notation) shapes() (shapes, bool) {
 func Graph(source document.Source, notation Notation) (string, finding.List) {
 	shapes, ok := notation.shapes()
 	if !ok && notation != SVG {
-		return "", finding.List{finding.Usage("usage", fmt.Sprintf("%q is no format for a graph", notation), "use mermaid, dot or svg")}
+		return "", finding.List{
+			finding.Usage("usage", fmt.Sprintf("%q is no format for a graph", notation), "use mermaid, dot or svg"),
+		}
 	}
 	p, r := read(source)
 	faults := r.failDangling().errors()

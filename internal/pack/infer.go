@@ -48,7 +48,8 @@ func Infer(request Request, paths []string, inPlace bool) (Draft, error) {
 			template = "templates/" + target + ".tpl"
 			files[template] = []byte(f.text)
 		} else if why := refusePath(template); why != "" {
-			return nil, finding.Usage("usage", "a pack in the current folder cannot use this file: "+why, "add --out FOLDER to write a pack with a copy of it").At(f.path, 0)
+			return nil, finding.Usage("usage", "a pack in the current folder cannot use this file: "+why,
+				"add --out FOLDER to write a pack with a copy of it").At(f.path, 0)
 		}
 		in.add(f, target, template)
 	}
@@ -91,14 +92,16 @@ func findFeatures(paths []string) ([]featureFile, error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, finding.Usage("usage", "there is no feature file to infer from", "name a .feature file, or a folder with some")
+		return nil, finding.Usage("usage", "there is no feature file to infer from",
+			"name a .feature file, or a folder with some")
 	}
 	return found, faults.Err()
 }
 
 // fromHere returns a path as the current folder sees it, if it lies within.
 func fromHere(file string) string {
-	if inside, err := filepath.Rel(realPath("."), realPath(file)); err == nil && filepath.IsAbs(file) && filepath.IsLocal(inside) {
+	if inside, err := filepath.Rel(realPath("."), realPath(file)); err == nil && filepath.IsAbs(file) &&
+		filepath.IsLocal(inside) {
 		file = inside
 	}
 	return filepath.ToSlash(file)
@@ -108,7 +111,8 @@ func fromHere(file string) string {
 func readFeatureFile(file, name string) (featureFile, error) {
 	doc, err := document.Read(document.Folder(path.Dir(file)), path.Base(file))
 	if errors.Is(err, fs.ErrNotExist) {
-		return featureFile{}, finding.New("feature_missing", "there is no such file", "name a .feature file, or a folder with some").At(file, 0)
+		return featureFile{}, finding.New("feature_missing", "there is no such file",
+			"name a .feature file, or a folder with some").At(file, 0)
 	} else if err != nil {
 		return featureFile{}, Within(path.Dir(file), finding.From(err))
 	}
@@ -116,7 +120,8 @@ func readFeatureFile(file, name string) (featureFile, error) {
 		name = file[at+len(spec.FeaturesDir)+1:]
 	}
 	name = strings.TrimSuffix(name, ".tpl")
-	f := featureFile{path: file, target: spec.FeaturesDir + "/" + strings.TrimSuffix(name, path.Ext(name)) + ".feature", text: strings.ReplaceAll(doc.Text, "\r\n", "\n")}
+	f := featureFile{path: file, target: spec.FeaturesDir + "/" +
+		strings.TrimSuffix(name, path.Ext(name)) + ".feature", text: strings.ReplaceAll(doc.Text, "\r\n", "\n")}
 	if refuseTarget(f.target) != "" {
 		f.target = spec.FeaturesDir + "/" + slug(name) + ".feature"
 	}
@@ -126,7 +131,8 @@ func readFeatureFile(file, name string) (featureFile, error) {
 		return f, faults
 	}
 	if len(f.scenarios) == 0 {
-		return f, finding.New("pack_scenario_missing", "this feature has no scenario", "add one, with Given, When and Then").At(file, int(f.Location.Line))
+		return f, finding.New("pack_scenario_missing", "this feature has no scenario",
+			"add one, with Given, When and Then").At(file, int(f.Location.Line))
 	}
 	return f, nil
 }
@@ -203,7 +209,9 @@ func (in inference) add(f featureFile, target, template string) {
 		u.Actor = match[1]
 	}
 	in.UseCases = append(in.UseCases, u)
-	in.Commands = append(in.Commands, Message{Named: Named{ID: numbered("CMD", len(in.Commands)), Name: u.Command}, UseCase: u.ID})
+	in.Commands = append(in.Commands, Message{
+		Named: Named{ID: numbered("CMD", len(in.Commands)), Name: u.Command}, UseCase: u.ID,
+	})
 	for _, name := range u.Emits {
 		if !slices.ContainsFunc(in.Events, func(e Event) bool { return e.Name == name }) {
 			in.Events = append(in.Events, Event{Named: Named{ID: numbered("EVT", len(in.Events)), Name: name}})
@@ -231,9 +239,12 @@ func (f featureFile) requirement(id string, shared bool) Requirement {
 }
 
 var (
-	actor     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)^\s*As (?:an?|the) (.+?)\s*(?:,| I |$)`) })
+	actor = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?im)^\s*As (?:an?|the) (.+?)\s*(?:,| I |$)`)
+	})
 	eventName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b((?:[A-Z][a-z0-9]+){2,})(?:"?,? (?:event|(?:is|are|was|should be) (?:emitted|published|raised)))|(?:event|emits?|publish(?:es)?|raises?) (?:an? |the )?"?((?:[A-Z][a-z0-9]+){2,})\b`)
+		return regexp.MustCompile(`\b((?:[A-Z][a-z0-9]+){2,})(?:"?,? (?:event|(?:is|are|was|should be) (?:emitted|` +
+			`published|raised)))|(?:event|emits?|publish(?:es)?|raises?) (?:an? |the )?"?((?:[A-Z][a-z0-9]+){2,})\b`)
 	})
 )
 

@@ -61,7 +61,8 @@ func (l linter) requirements() {
 	for _, s := range l.Scenarios {
 		covered[s.RequirementID] = s
 		if s.Status == "Verified" || s.Status == "Released" {
-			l.warn(s.lineOf("status"), "pack_starts_done", s.ID+" would count as done in a project that has not built it", "set its status to Draft")
+			l.warn(s.lineOf("status"), "pack_starts_done",
+				s.ID+" would count as done in a project that has not built it", "set its status to Draft")
 		}
 	}
 	for _, ref := range l.references() {
@@ -74,9 +75,12 @@ func (l linter) requirements() {
 		switch {
 		case r.ID == "":
 		case !isRequirementID(r.ID):
-			l.fail(r.Line(), "bad_requirement_id", fmt.Sprintf("%q is not a requirement's id, so it would never be built", r.ID), "write it as REQ-001 or REQ-PAY-001")
+			l.fail(r.Line(), "bad_requirement_id",
+				fmt.Sprintf("%q is not a requirement's id, so it would never be built", r.ID),
+				"write it as REQ-001 or REQ-PAY-001")
 		case r.Title == "":
-			l.weak(File, r.Line(), "pack_requirement_untitled", r.ID+" has no title", "say in a title what must be true")
+			l.weak(File, r.Line(), "pack_requirement_untitled", r.ID+" has no title",
+				"say in a title what must be true")
 		case hasScenario || r.Status == deprecated:
 		case used[key{aRequirement, r.ID}]:
 			l.warn(r.Line(), "pack_requirement_uncovered", message, fix)
@@ -89,10 +93,12 @@ func (l linter) requirements() {
 func (l linter) outputs() {
 	for _, file := range l.files() {
 		if file.Target == spec.MatrixFile || slices.Contains(modelFiles(), file.Target) {
-			l.warn(file.lineOf("target"), "pack_output_replaced", file.Target+" is generated from pack.yaml, so this template is not used", "choose another target")
+			l.warn(file.lineOf("target"), "pack_output_replaced",
+				file.Target+" is generated from pack.yaml, so this template is not used", "choose another target")
 		}
 		if ofBuild(file.Target) {
-			l.weak(File, file.lineOf("target"), "pack_stack_specific", file.Target+" belongs to one stack's build", "leave it to the project")
+			l.weak(File, file.lineOf("target"), "pack_stack_specific", file.Target+" belongs to one stack's build",
+				"leave it to the project")
 		}
 		line := 0
 		for text := range strings.Lines(l.templates[file.Template]) {
@@ -117,9 +123,12 @@ var (
 	todo = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(TODO|FIXME)\b`) })
 	// stackWord leaves out names that are also plain words, such as Go, React, Rust and Spring.
 	stackWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{\{(STACK|TESTING)\}\}|\b(Spring (Boot|Data|MVC|Security)|Quarkus|Micronaut|Hibernate|JPA|JUnit|Mockito|Maven|Gradle|` +
-			`Kotlin|Java \d+|TypeScript|Node\.js|NestJS|Next\.js|Express\.js|Vitest|Django|FastAPI|SQLAlchemy|[Pp]ytest|Golang|godog|` +
-			`Ruby on Rails|RSpec|Laravel|PHPUnit|ASP\.NET|Entity Framework)\b|@(Autowired|RestController|Transactional)\b|` +
+		return regexp.MustCompile(`\{\{(STACK|TESTING)\}\}|\b(Spring (Boot|Data|MVC|Security)|Quarkus|Micronaut|` +
+			`Hibernate|JPA|JUnit|Mockito|Maven|Gradle|` +
+			`Kotlin|Java \d+|TypeScript|Node\.js|NestJS|Next\.js|Express\.js|Vitest|Django|FastAPI|SQLAlchemy|` +
+			`[Pp]ytest|Golang|godog|` +
+			`Ruby on Rails|RSpec|Laravel|PHPUnit|ASP\.NET|Entity Framework)\b|@(Autowired|RestController|` +
+			`Transactional)\b|` +
 			"```(java|kotlin|go|python|ts|typescript|js|javascript|csharp|ruby|rust|php)\\b")
 	})
 	nearPlaceholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\{ *[A-Za-z]\w* *\}\}`) })
@@ -130,13 +139,15 @@ func (l linter) text(file string, line int, text string, neutral bool) {
 		l.weak(file, line, "pack_todo", "a "+word+" is left here", "replace it with the real text")
 	}
 	if word := stackWord().FindString(text); neutral && word != "" {
-		l.weak(file, line, "pack_stack_specific", fmt.Sprintf("%q ties the specs to one stack", word), "move it to the template of "+spec.RulesFile)
+		l.weak(file, line, "pack_stack_specific", fmt.Sprintf("%q ties the specs to one stack", word),
+			"move it to the template of "+spec.RulesFile)
 	}
 	for _, written := range nearPlaceholder().FindAllString(text, -1) {
 		name := strings.ToUpper(strings.Trim(written, "{ }"))
 		switch exact, declared := written == "{{"+name+"}}", slices.Contains(l.Variables.Required, name); {
 		case exact && !declared:
-			l.add(finding.Warn("pack_variable_undeclared", written+" is used but not declared", "add "+name+" to variables.required").At(file, line))
+			l.add(finding.Warn("pack_variable_undeclared", written+" is used but not declared",
+				"add "+name+" to variables.required").At(file, line))
 		case !exact && declared:
 			l.weak(file, line, "pack_variable_misspelled", written+" is never filled in", "write {{"+name+"}}")
 		}

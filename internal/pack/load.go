@@ -37,15 +37,20 @@ func read(source document.Source) (*Pack, *report) {
 	}
 	p, r := &Pack{templates: map[string]string{}}, &report{}
 	// A newer format would give a heap of misleading findings.
-	if version := root.Get("schema_version"); slices.Compare(versionParts(version.Text()), versionParts(SchemaVersion)) > 0 {
-		r.fail(version.Line(), "pack_schema_too_new", fmt.Sprintf("schema_version %s is newer than %s, the last that this Sluice reads", version.Text(), SchemaVersion),
+	version := root.Get("schema_version")
+	if slices.Compare(versionParts(version.Text()),
+		versionParts(SchemaVersion)) > 0 {
+		r.fail(version.Line(), "pack_schema_too_new",
+			fmt.Sprintf("schema_version %s is newer than %s, the last that this Sluice reads", version.Text(),
+				SchemaVersion),
 			"update Sluice, or use an older version of the pack")
 		return nil, r
 	}
 	r.decode(File, root, reflect.ValueOf(p).Elem())
 	for i, name := range p.Variables.Required {
 		if written := "{{" + name + "}}"; placeholder().FindString(written) != written {
-			r.fail(p.Variables.lineOfItem("required", i), "pack_invalid_variable", fmt.Sprintf("%q is no name for a variable", name),
+			r.fail(p.Variables.lineOfItem("required", i), "pack_invalid_variable",
+				fmt.Sprintf("%q is no name for a variable", name),
 				"use capitals, digits and underscores, as in PROJECT_NAME")
 		}
 	}
@@ -59,7 +64,8 @@ func read(source document.Source) (*Pack, *report) {
 func readYAML(source document.Source) (*document.Node, error) {
 	doc, err := readInside(source, File)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, finding.New("pack_not_found", "there is no such file", "name the folder that holds a pack.yaml").At(File, 0)
+		return nil, finding.New("pack_not_found", "there is no such file",
+			"name the folder that holds a pack.yaml").At(File, 0)
 	} else if err != nil {
 		return nil, err
 	}
@@ -110,7 +116,8 @@ func (p *Pack) checkTargets(r *report) {
 		// Some file systems ignore letter case.
 		name := strings.ToLower(*target)
 		if line, twice := taken[name]; twice {
-			r.fail(at.lineOf("target"), "pack_duplicate_target", fmt.Sprintf("%s is also the target on line %d", *target, line), "give each file its own target")
+			r.fail(at.lineOf("target"), "pack_duplicate_target",
+				fmt.Sprintf("%s is also the target on line %d", *target, line), "give each file its own target")
 		}
 		taken[name] = at.lineOf("target")
 	}
@@ -135,7 +142,8 @@ func checkFolders(taken map[string]int, r *report) {
 	for name, line := range taken {
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
 			if other, isFile := taken[dir]; isFile {
-				r.fail(max(line, other), "pack_duplicate_target", fmt.Sprintf("%s would be both a file and a folder", dir), "choose another target")
+				r.fail(max(line, other), "pack_duplicate_target",
+					fmt.Sprintf("%s would be both a file and a folder", dir), "choose another target")
 			}
 		}
 	}
@@ -150,13 +158,15 @@ func (p *Pack) readTemplates(source document.Source, r *report) {
 			continue
 		}
 		if why := refusePath(name); why != "" {
-			r.fail(line, "pack_unsafe_template", fmt.Sprintf("%q cannot be a template: %s", name, why), "name a file in the pack's folder, such as templates/spec.md.tpl")
+			r.fail(line, "pack_unsafe_template", fmt.Sprintf("%q cannot be a template: %s", name, why),
+				"name a file in the pack's folder, such as templates/spec.md.tpl")
 			continue
 		}
 		doc, err := readInside(source, path.Clean(name))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			r.fail(line, "pack_template_missing", fmt.Sprintf("the template %s does not exist", name), "create it, or correct the path, which starts at the pack's folder")
+			r.fail(line, "pack_template_missing", fmt.Sprintf("the template %s does not exist", name),
+				"create it, or correct the path, which starts at the pack's folder")
 		case err != nil:
 			r.List = append(r.List, finding.From(err)...)
 		case len(doc.Text) > maxTemplateSize:

@@ -113,7 +113,8 @@ func checkLink(source document.Source, name string) error {
 	if err == nil && filepath.IsLocal(inside) && !inGit(filepath.ToSlash(inside)) {
 		return nil
 	}
-	return finding.New("pack_unsafe_link", "a symbolic link leads from here out of the pack", "replace the link with a copy of the file").At(name, 0)
+	return finding.New("pack_unsafe_link", "a symbolic link leads from here out of the pack",
+		"replace the link with a copy of the file").At(name, 0)
 }
 
 func realPath(name string) string {

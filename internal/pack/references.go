@@ -51,10 +51,12 @@ func (s Scenario) named() Named    { return Named{origin: s.origin, ID: s.ID} }
 
 func (p *Pack) allEntries() []entry {
 	return slices.Concat(
-		entriesOf(aRequirement, p.Requirements), entriesOf(aScenario, p.Scenarios), entriesOf(aContext, p.BoundedContexts),
+		entriesOf(aRequirement, p.Requirements), entriesOf(aScenario, p.Scenarios), entriesOf(aContext,
+			p.BoundedContexts),
 		entriesOf(aUseCase, p.UseCases), entriesOf(aCommand, p.Commands), entriesOf(aQuery, p.Queries),
 		entriesOf(anAggregate, p.Aggregates), entriesOf(anEvent, p.Events), entriesOf(aValueObject, p.ValueObjects),
-		entriesOf(aBusinessRule, p.BusinessRules), entriesOf(aContract, p.APIContracts), entriesOf(aConsumerTest, p.ConsumerDrivenTests),
+		entriesOf(aBusinessRule, p.BusinessRules), entriesOf(aContract, p.APIContracts), entriesOf(aConsumerTest,
+			p.ConsumerDrivenTests),
 	)
 }
 
@@ -63,7 +65,9 @@ func (p *Pack) index(r *report) {
 	for _, e := range p.allEntries() {
 		for _, text := range slices.Compact([]string{e.ID, e.Name}) {
 			if earlier, twice := p.entries[key{e.kind, text}]; twice {
-				r.fail(e.Line(), "pack_duplicate_id", fmt.Sprintf("%s is also the %s on line %d", text, e.kind, earlier.Line()), "give each its own id and name")
+				r.fail(e.Line(), "pack_duplicate_id",
+					fmt.Sprintf("%s is also the %s on line %d", text, e.kind, earlier.Line()),
+					"give each its own id and name")
 			} else if text != "" {
 				p.entries[key{e.kind, text}] = e
 			}
@@ -104,7 +108,9 @@ func (p *Pack) references() []reference {
 		return func(field string, to kind, texts ...string) {
 			for i, text := range texts {
 				if text != "" {
-					all = append(all, reference{key{from.kind, from.ID}, key{to, text}, from.lineOfItem(field, i), needed})
+					all = append(all, reference{
+						key{from.kind, from.ID}, key{to, text}, from.lineOfItem(field, i), needed,
+					})
 				}
 			}
 		}
@@ -196,6 +202,8 @@ func (p *Pack) checkReferences(r *report) {
 		if len(r.List) < mostSuggestions {
 			fix = suggest(ref.to.text, known[ref.to.kind], fix)
 		}
-		say(ref.line, danglingCode, fmt.Sprintf("%s names the %s %q, which the pack does not declare", ref.from.text, ref.to.kind, ref.to.text), fix)
+		say(ref.line, danglingCode,
+			fmt.Sprintf("%s names the %s %q, which the pack does not declare", ref.from.text, ref.to.kind,
+				ref.to.text), fix)
 	}
 }

@@ -42,11 +42,13 @@ func (p *Pack) Render(vars map[string]string) (map[string][]byte, error) {
 	}
 
 	if names := slices.Sorted(maps.Keys(r.missing)); len(names) > 0 {
-		return nil, finding.Usage("pack_variables_missing", fmt.Sprintf("%s needs a value for %s", p.Metadata.Name, strings.Join(names, ", ")),
+		return nil, finding.Usage("pack_variables_missing",
+			fmt.Sprintf("%s needs a value for %s", p.Metadata.Name, strings.Join(names, ", ")),
 			"add --var "+strings.Join(names, "=… --var ")+"=…")
 	}
 	if r.size > maxRenderedSize {
-		return nil, finding.New("pack_too_large", "the rendered files are larger than 64 MB together", "split the pack").At(File, 0)
+		return nil, finding.New("pack_too_large", "the rendered files are larger than 64 MB together",
+			"split the pack").At(File, 0)
 	}
 	return files, nil
 }
@@ -114,7 +116,9 @@ func (m memory) ReadFile(name string) ([]byte, error) {
 func (m memory) Exists(name string) bool { return m[name] != nil }
 
 func (m memory) List(dir string) ([]string, error) {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(name string) bool { return dir != "." && !strings.HasPrefix(name, dir+"/") }), nil
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(m)), func(name string) bool {
+		return dir != "." && !strings.HasPrefix(name, dir+"/")
+	}), nil
 }
 
 // row writes a line of a table, with "-" for an empty cell.

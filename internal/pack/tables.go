@@ -31,7 +31,10 @@ func listed(lists ...[]string) string {
 // matrix has a row for each scenario, and one for each requirement without any, which would
 // otherwise stand in spec.md and never be planned.
 func (r *renderer) matrix() []byte {
-	header := []string{"Requirement", "Scenario ID", "Feature file", "Use Case", "Command/Query", "Aggregate", "Event", "Technical artifact", "Test artifact", "Status"}
+	header := []string{
+		"Requirement", "Scenario ID", "Feature file", "Use Case", "Command/Query", "Aggregate", "Event",
+		"Technical artifact", "Test artifact", "Status",
+	}
 	text := []byte("# Traceability Matrix\n\n" + r.row(header...) + strings.Repeat("|---", len(header)) + "|\n")
 	useCases := map[string]UseCase{}
 	for _, u := range r.UseCases {
@@ -46,9 +49,12 @@ func (r *renderer) matrix() []byte {
 		}
 		text = append(text, r.row(
 			s.RequirementID, s.ID, feature, r.label(aUseCase, s.UseCase),
-			r.message(cmp.Or(s.Command, u.Command), cmp.Or(s.Query, u.Query)), r.label(anAggregate, cmp.Or(s.Aggregate, u.Aggregate)),
-			listed(r.labels(anEvent, s.Events), r.labels(anEvent, u.Emits)), listed(s.TechnicalArtifacts, s.TechnicalArtifact),
-			listed(s.TestArtifacts, s.TestArtifact, []string{"TBD"}), string(cmp.Or(s.Status, r.Rules.Traceability.DefaultStatus, draft)),
+			r.message(cmp.Or(s.Command, u.Command), cmp.Or(s.Query, u.Query)), r.label(anAggregate,
+				cmp.Or(s.Aggregate, u.Aggregate)),
+			listed(r.labels(anEvent, s.Events), r.labels(anEvent, u.Emits)), listed(s.TechnicalArtifacts,
+				s.TechnicalArtifact),
+			listed(s.TestArtifacts, s.TestArtifact, []string{"TBD"}),
+			string(cmp.Or(s.Status, r.Rules.Traceability.DefaultStatus, draft)),
 		)...)
 	}
 	for _, s := range r.Scenarios {
@@ -111,11 +117,19 @@ func (r *renderer) modelDocuments() map[string][]byte {
 	events := table(r, "Event, Producer, Consumers, Payload", r.Events, func(e Event) []string {
 		return []string{e.Producer, listed(e.Consumers), listed(e.Payload)}
 	})
-	useCases := table(r, "Use Case, Actor, Requirement, Command/Query, Aggregate, Emits, Status", r.UseCases, func(u UseCase) []string {
-		return []string{u.Actor, u.Requirement, r.message(u.Command, u.Query), u.Aggregate, listed(r.labels(anEvent, u.Emits)), string(cmp.Or(u.Status, draft))}
+	useCases := table(r, "Use Case, Actor, Requirement, Command/Query, Aggregate, Emits, Status", r.UseCases,
+		func(u UseCase) []string {
+			return []string{
+				u.Actor, u.Requirement, r.message(u.Command, u.Query), u.Aggregate, listed(r.labels(anEvent, u.Emits)),
+				string(cmp.Or(u.Status, draft)),
+			}
+		})
+	commands := table(r, "Command, Use Case, Fields", r.Commands, func(c Message) []string {
+		return []string{c.UseCase, listed(c.Fields)}
 	})
-	commands := table(r, "Command, Use Case, Fields", r.Commands, func(c Message) []string { return []string{c.UseCase, listed(c.Fields)} })
-	queries := table(r, "Query, Use Case, Returns", r.Queries, func(q Message) []string { return []string{q.UseCase, listed(q.Returns, q.Fields)} })
+	queries := table(r, "Query, Use Case, Returns", r.Queries, func(q Message) []string {
+		return []string{q.UseCase, listed(q.Returns, q.Fields)}
+	})
 	return map[string][]byte{
 		modelFile: []byte("# Domain Model\n\n## Bounded Contexts\n\n" + contexts + "\n## Aggregates\n\n" + aggregates +
 			"\n## Value Objects\n\n" + values + "\n## Domain Events\n\n" + events),

@@ -14,10 +14,12 @@ import (
 const largestTiny = 1200 // bytes of a checkbox's text
 
 var (
-	itemNumber    = pattern(`^(?:\\?\*\s+)?(?:\*\*)?(?:task\s+)?(t?\d+[a-z]?(?:\.\d+[a-z]?)*)(?:[.:)]?\*\*[.:]?|[.:)]\\?\*?|\\?\*|\s|$)\s*(.*)`)
+	itemNumber = pattern(`^(?:\\?\*\s+)?(?:\*\*)?(?:task\s+)?(t?\d+[a-z]?(?:\.\d+[a-z]?)*)(?:[.:)]?\*\*[.:]?|` +
+		`[.:)]\\?\*?|\\?\*|\s|$)\s*(.*)`)
 	optionalMark  = pattern(`^\\?\*\s+`)
 	sectionNumber = pattern(`^[^\pL\pN]*(?:(?:phase|task|section|step|group)\s+)?\d+[a-z]?(?:\.\d+)*\b`)
-	needsClause   = pattern(`[(\[_](?:depends(?: on)?|after|requires|blocked by):?\s+((?:tasks?\s+)?t?\d[^)\]_;]*)|\bdepends on:?\s+((?:tasks?\s+|t)\d[^)\];]*)`)
+	needsClause   = pattern(`[(\[_](?:depends(?: on)?|after|requires|blocked by):?\s+((?:tasks?\s+)?t?\d[^)\]_;]*)|` +
+		`\bdepends on:?\s+((?:tasks?\s+|t)\d[^)\];]*)`)
 )
 
 func isCheckbox(line document.Line) bool { return line.Mark != 0 }
@@ -52,7 +54,10 @@ func checklist(f *file, isTask func(document.Line) bool) (items []*item, outside
 			nest = nil
 			fresh = true
 		case line.HasBox() && isTask(line):
-			it := &item{Task: &Task{Line: line.Number, Done: line.Ticked(), boxes: []int{line.MarkAt}}, head: line, headings: headings}
+			it := &item{
+				Task: &Task{Line: line.Number, Done: line.Ticked(), boxes: []int{line.MarkAt}}, head: line,
+				headings: headings,
+			}
 			it.label, it.Title = splitNumber(line.Content)
 			for len(nest) > 0 && !nest[len(nest)-1].holds(it) {
 				nest = nest[:len(nest)-1]
@@ -64,9 +69,11 @@ func checklist(f *file, isTask func(document.Line) bool) (items []*item, outside
 			nest = append(nest, it)
 			fresh = false
 			continue
-		case line.Kind == document.Prose && !line.Blank() && len(nest) > 0 && (f.lines[i-1].Blank() || line.Item || !continues(line)):
+		case line.Kind == document.Prose && !line.Blank() && len(nest) > 0 &&
+			(f.lines[i-1].Blank() || line.Item || !continues(line)):
 			// A bullet that follows a task without a gap is its detail, indented or not.
-			detail := line.Item && line.Mark == 0 && !f.lines[i-1].Blank() && line.Indent == nest[len(nest)-1].head.Indent
+			detail := line.Item && line.Mark == 0 && !f.lines[i-1].Blank() &&
+				line.Indent == nest[len(nest)-1].head.Indent
 			for len(nest) > 0 && line.Indent <= nest[len(nest)-1].head.Indent && !detail && !citesCriteria(line) {
 				nest = nest[:len(nest)-1]
 			}
@@ -156,7 +163,9 @@ func (it *item) read(f *file) {
 	if len(it.Paths) == 0 {
 		it.Paths = slices.DeleteFunc(mentionedPaths(prose), func(file string) bool {
 			return path.Dir(file) == path.Dir(f.name) && path.Dir(file) != "." ||
-				among(file, "spec.md plan.md tasks.md design.md proposal.md requirements.md research.md data-model.md quickstart.md")
+				among(file,
+					"spec.md plan.md tasks.md design.md proposal.md requirements.md research.md "+
+						"data-model.md quickstart.md")
 		})
 	}
 	it.readOwnLimits(lines)
@@ -192,7 +201,9 @@ func (it *item) placeUnder(h *heading, f *file) {
 	if h.Level > 1 {
 		it.section = h.title()
 		if h.told == nil {
-			h.told = &citation{"Section: " + cmp.Or(it.section, h.Content), bounded(document.Join(h.intro), longestIntro, f.name)}
+			h.told = &citation{
+				"Section: " + cmp.Or(it.section, h.Content), bounded(document.Join(h.intro), longestIntro, f.name),
+			}
 		}
 		it.cites = []citation{*h.told}
 		it.Manual = it.Manual || forPerson(it.section) && !writesSomething().MatchString(withoutTags(it.Title))

@@ -9,10 +9,12 @@ import (
 	"sluice/internal/shell"
 )
 
-const manifests = "package.json go.mod Cargo.toml pyproject.toml requirements.txt pom.xml build.gradle build.gradle.kts pubspec.yaml Makefile"
+const manifests = "package.json go.mod Cargo.toml pyproject.toml requirements.txt pom.xml build.gradle " +
+	"build.gradle.kts pubspec.yaml Makefile"
 
 var (
-	theirCheckout = pattern(`^cd\s+("(?:/|~|[a-z]:)[^"]*"|(?:/|~|[a-z]:)[^\s;&]*|"?\$\(git rev-parse --show-toplevel\)"?)\s*&&\s*`)
+	theirCheckout = pattern(`^cd\s+("(?:/|~|[a-z]:)[^"]*"|(?:/|~|[a-z]:)[^\s;&]*|` +
+		`"?\$\(git rev-parse --show-toplevel\)"?)\s*&&\s*`)
 	leadingFolder = pattern(`^cd\s+([\w./-]+)\s*&&`)
 )
 

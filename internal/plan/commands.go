@@ -18,18 +18,25 @@ const (
 )
 
 var (
-	harmless = pattern(`\b(?:no|zero|0|without|not|never)\s+(?:\w+\s+){0,2}(?:fail\w*|errors?)\b|\bfail(?:ed|ures?):? 0\b|\bif\b[^.]*\bfail\w*|\bon failure\b|\bfix (?:any|all)\b[^.]*`)
-	failure  = pattern(`\bfail(?:s|ed|ing|ures?)?\b|(?-i:\bRED\b)|\bnon-?zero\b|\bexit\w*(?: with)?(?: code| status)?:? §?[1-9]|` +
-		`\bexpect\w*\W+(?:\w+\W+){0,3}errors?\b|\b(?:not|n.t) (?:pass|compile|build|succeed|exist)|\berrors? (?:is |are )?expected|\berrors out\b|失败|失敗`)
-	nothing     = pattern(`\b(?:nothing|empty|zero|none|no|not|0|absent|gone|removed|only)\b`)
-	unsure      = pattern(`^\W*(?:if|when|optional|optionally|do not|don.t|never|skip)\b|\b(?:manual(?:ly)?|by hand|optional|if available|pre-?existing|baseline|e\.g)\b`)
+	harmless = pattern(`\b(?:no|zero|0|without|not|never)\s+(?:\w+\s+){0,2}(?:fail\w*|errors?)\b|\bfail(?:ed|ures?)` +
+		`:? 0\b|\bif\b[^.]*\bfail\w*|\bon failure\b|\bfix (?:any|all)\b[^.]*`)
+	failure = pattern(`\bfail(?:s|ed|ing|ures?)?\b|(?-i:\bRED\b)|\bnon-?zero\b|` +
+		`\bexit\w*(?: with)?(?: code| status)?:? §?[1-9]|` +
+		`\bexpect\w*\W+(?:\w+\W+){0,3}errors?\b|\b(?:not|n.t) (?:pass|compile|build|succeed|exist)|` +
+		`\berrors? (?:is |are )?expected|\berrors out\b|失败|失敗`)
+	nothing = pattern(`\b(?:nothing|empty|zero|none|no|not|0|absent|gone|removed|only)\b`)
+	unsure  = pattern(`^\W*(?:if|when|optional|optionally|do not|don.t|never|skip)\b|` +
+		`\b(?:manual(?:ly)?|by hand|optional|if available|pre-?existing|baseline|e\.g)\b`)
 	expectation = pattern(`^\W*(?:expect|should|must|output|result|all\b|→)`)
 	runs        = pattern(`(?:^|\W)(?:run|re-?run|verify|verification|execute)\W*(?:§\W*(?:and\W+)?)*$`)
 	stepStart   = pattern(`^\W*step \d`)
-	verdictTail = pattern(`\s+(?:(?:passes|pass|succeeds|exits|finds|confirms|prints|returns|shows|outputs|reports|should|must|is|are|completes|compiles|runs|[—–→#]|->|--? (?:all|should|must|no|expect\w*))\s|\().*$|\s+(?:passes|succeeds)\.?$`)
-	endsClause  = pattern(`\w[.,:]$|%$`)
-	saysPasses  = pattern(`^[^§]*§\W*(?:(?:should|must|still|all tests) )?(?:pass|succeed|exits? (?:with )?0|is green)[^§]*$`)
-	leadIn      = pattern(`^(?:(?:run|verify|command|automated):?\s+|\$ )`)
+	verdictTail = pattern(`\s+(?:(?:passes|pass|succeeds|exits|finds|confirms|prints|returns|shows|outputs|reports|` +
+		`should|must|is|are|completes|compiles|runs|[—–→#]|->|--? (?:all|should|must|no|expect\w*))\s|\().*$|` +
+		`\s+(?:passes|succeeds)\.?$`)
+	endsClause = pattern(`\w[.,:]$|%$`)
+	saysPasses = pattern(`^[^§]*§\W*(?:(?:should|must|still|all tests) )?(?:pass|succeed|exits? (?:with )?0|` +
+		`is green)[^§]*$`)
+	leadIn = pattern(`^(?:(?:run|verify|command|automated):?\s+|\$ )`)
 )
 
 // expectsFailure reports whether prose says that a command fails, rather than that nothing does.
@@ -92,7 +99,8 @@ func meantToPass(commands []string, step, about, expected string) []string {
 	}
 	// A search that should find nothing exits with 1.
 	return slices.DeleteFunc(commands, func(command string) bool {
-		return searches(command) && nothing().MatchString(strings.NewReplacer("exits 0", "", "exit 0", "").Replace(about+" "+expected))
+		return searches(command) &&
+			nothing().MatchString(strings.NewReplacer("exits 0", "", "exit 0", "").Replace(about+" "+expected))
 	})
 }
 
@@ -117,7 +125,9 @@ func commandsInProse(text string, level trust) []string {
 		if level == inSteps && !strings.HasPrefix(strings.ToLower(text), "run:") {
 			return nil
 		}
-		blanked := quoted().ReplaceAllStringFunc(bare, func(text string) string { return strings.Repeat("q", len(text)) })
+		blanked := quoted().ReplaceAllStringFunc(bare, func(text string) string {
+			return strings.Repeat("q", len(text))
+		})
 		if at := verdictTail().FindStringIndex(blanked); at != nil {
 			bare = bare[:at[0]]
 		}
@@ -138,7 +148,8 @@ func commandsInProse(text string, level trust) []string {
 		if level == inOwnFormat && (!introduced && before != "" || !strings.Contains(command, " ")) {
 			spanLevel = inVerification
 		}
-		if (introduced || level > inSteps) && isCheck(command, spanLevel) && !namesOnly(command, introduced || before == "") {
+		if (introduced || level > inSteps) && isCheck(command, spanLevel) &&
+			!namesOnly(command, introduced || before == "") {
 			commands = append(commands, command)
 		}
 		before, done = before+"§", at.End
@@ -148,7 +159,8 @@ func commandsInProse(text string, level trust) []string {
 
 // namesOnly reports whether a code span names a tool or a script without asking to run it.
 func namesOnly(command string, leads bool) bool {
-	return !strings.Contains(command, " ") && (!leads || among(command, "go npm node python python3 cargo sh bash test grep"))
+	return !strings.Contains(command, " ") &&
+		(!leads || among(command, "go npm node python python3 cargo sh bash test grep"))
 }
 
 func commandsInBlock(code []string, language, lead string, level trust) []string {
@@ -197,11 +209,12 @@ func commandsInScript(code []string, level trust) []string {
 
 // readsAsProse tells "make sure that it works" from "make test".
 func readsAsProse(text string) bool {
-	const english = `the an that sure to and or with without is are should show shows confirms returns finds prints matches exists contains of on
-		passes pass fails works succeed succeeds still has no green clean`
+	const english = `the an that sure to and or with without is are should show shows confirms returns finds prints
+	matches exists contains of on passes pass fails works succeed succeeds still has no green clean`
 	all := strings.Fields(quoted().ReplaceAllString(text, "q"))
 	return len(all) == 0 || slices.ContainsFunc(all[1:], func(word string) bool {
-		return among(word, english) || endsClause().MatchString(word) || among(word, "for in") && !slices.Contains(all, "do")
+		return among(word, english) || endsClause().MatchString(word) ||
+			among(word, "for in") && !slices.Contains(all, "do")
 	})
 }
 

@@ -44,7 +44,9 @@ func field(lines []document.Line, names ...string) (content []document.Line, fou
 		}
 		found = true
 		if rest != "" {
-			content = append(content, document.Line{Number: lines[i].Number, Text: rest, Content: rest, Indent: lines[i].Indent})
+			content = append(content, document.Line{
+				Number: lines[i].Number, Text: rest, Content: rest, Indent: lines[i].Indent,
+			})
 		}
 		end := fieldEnd(lines, i, rest != "")
 		content = append(append(content, lines[i+1:end]...), document.Line{})
@@ -85,8 +87,10 @@ func fieldEnd(lines []document.Line, at int, filled bool) int {
 
 // titleOf returns the text of the first top-level heading.
 func titleOf(lines []document.Line) string {
-	if at := slices.IndexFunc(lines, func(line document.Line) bool { return line.IsHeading() && line.Level == 1 }); at >= 0 {
-		return plainTitle(lines[at].Content)
+	for _, line := range lines {
+		if line.IsHeading() && line.Level == 1 {
+			return plainTitle(line.Content)
+		}
 	}
 	return ""
 }
@@ -97,14 +101,16 @@ func (p *Plan) readWhole(f *file, outside []document.Line) {
 	constraints, _ := field(outside, "global constraints", "constraints")
 	p.Constraints = document.Join(constraints)
 	p.Forbidden = forbiddenIn(constraints)
-	criteria, _ := field(outside, "success criteria", "acceptance criteria", "definition of done", "final verification", "verification")
+	criteria, _ := field(outside, "success criteria", "acceptance criteria", "definition of done",
+		"final verification", "verification")
 	p.Criteria = document.Join(criteria)
 	p.Verify = commandsIn(criteria, f.trust())
 }
 
 // readFiles reads the files that a task lists under a label.
 func (t *Task) readFiles(body []document.Line) {
-	files, _ := field(body, "files", "file", "files to modify", "files to change", "files touched", "files modified", "target files", "対象ファイル", "文件")
+	files, _ := field(body, "files", "file", "files to modify", "files to change", "files touched", "files modified",
+		"target files", "対象ファイル", "文件")
 	t.Paths, t.Creates = declaredPaths(files)
 	fresh, _ := field(body, "files to create", "new files")
 	created, _ := declaredPaths(fresh)

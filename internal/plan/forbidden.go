@@ -11,11 +11,16 @@ const changeVerb = `(?:touch|modify|edit|change|alter)`
 
 var (
 	sentenceEnd = pattern(`[.!;]\s+`)
-	prohibition = pattern(`(?:^|[:,—–(-]\s*|\b(?:and|but|you)\s+)(?:(?:do not|don.t|never|must not)\s+` + changeVerb + `(?:\s+or\s+\w+)?|` +
-		`no (?:changes|edits|modifications) (?:to|in|under)|(?:files )?not to ` + changeVerb + `|off[ -]limits)\b:?\s*(.*)`)
-	passive   = pattern(`^(?:leave\s+(.*)\s(?:alone|untouched|unchanged)|(.*)\s(?:must not be (?:touched|modified|edited|changed)|(?:is|are) off[ -]limits))\.?$`)
-	exception = pattern(`\b(?:if|when|unless|except|until|before|without|other than|beyond|outside|besides|apart from|only|directly|manually|by hand|yet)\b`)
-	aside     = pattern(`\s(?:\(|—|–|-\s|because\b|since\b|at all\b|in this (?:task|plan)\b)|:\s|,\s+(?:it|they|which|and do|no|do)\b|\sand (?:do|don|add|keep|never)\b`)
+	prohibition = pattern(`(?:^|[:,—–(-]\s*|\b(?:and|but|you)\s+)(?:(?:do not|don.t|never|must not)\s+` + changeVerb +
+		`(?:\s+or\s+\w+)?|` +
+		`no (?:changes|edits|modifications) (?:to|in|under)|(?:files )?not to ` + changeVerb +
+		`|off[ -]limits)\b:?\s*(.*)`)
+	passive = pattern(`^(?:leave\s+(.*)\s(?:alone|untouched|unchanged)|` +
+		`(.*)\s(?:must not be (?:touched|modified|edited|changed)|(?:is|are) off[ -]limits))\.?$`)
+	exception = pattern(`\b(?:if|when|unless|except|until|before|without|other than|beyond|outside|besides|` +
+		`apart from|only|directly|manually|by hand|yet)\b`)
+	aside = pattern(`\s(?:\(|—|–|-\s|because\b|since\b|at all\b|in this (?:task|plan)\b)|:\s|` +
+		`,\s+(?:it|they|which|and do|no|do)\b|\sand (?:do|don|add|keep|never)\b`)
 )
 
 // forbiddenIn returns the paths that the lines plainly put off limits. A rule with a condition, or
@@ -29,10 +34,13 @@ func forbiddenIn(lines []document.Line) []string {
 			paths = append(paths, listed...)
 			listing = len(listed) > 0
 		}
-		if !slices.ContainsFunc(words(statement), func(word string) bool { return among(word, "not don never no leave limits") }) {
+		if !slices.ContainsFunc(words(statement), func(word string) bool {
+			return among(word, "not don never no leave limits")
+		}) {
 			continue
 		}
-		for _, sentence := range sentenceEnd().Split(strings.NewReplacer("** ", " ", " **", " ", ":**", ":").Replace(" "+statement), -1) {
+		plain := strings.NewReplacer("** ", " ", " **", " ", ":**", ":").Replace(" " + statement)
+		for _, sentence := range sentenceEnd().Split(plain, -1) {
 			sentence = strings.TrimSpace(sentence)
 			if exception().MatchString(withoutSpans(sentence)) {
 				continue

@@ -130,7 +130,8 @@ func (f *file) belongsInFolder() bool {
 	switch f.format {
 	case Sluice:
 		return slices.ContainsFunc(f.lines, func(line document.Line) bool {
-			return isLabel(line, "outcome", "verification", "done means", "depends on") || line.Block != nil && line.Block.Unclosed
+			return isLabel(line, "outcome", "verification", "done means", "depends on") ||
+				line.Block != nil && line.Block.Unclosed
 		})
 	case SpecKit, OpenSpec, Kiro:
 		return isTaskList(f.name)
@@ -139,7 +140,8 @@ func (f *file) belongsInFolder() bool {
 			planNumber().MatchString(path.Base(f.name)) && strings.HasSuffix(strings.ToLower(f.name), "-plan.md")
 	default:
 		return slices.ContainsFunc(f.lines, func(line document.Line) bool {
-			return (line.Kind == document.Prose || line.Block != nil && line.Block.Unclosed) && (isTaskHeading(line) || isShortTaskHeading(line))
+			return (line.Kind == document.Prose || line.Block != nil && line.Block.Unclosed) &&
+				(isTaskHeading(line) || isShortTaskHeading(line))
 		})
 	}
 }

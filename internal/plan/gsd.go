@@ -19,8 +19,9 @@ var (
 	taskPrefix     = pattern(`^\W*task\s*[\d.-]*\d[a-z]?\b`)
 	planWord       = pattern(`^(.*)(plan)(.*)$`)
 	planNumber     = pattern(`^\d+[a-z]?(?:\.\d+)?(?:-\d+[a-z]?\b)?`)
-	endsRed        = pattern(`(?-i:\bRED\b)|\b(?:tests?|specs?|they|all|suite) (?:\w+ ){0,3}fail(?:ing)?\b|\bfailing tests?\b|\bexpected to fail`)
-	endsGreen      = pattern(`\b(?:green|pass(?:es|ing)?)\b`)
+	endsRed        = pattern(`(?-i:\bRED\b)|\b(?:tests?|specs?|they|all|suite) (?:\w+ ){0,3}fail(?:ing)?\b|` +
+		`\bfailing tests?\b|\bexpected to fail`)
+	endsGreen = pattern(`\b(?:green|pass(?:es|ing)?)\b`)
 )
 
 // gsdPlan is what ties one GSD plan to the others of its phase.
@@ -40,7 +41,8 @@ func isFeatureElement(line document.Line) bool {
 
 func hasGSDFrontMatter(f *file) bool {
 	front := document.FrontMatter(f.lines)
-	return front["phase"] != nil && (front["wave"] != nil || front["files_modified"] != nil || front["plan"] != nil && isGSDName(f.name))
+	return front["phase"] != nil &&
+		(front["wave"] != nil || front["files_modified"] != nil || front["plan"] != nil && isGSDName(f.name))
 }
 
 // readGSD reads one of GSD's plans. Its tasks run in order, and are done when it has a summary.
@@ -50,7 +52,8 @@ func readGSD(f *file) *Plan {
 	p.gsd = gsdPlan{gsdID(f.name), strings.Join(front["wave"], ""), front["depends_on"]}
 	objective := cmp.Or(inner(rest, "objective"), p.Goal)
 	p.Goal = ""
-	p.Title = cmp.Or(titleOf(document.Lines(rest)), p.gsd.id+": "+finding.Line(strings.SplitN(objective, "\n", 2)[0], 80))
+	p.Title = cmp.Or(titleOf(document.Lines(rest)),
+		p.gsd.id+": "+finding.Line(strings.SplitN(objective, "\n", 2)[0], 80))
 	if truths := front["must_haves.truths"]; len(truths) > 0 {
 		p.Criteria = paragraphs(p.Criteria, "- "+strings.Join(truths, "\n- "))
 	}
@@ -131,7 +134,8 @@ func gsdTask(element document.Element, line int) *Task {
 	}
 	t.text = document.Join(document.Lines(body))
 	t.Title = cmp.Or(t.Title, inner(body, "what-built"), inner(body, "decision"), inner(body, "action"), t.text)
-	t.Title = finding.Line(plainTitle(taskPrefix().ReplaceAllString(html.UnescapeString(strings.TrimSpace(t.Title)), "")), 120)
+	title := html.UnescapeString(strings.TrimSpace(t.Title))
+	t.Title = finding.Line(plainTitle(taskPrefix().ReplaceAllString(title, "")), 120)
 
 	t.Paths, t.Creates = declaredPaths(document.Lines(inner(body, "files")))
 	t.readOwnLimits(document.Lines(inner(body, "action")))
@@ -139,7 +143,8 @@ func gsdTask(element document.Element, line int) *Task {
 	t.hasCheck = verify != "" || inner(body, "acceptance_criteria") != ""
 	// GSD's test-first tasks name the command here and say only there that it fails.
 	done := inner(body, "done")
-	red := testsFirst().MatchString(t.Title) || endsRed().MatchString(harmless().ReplaceAllString(done, "")) && !endsGreen().MatchString(done) ||
+	red := testsFirst().MatchString(t.Title) ||
+		endsRed().MatchString(harmless().ReplaceAllString(done, "")) && !endsGreen().MatchString(done) ||
 		endsRed().MatchString(t.Title) && !endsGreen().MatchString(t.Title+done)
 	if !t.Manual && !red {
 		t.Verify = gsdCommands(verify)
@@ -147,7 +152,8 @@ func gsdTask(element document.Element, line int) *Task {
 	return t
 }
 
-var entities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'", "<![CDATA[", "", "]]>", "")
+var entities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'", "<![CDATA[",
+	"", "]]>", "")
 
 func gsdCommands(verify string) []string {
 	automated := document.Elements(verify, "automated")
@@ -187,7 +193,8 @@ func (p *Plan) readContext(f *file, rest string) string {
 	}
 	return strings.Join(slices.DeleteFunc(strings.Split(context, "\n"), func(line string) bool {
 		name, cited := strings.CutPrefix(strings.TrimSpace(line), "@")
-		if cited && path.Dir(name) == path.Dir(f.name) && strings.HasPrefix(name, ".planning/") && !strings.HasSuffix(name, "SUMMARY.md") && f.source.Exists(name) {
+		if cited && path.Dir(name) == path.Dir(f.name) && strings.HasPrefix(name, ".planning/") &&
+			!strings.HasSuffix(name, "SUMMARY.md") && f.source.Exists(name) {
 			p.Files = append(p.Files, name)
 		}
 		return cited && strings.IndexAny(name, "/~$") == 0

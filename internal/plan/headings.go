@@ -41,7 +41,9 @@ func readHeadings(f *file) *Plan {
 		}
 		end := i + 1
 		for ; end < len(f.lines); end++ {
-			if line := f.lines[end]; line.IsHeading() && (heading.MatchString(line.Content) || line.Level <= head.Level && !stepStart().MatchString(line.Content)) {
+			line := f.lines[end]
+			if line.IsHeading() && (heading.MatchString(line.Content) ||
+				line.Level <= head.Level && !stepStart().MatchString(line.Content)) {
 				break
 			}
 		}
@@ -81,7 +83,8 @@ func (t *Task) readSteps(body []document.Line) {
 	t.inOrder = !t.stated && len(t.Paths) == 0
 	t.readOwnLimits(body)
 
-	checks, found := field(body, "verification", "verify", "validation", "acceptance criteria", "acceptance", "done when")
+	checks, found := field(body, "verification", "verify", "validation", "acceptance criteria", "acceptance",
+		"done when")
 	t.hasCheck = found
 	// Tests that a later task makes pass fail now, whether or not each step says so.
 	if !testsFirst().MatchString(t.Title) {
@@ -89,7 +92,8 @@ func (t *Task) readSteps(body []document.Line) {
 	}
 }
 
-var testsFirst = pattern(`^\W*(?:(?:write|add|create) (?:the |a )?)?failing\b.*\btests?\b[^+&]*$|(?-i:^\W*RED\b[^G]*$|\(RED\))`)
+var testsFirst = pattern(`^\W*(?:(?:write|add|create) (?:the |a )?)?failing\b.*\btests?\b[^+&]*$|` +
+	`(?-i:^\W*RED\b[^G]*$|\(RED\))`)
 
 // readOwnLimits reads what a task's prose forbids. A rule about a file that the task itself lists
 // is about a part of that file, or about one step.
@@ -100,7 +104,8 @@ func (t *Task) readOwnLimits(body []document.Line) {
 // readNumberedNeeds reads a label such as "Depends on: Tasks 1, 3". One that lists libraries, or
 // another plan's tasks, says nothing of the order here.
 func (t *Task) readNumberedNeeds(body []document.Line) {
-	text := fieldText(body, "depends on", "depends", "dependencies", "dependency", "blocked by", "prerequisites", "prerequisite")
+	text := fieldText(body, "depends on", "depends", "dependencies", "dependency", "blocked by", "prerequisites",
+		"prerequisite")
 	switch list := afterPaths().Split(remark().ReplaceAllString(text, ""), 2)[0]; {
 	case text == "" || slices.Contains(words(list), "plan"):
 	case saysNone(text):

@@ -12,9 +12,11 @@ import (
 )
 
 var (
-	taskReference = pattern(`\b(?:tasks?\s+|t)(\d+(?:\.\d+)*[a-z]?\b(?:\s*(?:,|/|&|\+|and|to|through|[–-])\s*(?:tasks?\s+|t)?\d+(?:\.\d+)*[a-z]?\b)*)`)
-	taskNumber    = pattern(`(\d+(?:\.\d+)*[a-z]?\b)(\s*(?:to|through|[–-])\s*(?:tasks?\s+|t)?\d+\b)?`)
-	definition    = pattern(`(?-i)^\s*(?:export |pub(?:\(\w+\))? |public |default |async )*(?:func|def|fn|function|class|interface|struct|enum|trait|type) (\w+)`)
+	taskReference = pattern(`\b(?:tasks?\s+|t)(\d+(?:\.\d+)*[a-z]?\b(?:\s*(?:,|/|&|\+|and|to|through|` +
+		`[–-])\s*(?:tasks?\s+|t)?\d+(?:\.\d+)*[a-z]?\b)*)`)
+	taskNumber = pattern(`(\d+(?:\.\d+)*[a-z]?\b)(\s*(?:to|through|[–-])\s*(?:tasks?\s+|t)?\d+\b)?`)
+	definition = pattern(`(?-i)^\s*(?:export |pub(?:\(\w+\))? |public |default |async )*(?:func|def|fn|function|` +
+		`class|interface|struct|enum|trait|type) (\w+)`)
 )
 
 // hints finds the dependencies that a task's text shows without declaring them.
@@ -78,7 +80,9 @@ func offersOf(t *Task) []string {
 			continue
 		}
 		// Plain words such as "main" are too common to tell anything.
-		if match := definition().FindStringSubmatch(line.Text); match != nil && (match[1] != strings.ToLower(match[1]) || strings.Contains(match[1], "_")) {
+		match := definition().FindStringSubmatch(line.Text)
+		if match != nil &&
+			(match[1] != strings.ToLower(match[1]) || strings.Contains(match[1], "_")) {
 			offers = append(offers, match[1])
 		}
 	}
@@ -91,13 +95,17 @@ func offersOf(t *Task) []string {
 func mentionsOf(t *Task) []string {
 	text := t.Title + "\n" + t.text
 	names := strings.FieldsFunc(text, func(r rune) bool { return !isWordChar(r) && r != '_' })
-	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return !isWordChar(r) && !strings.ContainsRune("_-./", r) }) {
+	for _, word := range strings.FieldsFunc(text, func(r rune) bool {
+		return !isWordChar(r) && !strings.ContainsRune("_-./", r)
+	}) {
 		names = append(names, strings.TrimPrefix(strings.TrimRight(word, "."), "./"))
 	}
 	lines := document.Lines(text)
 	for _, line := range lines {
 		all := strings.FieldsFunc(line.Content, func(r rune) bool { return !isWordChar(r) && r != '_' && r != '-' })
-		if line.Kind == document.Code && slices.ContainsFunc(all, func(word string) bool { return among(word, "import from require use include") }) {
+		if line.Kind == document.Code && slices.ContainsFunc(all, func(word string) bool {
+			return among(word, "import from require use include")
+		}) {
 			for _, word := range all {
 				names = append(names, "module "+word)
 			}
@@ -136,7 +144,8 @@ func interfaceNames(text string, produced bool) []string {
 			continue
 		}
 		for _, name := range strings.FieldsFunc(span, func(r rune) bool { return !isWordChar(r) && r != '_' }) {
-			if len(name) > 2 && !among(strings.ToLower(name), "pub func def class type export const string int bool none nothing the") {
+			if len(name) > 2 && !among(strings.ToLower(name),
+				"pub func def class type export const string int bool none nothing the") {
 				names = append(names, name)
 			}
 		}

@@ -10,7 +10,8 @@ import (
 var (
 	kiroNumber = pattern(`^(?:\\?\*\s+)?\d+\.\s`)
 	// The label may be in any language, so any italic one before a list of numbers counts.
-	criteriaLabel      = pattern(`(?:\brequirements?\W*[:：]|\bvalidates\W+requirements?|^[_*][^\x00-\x7f]+[:：]|^[_*](?:requi|exig|anford)\pL+\s*:)(.*\d.*)`)
+	criteriaLabel = pattern(`(?:\brequirements?\W*[:：]|\bvalidates\W+requirements?|^[_*][^\x00-\x7f]+[:：]|` +
+		`^[_*](?:requi|exig|anford)\pL+\s*:)(.*\d.*)`)
 	criterionNumber    = pattern(`(\d+)(?:\.(\d+)(?:\s*[–-]\s*(?:\d+\.)?(\d+))?)?`)
 	requirementHeading = pattern(`^[^\pL\pN]*(?:\pL+[\s-]*)?(\d+)(?:$|[^\d.]|\.(?:\s|$))`)
 	criterionLine      = pattern(`^\s*(?:[-*]\s+)?\**(?:\d+\.)?(\d+)[.)]?\**\s`)

@@ -22,7 +22,8 @@ func (f *file) checkSize(startsTask func(document.Line) bool) error {
 	tasks := 0
 	for _, line := range f.lines {
 		if len(line.Text) > longestLine {
-			return document.TooLarge(f.name, line.Number, "this line is longer than 32 KB", "wrap it, or move its content to a file that the task names")
+			return document.TooLarge(f.name, line.Number, "this line is longer than 32 KB",
+				"wrap it, or move its content to a file that the task names")
 		}
 		if startsTask(line) {
 			tasks++
@@ -38,7 +39,9 @@ func (f *file) checkSize(startsTask func(document.Line) bool) error {
 func (p *Plan) checkPaths(name string) error {
 	for _, t := range p.Tasks {
 		if max(len(unique(t.Paths)), len(t.claims), len(t.Forbidden), len(p.Forbidden)) > mostPaths {
-			return document.TooLarge(name, t.Line, fmt.Sprintf("this task changes more than %d paths, or must leave as many alone", mostPaths), "name their folders, or split the task")
+			return document.TooLarge(name, t.Line,
+				fmt.Sprintf("this task changes more than %d paths, or must leave as many alone", mostPaths),
+				"name their folders, or split the task")
 		}
 	}
 	return nil

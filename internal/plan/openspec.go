@@ -85,7 +85,8 @@ func matching(deltas []delta, text string) []citation {
 		name := shared(d.name)
 		spans := shared(d.spans)
 		capability := shared(d.capability)
-		if name >= 2 || name > 0 && 2*name >= len(d.name) || spans > 0 || capability > 0 && capability == len(d.capability) || len(deltas) == 1 {
+		if name >= 2 || name > 0 && 2*name >= len(d.name) || spans > 0 ||
+			capability > 0 && capability == len(d.capability) || len(deltas) == 1 {
 			matches = append(matches, match{d.citation, 2*name + 2*spans + capability})
 		}
 	}
@@ -101,7 +102,9 @@ func matching(deltas []delta, text string) []citation {
 func stems(text string) []string {
 	var all []string
 	for _, word := range words(text) {
-		if letters := []rune(strings.TrimSuffix(word, "s")); len(letters) > 2 && !among(word, "the and for with from that shall must are not when into add new") {
+		letters := []rune(strings.TrimSuffix(word, "s"))
+		if len(letters) > 2 &&
+			!among(word, "the and for with from that shall must are not when into add new") {
 			all = append(all, string(letters[:min(len(letters), 5)]))
 		}
 	}

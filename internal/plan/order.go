@@ -118,7 +118,9 @@ func splitNames(list string, known func(string) bool) []string {
 		if !known(name) {
 			name = planLabel().ReplaceAllString(remark().ReplaceAllString(strings.TrimPrefix(name, "and "), ""), "")
 		}
-		if both := strings.Split(name, " and "); !known(name) && !slices.ContainsFunc(both, func(one string) bool { return !known(one) }) {
+		both := strings.Split(name, " and ")
+		if !known(name) &&
+			!slices.ContainsFunc(both, func(one string) bool { return !known(one) }) {
 			names = append(names, both...)
 		} else if name != "" {
 			names = append(names, name)
@@ -136,7 +138,9 @@ func nearest(candidates []*Task, t *Task) *Task {
 // duplicate is an error only where ids are what dependencies and the ledger go by: other formats
 // often number each phase from 1.
 func duplicate(t, first *Task) finding.Finding {
-	f := finding.New("duplicate_task", fmt.Sprintf("%s is also the id of the task at %s:%d", t.label, first.File, first.Line), "give each task a name or a number of its own")
+	f := finding.New("duplicate_task",
+		fmt.Sprintf("%s is also the id of the task at %s:%d", t.label, first.File, first.Line),
+		"give each task a name or a number of its own")
 	if t.format != Sluice {
 		f.Severity = finding.Warning
 		f.Message = f.Message + ", so this one is called " + t.ID
@@ -156,7 +160,8 @@ func (p *Plan) unknownNeed(t *Task, name string) finding.Finding {
 			fix = "did you mean " + closest + "?"
 		}
 	}
-	return finding.New("unknown_dependency", fmt.Sprintf("task %s depends on %q, which is not in the plan", t.ID, name), fix).At(t.File, t.Line)
+	return finding.New("unknown_dependency",
+		fmt.Sprintf("task %s depends on %q, which is not in the plan", t.ID, name), fix).At(t.File, t.Line)
 }
 
 // sort puts each task after those that it needs, and otherwise keeps the plan's order. It reports
@@ -198,7 +203,8 @@ func (p *Plan) reportCycle(cycle []*Task) {
 		}
 		ids = append(ids, t.ID)
 	}
-	p.faults = append(p.faults, finding.New("dependency_cycle", "these tasks wait for each other: "+strings.Join(append(ids, ids[0]), " → "),
+	p.faults = append(p.faults, finding.New("dependency_cycle",
+		"these tasks wait for each other: "+strings.Join(append(ids, ids[0]), " → "),
 		"remove one of these dependencies").At(cycle[0].File, cycle[0].Line))
 }
 

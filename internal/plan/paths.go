@@ -10,20 +10,24 @@ import (
 )
 
 const (
-	extensions = `astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cu dart env erb erl ex exs feature fs gd
-		go gql gradle graphql h hbs heex hpp hs html http ini ipynb java jl js json jsonc jsonl jsx kt kts less lock lua m md mdx mjs mk ml mod
-		mts nix php plist png prisma properties proto ps1 py pyi r razor rb rs rst sass scala scss sh sln sol sql sum svelte svg swift
-		tf tmpl toml tpl ts tscn tsv tsx txt txtar vue xaml xml yaml yml zig`
-	plainFiles = `Makefile Dockerfile Gemfile Rakefile Justfile justfile Procfile Jenkinsfile LICENSE CODEOWNERS .gitignore .gitattributes
-		.dockerignore .editorconfig .env .env.example .npmrc .nvmrc .eslintrc .prettierrc .gitkeep`
-	products = "node.js next.js nuxt.js vue.js react.js express.js three.js chart.js d3.js nest.js alpine.js process.env"
+	extensions = `astro bash bat c cc cfg cjs clj cmake conf cpp cs csproj css csv cts cu dart env erb erl ex exs
+		feature fs gd go gql gradle graphql h hbs heex hpp hs html http ini ipynb java jl js json jsonc jsonl jsx kt
+		kts less lock lua m md mdx mjs mk ml mod mts nix php plist png prisma properties proto ps1 py pyi r razor rb
+		rs rst sass scala scss sh sln sol sql sum svelte svg swift tf tmpl toml tpl ts tscn tsv tsx txt txtar vue
+		xaml xml yaml yml zig`
+	plainFiles = `Makefile Dockerfile Gemfile Rakefile Justfile justfile Procfile Jenkinsfile LICENSE CODEOWNERS
+		.gitignore .gitattributes .dockerignore .editorconfig .env .env.example .npmrc .nvmrc .eslintrc .prettierrc
+		.gitkeep`
+	products = "node.js next.js nuxt.js vue.js react.js express.js three.js chart.js d3.js nest.js " +
+		"alpine.js process.env"
 )
 
 var (
 	lineSuffix = pattern(`(?::~?L?\d[\d,~:L–-]*|#L\d.*|::.*)$`)
 	remark     = pattern(`\s+\([^()]*\)`)
 	newMark    = pattern(`\((?:new|new file|create)\)`)
-	doubt      = pattern(`\b(?:if|optional|optionally|maybe|possibly|or|e\.g|temporary|generated|gitignored|deleted|unless|as needed)\b`)
+	doubt      = pattern(`\b(?:if|optional|optionally|maybe|possibly|or|e\.g|temporary|generated|gitignored|deleted|` +
+		`unless|as needed)\b`)
 	standIn    = pattern(`xxx|yyyy|nnn|timestamp|path/to/`)
 	noChange   = pattern(`\b(?:read[ -]only|reference only|for reference|no changes?|unchanged|do not|not modified)\b`)
 	afterPaths = pattern(`\s(?:—|–|--?)\s`)
@@ -37,14 +41,17 @@ func asPath(word string, listed bool) string {
 		word = lineSuffix().ReplaceAllString(word, "")
 	}
 	word = strings.TrimPrefix(strings.ReplaceAll(word, `\`, "/"), "./")
-	if word == "" || len(word) > longestPath || strings.ContainsAny(word, " <>=:|\"'`") || strings.ContainsAny(word[:1], "/~@$-") || strings.Contains(word, ".../") ||
+	if word == "" || len(word) > longestPath || strings.ContainsAny(word, " <>=:|\"'`") ||
+		strings.ContainsAny(word[:1], "/~@$-") || strings.Contains(word, ".../") ||
 		strings.HasSuffix(word, ")") || risk.Outside(path.Clean(word)) || path.Clean(word) == "." {
 		return ""
 	}
 	base := path.Base(word)
 	extension := strings.TrimPrefix(path.Ext(word), ".")
-	isFile := among(base, plainFiles) || among(extension, extensions) && base != "."+extension && !among(strings.ToLower(word), products)
-	if isFile || strings.HasSuffix(word, "/") || strings.HasSuffix(word, "/**") || listed && strings.ContainsAny(word, "/.") {
+	isFile := among(base, plainFiles) ||
+		among(extension, extensions) && base != "."+extension && !among(strings.ToLower(word), products)
+	if isFile || strings.HasSuffix(word, "/") || strings.HasSuffix(word, "/**") ||
+		listed && strings.ContainsAny(word, "/.") {
 		return path.Clean(word)
 	}
 	return ""
@@ -52,7 +59,8 @@ func asPath(word string, listed bool) string {
 
 // isArea reports whether a path stands for several files.
 func isArea(file string) bool {
-	return strings.ContainsAny(file, "*?{") || !strings.Contains(path.Base(file), ".") && !among(path.Base(file), plainFiles)
+	return strings.ContainsAny(file, "*?{") ||
+		!strings.Contains(path.Base(file), ".") && !among(path.Base(file), plainFiles)
 }
 
 // pathWords splits text where a path cannot go on. Brackets stay inside a word, as routes have them.
@@ -61,20 +69,23 @@ func pathWords(text string) []string {
 	depth := 0
 	separates := func(r rune) bool { return strings.ContainsRune(" \t\n`;，、。（）：", r) }
 	for _, word := range strings.FieldsFunc(strings.ReplaceAll(text, "](", " "), separates) {
-		if strings.HasPrefix(word, "**") && !strings.HasPrefix(word, "**/") || strings.HasSuffix(word, "**") && !strings.HasSuffix(word, "/**") {
+		if strings.HasPrefix(word, "**") && !strings.HasPrefix(word, "**/") ||
+			strings.HasSuffix(word, "**") && !strings.HasSuffix(word, "/**") {
 			word = strings.Trim(word, "*")
 		}
-		all = append(all, strings.FieldsFunc(strings.TrimRight(strings.TrimLeft(word, "(["), ")].,_"), func(r rune) bool {
-			depth += strings.Count(string(r), "{") - strings.Count(string(r), "}")
-			return r == ',' && depth <= 0
-		})...)
+		all = append(all, strings.FieldsFunc(strings.TrimRight(strings.TrimLeft(word, "(["), ")].,_"),
+			func(r rune) bool {
+				depth += strings.Count(string(r), "{") - strings.Count(string(r), "}")
+				return r == ',' && depth <= 0
+			})...)
 	}
 	return all
 }
 
 // declaredPaths reads a list of files, whose lines may start with a verb such as "Create:".
 func declaredPaths(lines []document.Line) (paths, creates []string) {
-	const looks = "read reference references ref see context inspect review verify check run use uses no not do existing keep"
+	const looks = "read reference references ref see context inspect review verify check run use uses no not " +
+		"do existing keep"
 	var verb string
 	margin, described := -1, false // of the item that lines may be nested in, and whether it named files
 	for _, line := range lines {
@@ -96,7 +107,8 @@ func declaredPaths(lines []document.Line) (paths, creates []string) {
 			continue
 		}
 		paths = append(paths, found...)
-		if (among(verb, "create creates new") || newMark().MatchString(text)) && !doubt().MatchString(withoutSpans(line.Content)) {
+		if (among(verb, "create creates new") || newMark().MatchString(text)) &&
+			!doubt().MatchString(withoutSpans(line.Content)) {
 			creates = append(creates, slices.DeleteFunc(found, isVague)...)
 		}
 	}
@@ -128,7 +140,8 @@ func listedPaths(text string) []string {
 func mentionedPaths(prose []string) []string {
 	const (
 		looks  = "run verify check confirm ensure validate review read audit inspect see follow execute do don never"
-		points = "see per from like using against reference references following matching matches match reads read by with as not via on"
+		points = "see per from like using against reference references following matching matches match reads read " +
+			"by with as not via on"
 	)
 	var paths []string
 	for _, statement := range prose {
@@ -144,7 +157,8 @@ func mentionedPaths(prose []string) []string {
 			case file != "" && pointing <= 0:
 				paths = append(paths, file)
 			case file != "":
-			case among(lower, "in into") && i > 0 && among(strings.ToLower(all[i-1]), "as defined described specified documented listed shown"),
+			case among(lower, "in into") && i > 0 &&
+				among(strings.ToLower(all[i-1]), "as defined described specified documented listed shown"),
 				among(lower, points), lower == "according":
 				pointing = 2
 			case among(lower, "in into"):

@@ -33,7 +33,9 @@ func linkPhases(source document.Source, parts []*Plan) {
 			before := part.namedPlans(source, byID)
 			if wave, _ := strconv.Atoi(part.gsd.wave); len(before) == 0 {
 				for earlier := 0; earlier < min(wave, len(plans)+1); earlier++ {
-					if earlier > 0 || slices.ContainsFunc(byWave[0], func(other *Plan) bool { return other.gsd.wave != "" }) {
+					if earlier > 0 || slices.ContainsFunc(byWave[0], func(other *Plan) bool {
+						return other.gsd.wave != ""
+					}) {
 						before = append(before, byWave[earlier]...)
 					}
 				}
@@ -63,10 +65,12 @@ func (p *Plan) namedPlans(source document.Source, byID map[string]*Plan) []*Plan
 		case phase != ownPhase || own == "" || first.Done || !strings.Contains(need, "-"):
 		case source.Exists(path.Join(path.Dir(first.File), planNumber().FindString(need)+"-SUMMARY.md")):
 		case len(byID) > 1:
-			p.faults = append(p.faults, finding.New("unknown_dependency", fmt.Sprintf("plan %s depends on %q, which is not in its phase", p.gsd.id, need),
+			p.faults = append(p.faults, finding.New("unknown_dependency",
+				fmt.Sprintf("plan %s depends on %q, which is not in its phase", p.gsd.id, need),
 				"name a plan of this phase, or remove the dependency").At(first.File, 1))
 		default:
-			p.faults = append(p.faults, finding.Warn("unmet_dependency", fmt.Sprintf("plan %s depends on %s, which has no summary yet", p.gsd.id, need),
+			p.faults = append(p.faults, finding.Warn("unmet_dependency",
+				fmt.Sprintf("plan %s depends on %s, which has no summary yet", p.gsd.id, need),
 				"name the phase's folder, to run its plans in order").At(first.File, 1))
 		}
 	}

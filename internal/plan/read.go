@@ -84,7 +84,9 @@ func Read(source document.Source, name string) (*Plan, error) {
 func (f *file) read() (*Plan, error) {
 	if f.format == "" {
 		return nil, finding.New("unknown_plan_format", "this is not a plan in a format that Sluice reads",
-			`give each task three lines: "# Plan: <name>", "Outcome: <what is then true>" and "Verification: <a command in backticks>"; or use a GSD, mstar, superpowers, Spec Kit, OpenSpec or Kiro plan`).At(f.name, 1)
+			`give each task three lines: "# Plan: <name>", "Outcome: <what is then true>" and "Verification: <a `+
+				`command in backticks>"; or use a GSD, mstar, superpowers, Spec Kit, OpenSpec or Kiro plan`).
+			At(f.name, 1)
 	}
 	reader := readerOf(f.format)
 	if err := f.checkSize(reader.startsTask); err != nil {
@@ -98,7 +100,8 @@ func (f *file) read() (*Plan, error) {
 		return nil, err
 	}
 	if len(p.Tasks) == 0 {
-		return nil, finding.New("no_tasks", fmt.Sprintf("this %s plan has no tasks", f.format), "write a task as "+reader.example).At(f.name, 1)
+		return nil, finding.New("no_tasks", fmt.Sprintf("this %s plan has no tasks", f.format),
+			"write a task as "+reader.example).At(f.name, 1)
 	}
 	p.Format = f.format
 	p.Files = append([]string{f.name}, p.Files...)
@@ -120,7 +123,8 @@ func (f *file) mistyped(startsTask func(document.Line) bool) error {
 			if meant.Level > 0 {
 				fix = "put a space after the #"
 			}
-			return finding.New("mistyped_task", "this looks like a task or a step, but is not read as one", fix).At(f.name, line.Number)
+			return finding.New("mistyped_task", "this looks like a task or a step, but is not read as one",
+				fix).At(f.name, line.Number)
 		}
 	}
 	return nil
@@ -136,9 +140,11 @@ func (f *file) swallowed(startsTask func(document.Line) bool, tasks []*Task) err
 		if line.Kind != document.Code || !startsTask(line) {
 			continue
 		}
-		next, read := slices.BinarySearchFunc(tasks, line.Number, func(t *Task, number int) int { return t.Line - number })
+		next, read := slices.BinarySearchFunc(tasks, line.Number,
+			func(t *Task, number int) int { return t.Line - number })
 		if !read && (line.Block.Unclosed || endsOpen && line.Block.Language == "" || fillsGap(line, tasks, next)) {
-			return finding.New("unclosed_fence", fmt.Sprintf("this code fence is not closed, and hides the task on line %d", line.Number),
+			return finding.New("unclosed_fence",
+				fmt.Sprintf("this code fence is not closed, and hides the task on line %d", line.Number),
 				"close it, with a longer fence around code that holds fences itself").At(f.name, line.Block.Line)
 		}
 	}
@@ -160,10 +166,12 @@ func fillsGap(line document.Line, tasks []*Task, next int) bool {
 func plansIn(source document.Source, folder string) ([]*file, error) {
 	names, err := source.List(folder)
 	if err != nil || !source.Exists(folder) && len(names) == 0 {
-		return nil, finding.New("plan_not_found", "there is no such plan", "name a plan file or a folder of plans, inside the project").At(folder, 0)
+		return nil, finding.New("plan_not_found", "there is no such plan",
+			"name a plan file or a folder of plans, inside the project").At(folder, 0)
 	}
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return !among(strings.ToLower(path.Ext(name)), ".md .markdown") || strings.Contains("/"+strings.TrimPrefix(name, folder), "/archive/")
+		return !among(strings.ToLower(path.Ext(name)), ".md .markdown") ||
+			strings.Contains("/"+strings.TrimPrefix(name, folder), "/archive/")
 	})
 	slices.SortFunc(names, func(a, b string) int { return strings.Compare(padNumbers(a), padNumbers(b)) })
 	var files []*file
@@ -183,10 +191,13 @@ func plansIn(source document.Source, folder string) ([]*file, error) {
 	}
 	if slices.ContainsFunc(files, (*file).hasUsualName) {
 		files = slices.DeleteFunc(files, func(f *file) bool { return !f.hasUsualName() && f.format != Sluice })
-		faults = slices.DeleteFunc(faults, func(fault finding.Finding) bool { return !isTaskList(fault.File) && !isGSDName(fault.File) })
+		faults = slices.DeleteFunc(faults, func(fault finding.Finding) bool {
+			return !isTaskList(fault.File) && !isGSDName(fault.File)
+		})
 	}
 	if len(files) == 0 && len(faults) == 0 {
-		return nil, finding.New("no_tasks", "this folder holds no plan in a format that Sluice reads", "name the plan's file, to be told what it lacks").At(folder, 0)
+		return nil, finding.New("no_tasks", "this folder holds no plan in a format that Sluice reads",
+			"name the plan's file, to be told what it lacks").At(folder, 0)
 	}
 	return files, faults.Err()
 }

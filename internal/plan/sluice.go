@@ -122,7 +122,8 @@ func isOwnSection(line document.Line) bool {
 
 func saysNone(text string) bool {
 	all := words(text)
-	return len(all) == 0 || among(all[0], "none nothing") && (len(all) == 1 || strings.ContainsAny(text, "(—–;.")) || strings.Join(all, " ") == "n a"
+	return len(all) == 0 || among(all[0], "none nothing") && (len(all) == 1 || strings.ContainsAny(text, "(—–;.")) ||
+		strings.Join(all, " ") == "n a"
 }
 
 func parseType(text string) (spec.Type, error) {

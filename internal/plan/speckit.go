@@ -46,7 +46,8 @@ func readSpecKit(f *file) *Plan {
 			}
 		}
 		var cited []string
-		for _, match := range append(storyTag().FindAllStringSubmatch(tags, -1), storyHeading().FindAllStringSubmatch(it.section, -1)...) {
+		for _, match := range append(storyTag().FindAllStringSubmatch(tags, -1),
+			storyHeading().FindAllStringSubmatch(it.section, -1)...) {
 			cited = append(cited, "US"+match[1])
 		}
 		for _, id := range append(cited, specID().FindAllString(it.text, -1)...) {

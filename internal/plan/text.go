@@ -119,7 +119,8 @@ func statementAt(lines []document.Line, i int) (string, int) {
 }
 
 func continues(line document.Line) bool {
-	if line.Kind != document.Prose || line.Blank() || line.Item || line.Level > 0 || strings.HasPrefix(line.Content, "`") && line.Indent == 0 {
+	if line.Kind != document.Prose || line.Blank() || line.Item || line.Level > 0 ||
+		strings.HasPrefix(line.Content, "`") && line.Indent == 0 {
 		return false
 	}
 	name, _ := labelOf(line)

@@ -68,7 +68,8 @@ func (p *Plan) groups() [][]*Task {
 		last := len(sections) - 1
 		switch {
 		case t.Done:
-		case last >= 0 && (t.closes(sections[last]) || t.joins(sections[last]) && t.section == sections[last][0].section):
+		case last >= 0 && (t.closes(sections[last]) ||
+			t.joins(sections[last]) && t.section == sections[last][0].section):
 			sections[last] = append(sections[last], t)
 		default:
 			sections = append(sections, []*Task{t})
@@ -84,7 +85,9 @@ func (p *Plan) groups() [][]*Task {
 	merged := groups[:1]
 	for _, group := range groups[1:] {
 		last := merged[len(merged)-1]
-		if both := slices.Concat(last, group); group[0].joins(last) && len(both) <= mostInGroup && sizeOf(both) <= largestGroup {
+		both := slices.Concat(last, group)
+		if group[0].joins(last) && len(both) <= mostInGroup &&
+			sizeOf(both) <= largestGroup {
 			merged[len(merged)-1] = both
 		} else {
 			merged = append(merged, group)
@@ -115,7 +118,9 @@ func divide(section []*Task) [][]*Task {
 	most := (len(section) + parts - 1) / parts
 	groups := [][]*Task{{section[0]}}
 	for _, t := range section[1:] {
-		if last := groups[len(groups)-1]; t.closes(last) || len(last) < most && sizeOf(last)+len(t.text) <= largestGroup {
+		last := groups[len(groups)-1]
+		if t.closes(last) ||
+			len(last) < most && sizeOf(last)+len(t.text) <= largestGroup {
 			groups[len(groups)-1] = append(last, t)
 		} else {
 			groups = append(groups, []*Task{t})
@@ -145,14 +150,19 @@ func newUnit(group []*Task) Unit {
 	u.Creates = unique(u.Creates)
 	u.Verify = unique(u.Verify)
 	// What one task of a group must leave alone, another may be there to change.
-	u.Forbidden = slices.DeleteFunc(unique(u.Forbidden), func(rule string) bool { return len(group) > 1 && forbidsAny(rule, u.Paths) })
+	u.Forbidden = slices.DeleteFunc(unique(u.Forbidden), func(rule string) bool {
+		return len(group) > 1 && forbidsAny(rule, u.Paths)
+	})
 	if len(group) > 1 {
 		u.ID = group[0].ID + ".." + group[len(group)-1].ID
 		if len(sections) > 1 {
-			u.Title = cmp.Or(strings.Join(unique(sections), "; "), fmt.Sprintf("%s, and %d more", group[0].Title, len(group)-1))
+			u.Title = cmp.Or(strings.Join(unique(sections), "; "),
+				fmt.Sprintf("%s, and %d more", group[0].Title, len(group)-1))
 		}
 		cites = slices.DeleteFunc(cites, func(cite citation) bool {
-			return strings.HasPrefix(cite.title, partOf) && slices.ContainsFunc(group, func(t *Task) bool { return cite.title == partOf+t.Title })
+			return strings.HasPrefix(cite.title, partOf) && slices.ContainsFunc(group, func(t *Task) bool {
+				return cite.title == partOf+t.Title
+			})
 		})
 		u.Brief = withCitations(strings.Join(texts, "\n"), cites)
 	}

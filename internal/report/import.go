@@ -102,7 +102,8 @@ func transcriptsIn(folder string) (files []string, err error) {
 		return nil, finding.Usage("no_folder", "there is no folder "+folder, fix)
 	}
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(name), ".jsonl") && !strings.HasPrefix(entry.Name(), "._") {
+		if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(name), ".jsonl") &&
+			!strings.HasPrefix(entry.Name(), "._") {
 			files = append(files, filepath.Join(folder, name))
 		}
 		return err
@@ -123,7 +124,9 @@ func idsIn(file string) map[string]bool {
 		return nil // most projects have none
 	}
 	ids := map[string]bool{}
-	for id := range strings.FieldsFuncSeq(doc.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+	for id := range strings.FieldsFuncSeq(doc.Text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	}) {
 		ids[id] = true
 	}
 	return ids
@@ -168,8 +171,9 @@ func (im *importer) read(line []byte) error {
 
 func larger(a, b record.Usage) record.Usage {
 	return record.Usage{
-		TokensIn: max(a.TokensIn, b.TokensIn), TokensCache: max(a.TokensCache, b.TokensCache), TokensOut: max(a.TokensOut, b.TokensOut),
-		CostUSD: max(a.CostUSD, b.CostUSD),
+		TokensIn: max(a.TokensIn, b.TokensIn), TokensCache: max(a.TokensCache, b.TokensCache),
+		TokensOut: max(a.TokensOut, b.TokensOut),
+		CostUSD:   max(a.CostUSD, b.CostUSD),
 	}
 }
 
@@ -177,7 +181,10 @@ func larger(a, b record.Usage) record.Usage {
 func (im *importer) news(outcome *Imported, prices map[string]config.Price) (events []record.Event) {
 	for _, a := range im.answers {
 		event, all := *a.event, larger(a.event.Usage, a.logged)
-		more := record.Usage{TokensIn: all.TokensIn - a.logged.TokensIn, TokensCache: all.TokensCache - a.logged.TokensCache, TokensOut: all.TokensOut - a.logged.TokensOut}
+		more := record.Usage{
+			TokensIn: all.TokensIn - a.logged.TokensIn, TokensCache: all.TokensCache - a.logged.TokensCache,
+			TokensOut: all.TokensOut - a.logged.TokensOut,
+		}
 		switch {
 		case a.own:
 			outcome.Own++

@@ -36,7 +36,10 @@ func Learn(ctx context.Context, p *project.Project) ([]Lesson, finding.List, err
 		return nil, nil, err
 	}
 	if len(settings.Learn) == 0 {
-		return nil, finding.List{finding.Note("no_learn_tools", "the project has no tools to learn from", `add NAME = "command" under [learn] in `+config.FileName)}, nil
+		return nil, finding.List{
+			finding.Note("no_learn_tools", "the project has no tools to learn from",
+				`add NAME = "command" under [learn] in `+config.FileName),
+		}, nil
 	}
 	commit, err := p.Repo.Resolve("HEAD")
 	if err != nil {
@@ -56,7 +59,8 @@ func Learn(ctx context.Context, p *project.Project) ([]Lesson, finding.List, err
 	results := make([]job.Result, len(names))
 	var group errgroup.Group
 	for i, name := range names {
-		tool := job.NewCommand(job.SiteOf(p.Dir, settings), commit, tree, job.Command{Line: settings.Learn[name], RedSince: time.Now()})
+		tool := job.NewCommand(job.SiteOf(p.Dir, settings), commit, tree,
+			job.Command{Line: settings.Learn[name], RedSince: time.Now()})
 		group.Go(func() (err error) {
 			results[i], err = runner.Submit(ctx, tool, nil)
 			return err
@@ -68,9 +72,12 @@ func Learn(ctx context.Context, p *project.Project) ([]Lesson, finding.List, err
 	var lessons []Lesson
 	var found finding.List
 	for i, result := range results {
-		lessons = append(lessons, Lesson{names[i], settings.Learn[names[i]], result.Exit, result.Outcome(), result.Text})
+		lessons = append(lessons, Lesson{
+			names[i], settings.Learn[names[i]], result.Exit, result.Outcome(), result.Text,
+		})
 		if advice := result.Advice(p.Repo); result.Class != "" || advice != "" {
-			found = append(found, settings.Warn("learn."+names[i], "learn_failed", "the tool "+result.Outcome(), advice))
+			found = append(found, settings.Warn("learn."+names[i], "learn_failed",
+				"the tool "+result.Outcome(), advice))
 		}
 	}
 	return lessons, found, ctx.Err()

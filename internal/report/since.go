@@ -24,5 +24,6 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 	if age, err := time.ParseDuration(text); err == nil && age > 0 {
 		return now.Add(-age), nil
 	}
-	return time.Time{}, errors.New("write a date such as 2026-10-30, a time such as 2026-10-30T13:00:00Z, or an age such as 36h, 7d or 2w")
+	return time.Time{}, errors.New("write a date such as 2026-10-30, a time such as 2026-10-30T13:00:00Z, " +
+		"or an age such as 36h, 7d or 2w")
 }

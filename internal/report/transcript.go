@@ -63,7 +63,8 @@ func (t *turn) event() record.Event {
 	usage := t.Message.Usage.Tokens()
 	usage.CostUSD = t.Cost
 	e := record.Event{
-		At: t.At.UTC().Truncate(time.Second), Change: change, Role: roleInteractive, Agent: "claude", Model: t.Message.Model, Result: "ok",
+		At: t.At.UTC().Truncate(time.Second), Change: change, Role: roleInteractive, Agent: "claude",
+		Model: t.Message.Model, Result: "ok",
 		Session: t.Session, Request: t.Request, Message: t.Message.ID,
 		Usage: usage,
 	}

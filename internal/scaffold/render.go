@@ -42,7 +42,8 @@ func render(v values, kit skeleton, sample bool) (map[string][]byte, error) {
 		}
 	}
 	files := map[string][]byte{}
-	for _, part := range slices.DeleteFunc([]string{"common", kit.Folder}, func(part string) bool { return part == "" }) {
+	for _, part := range slices.DeleteFunc([]string{"common", kit.Folder},
+		func(part string) bool { return part == "" }) {
 		if err := renderFolder(path.Join("templates", part), data, files); err != nil {
 			return nil, err
 		}

@@ -142,9 +142,11 @@ func checkFree(dir string, force bool) error {
 	switch {
 	case os.IsNotExist(err) && !document.Folder(dir).Exists("."):
 	case err != nil:
-		return finding.New("in_the_way", "the project's folder cannot be made: "+err.Error(), "choose another --out or "+slugKey)
+		return finding.New("in_the_way", "the project's folder cannot be made: "+err.Error(),
+			"choose another --out or "+slugKey)
 	case len(entries) > 0 && !force:
-		return finding.New("destination_exists", dir+" exists and is not empty", "choose another --out or "+slugKey+"; or pass --force, which adds only the files that are missing")
+		return finding.New("destination_exists", dir+" exists and is not empty",
+			"choose another --out or "+slugKey+"; or pass --force, which adds only the files that are missing")
 	}
 	return nil
 }
@@ -159,6 +161,7 @@ func (o *Outcome) spareExisting(files map[string][]byte) {
 		}
 	}
 	if len(kept) > 0 {
-		o.Findings = append(o.Findings, finding.Warn("files_kept", "left as they are: "+finding.Some(kept, 20), "to have one written anew, remove it and run this again"))
+		o.Findings = append(o.Findings, finding.Warn("files_kept", "left as they are: "+finding.Some(kept, 20),
+			"to have one written anew, remove it and run this again"))
 	}
 }

@@ -44,31 +44,44 @@ var skeletons = map[string]skeleton{
 		needs: []string{"go"}, lock: "GOWORK=off go mod tidy", locks: []string{"go.mod", "go.sum"},
 		values: map[string]string{"STACK": "Go", "TESTING": "go test and godog"},
 		settings: config.Settings{
-			Test:      config.Suite{Run: "go test -json -count=1 ./...", Report: testreport.GoJSON, Paths: []string{"tests/**", "**/*_test.go", "**/testdata/**"}},
+			Test: config.Suite{Run: "go test -json -count=1 ./...", Report: testreport.GoJSON, Paths: []string{
+				"tests/**", "**/*_test.go", "**/testdata/**",
+			}},
 			Workspace: config.Workspace{Setup: "go mod download"},
 		},
 	},
 	"python": {
-		Code: "src/app/health.py", Test: "tests/test_health.py", Ignored: []string{".venv/", "__pycache__/", ".pytest_cache/"},
-		ByHand: []string{venv, ".venv/bin/python -m pip install -r requirements.txt -c constraints.txt", ".venv/bin/python -m pytest"},
-		needs:  []string{"python3"}, lock: venv + " && " + pipInstall + " && .venv/bin/python -m pip freeze >constraints.txt", locks: []string{"constraints.txt"},
+		Code: "src/app/health.py", Test: "tests/test_health.py",
+		Ignored: []string{".venv/", "__pycache__/", ".pytest_cache/"},
+		ByHand: []string{
+			venv, ".venv/bin/python -m pip install -r requirements.txt -c constraints.txt",
+			".venv/bin/python -m pytest",
+		},
+		needs:  []string{"python3"},
+		lock:   venv + " && " + pipInstall + " && .venv/bin/python -m pip freeze >constraints.txt",
+		locks:  []string{"constraints.txt"},
 		values: map[string]string{"STACK": "Python", "TESTING": "pytest and pytest-bdd"},
 		settings: config.Settings{
 			Test: config.Suite{
-				Run:    "PYTHONDONTWRITEBYTECODE=1 .venv/bin/python -m pytest --continue-on-collection-errors --junitxml={report}",
+				Run: "PYTHONDONTWRITEBYTECODE=1 .venv/bin/python -m pytest --continue-on-collection-errors " +
+					"--junitxml={report}",
 				Report: testreport.JUnit, Paths: []string{"tests/**"},
 			},
 			Workspace: config.Workspace{Setup: venv + " && " + pipInstall + " -c constraints.txt"},
 		},
 	},
 	"typescript": {
-		Code: "src/health.ts", Test: "tests/steps/core/health.ts", ByHand: []string{"npm ci", "npm test"}, Ignored: []string{"node_modules/"},
+		Code: "src/health.ts", Test: "tests/steps/core/health.ts", ByHand: []string{"npm ci", "npm test"},
+		Ignored: []string{"node_modules/"},
 		// Without the registry's address, the lock file serves behind any mirror.
-		needs: []string{"node", "npm"}, lock: "npm install --package-lock --include=dev --engine-strict --omit-lockfile-registry-resolved" + npmQuietly, locks: []string{"package-lock.json"},
+		needs: []string{"node", "npm"},
+		lock: "npm install --package-lock --include=dev --engine-strict --omit-lockfile-registry-resolved" +
+			npmQuietly, locks: []string{"package-lock.json"},
 		values: map[string]string{"STACK": "TypeScript on Node.js", "TESTING": "node:test and cucumber-js"},
 		settings: config.Settings{
 			Test: config.Suite{
-				Run:    `node --test --test-reporter=spec --test-reporter-destination=stdout --test-reporter=junit --test-reporter-destination={report} "tests/**/*.test.ts"`,
+				Run: `node --test --test-reporter=spec --test-reporter-destination=stdout --test-reporter=junit ` +
+					`--test-reporter-destination={report} "tests/**/*.test.ts"`,
 				Report: testreport.JUnit, Paths: []string{"tests/**"},
 			},
 			Checks:    map[string]string{"types": "node_modules/.bin/tsc"},
@@ -82,13 +95,19 @@ func skeletonFor(request Request) (skeleton, error) {
 	kit, known := skeletons[name]
 	switch {
 	case name == "":
-		return skeleton{next: "give docs/bootstrap-prompt.md to your coding agent, commit its work, and run `sluice init`"}, nil
+		return skeleton{
+			next: "give docs/bootstrap-prompt.md to your coding agent, commit its work, and run `sluice init`",
+		}, nil
 	case !known:
-		return kit, finding.Usage("usage", fmt.Sprintf("there is no skeleton for %q", request.Stack), "use go, python or typescript; or leave --stack out, and the bootstrap step sets up any stack")
+		return kit, finding.Usage("usage", fmt.Sprintf("there is no skeleton for %q", request.Stack),
+			"use go, python or typescript; or leave --stack out, and the bootstrap step sets up any stack")
 	case request.NoSample:
-		return kit, finding.Usage("usage", "--stack and --no-sample-req cannot go together, as the skeleton's one test is the sample requirement's", "leave one of them out")
+		return kit, finding.Usage("usage",
+			"--stack and --no-sample-req cannot go together, as the skeleton's one test is the sample requirement's",
+			"leave one of them out")
 	}
-	kit.Folder, kit.next = name, "add requirements with `sluice req add` or `sluice specops add`, commit them, and run `sluice run`"
+	kit.Folder, kit.next = name, "add requirements with `sluice req add` or `sluice specops add`, commit them, "+
+		"and run `sluice run`"
 	// A pack may replace AI_RULES.md, and builders must still learn how scenarios get their steps.
 	kit.settings.PromptPrefix = "Read tests/README.md first: it says how a scenario gets its steps in this project."
 	return kit, nil
@@ -99,7 +118,8 @@ func skeletonFor(request Request) (skeleton, error) {
 func (s skeleton) install(ctx context.Context, files map[string][]byte) error {
 	for _, program := range append([]string{"sh"}, s.needs...) {
 		if proc.Find(program) == "" {
-			return finding.Usage("command_not_found", "--stack "+s.Folder+" needs "+program+", which is not on PATH", "install it, or leave --stack out")
+			return finding.Usage("command_not_found", "--stack "+s.Folder+" needs "+program+", which is not on PATH",
+				"install it, or leave --stack out")
 		}
 	}
 	scratch, err := os.MkdirTemp("", "sluice-new-")
@@ -115,8 +135,11 @@ func (s skeleton) install(ctx context.Context, files map[string][]byte) error {
 		if err != nil {
 			return fmt.Errorf("read the command %q: %w", command, err)
 		}
-		if said, err := (proc.Cmd{Argv: argv, Dir: scratch, Env: append(git.Environ(), env...)}).Output(ctx); err != nil {
-			return finding.New("install_failed", fmt.Sprintf("nothing was written, as `%s` failed (%v): %s", command, err, finding.Tail(string(said), 1200)),
+		if said, err := (proc.Cmd{
+			Argv: argv, Dir: scratch, Env: append(git.Environ(), env...),
+		}).Output(ctx); err != nil {
+			return finding.New("install_failed", fmt.Sprintf("nothing was written, as `%s` failed (%v): %s", command,
+				err, finding.Tail(string(said), 1200)),
 				"check the toolchain's version and that its registry can be reached; or leave --stack out")
 		}
 	}

@@ -39,14 +39,19 @@ var inert = []struct {
 	keys      []string
 	why, then string
 }{
-	{[]string{"MODULES"}, "no sample features are written", "add requirements with `sluice specops add` or `sluice req add`"},
+	{
+		[]string{"MODULES"},
+		"no sample features are written",
+		"add requirements with `sluice specops add` or `sluice req add`",
+	},
 	{
 		[]string{"DOCKER_SUPPORT", "DEVCONTAINER_SUPPORT", "ENVIRONMENTS", "DEFAULT_ENV"},
 		"no Docker or .env files are written", "ask for them in the bootstrap step",
 	},
 	{
 		[]string{
-			"DATASTORE", "DATABASE_ENGINE", "DATABASE_VERSION", "DATABASE_IMAGE", "DATABASE_HOST", "DATABASE_PORT", "DATABASE_PORT_DEV",
+			"DATASTORE", "DATABASE_ENGINE", "DATABASE_VERSION", "DATABASE_IMAGE", "DATABASE_HOST", "DATABASE_PORT",
+			"DATABASE_PORT_DEV",
 			"DATABASE_CONTAINER_PORT", "DATABASE_PORT_FEATURE", "DATABASE_PORT_PROD", "DATABASE_NAME", "DATABASE_USER",
 		},
 		"no database is set up", "ask for it in the bootstrap step",
@@ -67,7 +72,9 @@ func (v values) get(name string) string { return v.find(name).Value }
 
 // readValues reads and checks a config in one pass. A skeleton answers for the stack and the tests.
 func readValues(file string, kit skeleton) (values, finding.List) {
-	given := slices.DeleteFunc(values(slices.Clone(required)), func(v config.Variable) bool { return kit.values[v.Name] != "" })
+	given := slices.DeleteFunc(values(slices.Clone(required)), func(v config.Variable) bool {
+		return kit.values[v.Name] != ""
+	})
 	var found finding.List
 	if file != "" {
 		doc, err := readConfig(file)
@@ -94,9 +101,11 @@ func readValues(file string, kit skeleton) (values, finding.List) {
 func readConfig(file string) (*document.Document, error) {
 	raw, err := document.Folder(filepath.Dir(file)).ReadFile(filepath.Base(file))
 	if os.IsNotExist(err) {
-		return nil, finding.Usage("no_config", "there is no file "+file, "name a project.yaml, or have a sample one written: sluice init --yes")
+		return nil, finding.Usage("no_config", "there is no file "+file,
+			"name a project.yaml, or have a sample one written: sluice init --yes")
 	} else if err != nil {
-		return nil, finding.Usage("unreadable_file", "cannot be read: "+err.Error(), "name a readable text file").At(file, 0)
+		return nil, finding.Usage("unreadable_file", "cannot be read: "+err.Error(),
+			"name a readable text file").At(file, 0)
 	}
 	doc, err := document.Decode(file, raw)
 	if err != nil {
@@ -144,7 +153,8 @@ func (c *checker) take(v config.Variable) {
 		c.add(v.Line, finding.Note("no_effect", passwordKey+" is written nowhere, so that it is never committed", ""))
 	default:
 		if why, fix := objection(v); why != "" {
-			c.add(v.Line, finding.Usage("bad_value", fmt.Sprintf("%s %s: %q", v.Name, why, finding.Line(v.Value, 80)), fix))
+			c.add(v.Line, finding.Usage("bad_value",
+				fmt.Sprintf("%s %s: %q", v.Name, why, finding.Line(v.Value, 80)), fix))
 		}
 		c.values = append(c.values, v)
 	}
@@ -158,7 +168,8 @@ func objection(v config.Variable) (why, fix string) {
 	case spec.Placeholder().MatchString(v.Value):
 		return "holds a placeholder that was never filled in", "write the value itself"
 	case v.Name == slugKey && !regexp.MustCompile(`^[a-z0-9][a-z0-9-]{0,99}$`).MatchString(v.Value):
-		return "cannot name a folder and a package", "use up to 100 lower-case letters, digits and dashes, and start with no dash"
+		return "cannot name a folder and a package", "use up to 100 lower-case letters, digits and dashes, " +
+			"and start with no dash"
 	case v.Name == typeKey && !slices.Contains([]string{"backend", "frontend", "mobile"}, v.Value):
 		return "is not a type of project", "use backend, frontend or mobile"
 	}
@@ -172,7 +183,8 @@ func (c *checker) require(sample config.Variable, line int, fallback string) {
 	case fallback != "":
 		c.values = append(c.values, config.Variable{Name: sample.Name, Value: fallback})
 	default:
-		c.add(cmp.Or(line, 1), finding.Usage("missing_key", sample.Name+" has no value", fmt.Sprintf("give it one, such as %q", sample.Value)))
+		c.add(cmp.Or(line, 1), finding.Usage("missing_key", sample.Name+" has no value",
+			fmt.Sprintf("give it one, such as %q", sample.Value)))
 	}
 }
 
@@ -180,18 +192,21 @@ func (c *checker) require(sample config.Variable, line int, fallback string) {
 func (c *checker) noteInert() {
 	for _, group := range inert {
 		asked := slices.DeleteFunc(slices.Clone(c.values), func(v config.Variable) bool {
-			return !slices.Contains(group.keys, v.Name) || strings.EqualFold(v.Value, "false") || strings.EqualFold(v.Value, "none")
+			return !slices.Contains(group.keys, v.Name) || strings.EqualFold(v.Value, "false") ||
+				strings.EqualFold(v.Value, "none")
 		})
 		var names []string
 		for _, v := range asked {
 			names = append(names, v.Name)
 		}
 		if len(asked) > 0 {
-			c.add(asked[0].Line, finding.Note("no_effect", strings.Join(names, ", ")+": only recorded in the brief; "+group.why, group.then))
+			c.add(asked[0].Line, finding.Note("no_effect",
+				strings.Join(names, ", ")+": only recorded in the brief; "+group.why, group.then))
 		}
 	}
 	if lang := c.values.find("LANG"); lang.Value != "" && !strings.HasPrefix(strings.ToLower(lang.Value), "en") {
-		c.add(lang.Line, finding.Note("no_effect", "LANG: only recorded in the brief; the files are written in English", ""))
+		c.add(lang.Line, finding.Note("no_effect",
+			"LANG: only recorded in the brief; the files are written in English", ""))
 	}
 }
 

@@ -20,7 +20,8 @@ import (
 func writeNew(dir string, files map[string][]byte) ([]string, error) {
 	written := []string{}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return written, finding.New("not_written", "the project's folder cannot be made: "+err.Error(), "choose another --out")
+		return written, finding.New("not_written", "the project's folder cannot be made: "+err.Error(),
+			"choose another --out")
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -29,7 +30,8 @@ func writeNew(dir string, files map[string][]byte) ([]string, error) {
 	defer root.Close()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if err := create(root, name, files[name]); err != nil {
-			return written, finding.New("not_written", "this cannot be written: "+err.Error(), "remove the cause, and run this again with --force").At(name, 0)
+			return written, finding.New("not_written", "this cannot be written: "+err.Error(),
+				"remove the cause, and run this again with --force").At(name, 0)
 		}
 		written = append(written, name)
 	}
@@ -58,7 +60,8 @@ func notCommitted(err error) error {
 	if cause.Fix != "" {
 		fix = cause.Fix + "; then " + fix
 	}
-	return finding.New("not_committed", "the project was written but not committed: "+finding.Line(cause.Message, 400), fix)
+	return finding.New("not_committed",
+		"the project was written but not committed: "+finding.Line(cause.Message, 400), fix)
 }
 
 // makeRepository makes the folder a repository if it is none.

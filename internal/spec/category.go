@@ -24,7 +24,8 @@ var hints = map[Category]string{
 	NeedsTest:           "Its test is missing. Write it, then make the code pass it.",
 	NeedsImplementation: "Its code is missing. Write it so that the tests pass.",
 	NeedsStatusUpdate:   "Its files exist, but nothing proves the scenarios. Add the tests and code that are missing.",
-	Stale:               "It changed after it was delivered. Bring the tests in line with the scenarios, then the code.",
+	Stale: "It changed after it was delivered. " +
+		"Bring the tests in line with the scenarios, then the code.",
 }
 
 // Hint suggests how to go about a requirement of this category.
@@ -39,7 +40,9 @@ func (s *Spec) Survey(r *Requirement) (Category, Presence) {
 	code := r.CodeFiles()
 	tests := r.TestFiles()
 	allExist := func(files []string) bool {
-		return len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool { return s.features[file] == nil && !s.source.Exists(file) })
+		return len(files) > 0 && !slices.ContainsFunc(files, func(file string) bool {
+			return s.features[file] == nil && !s.source.Exists(file)
+		})
 	}
 	has := Presence{allExist(features), allExist(code), allExist(tests)}
 	noCode := len(code) > 0 && !has.Code

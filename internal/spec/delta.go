@@ -15,7 +15,8 @@ import (
 func checkDelta(source document.Source, doc *document.Document) finding.List {
 	rest, inChanges := strings.CutPrefix(doc.Name, specsDir+"/changes/")
 	change, capability, _ := strings.Cut(rest, "/specs/")
-	if !inChanges || !strings.HasSuffix(capability, "/spec.md") || change == "archive" || strings.Contains(change, "/") {
+	if !inChanges || !strings.HasSuffix(capability, "/spec.md") || change == "archive" ||
+		strings.Contains(change, "/") {
 		return nil
 	}
 	var found finding.List
@@ -34,24 +35,31 @@ func checkDelta(source document.Source, doc *document.Document) finding.List {
 			section = strings.TrimSuffix(fold(heading.Title), "requirements")
 			says = says || section == "purpose"
 			if !slices.Contains([]string{"purpose", "added", "modified", "removed"}, section) {
-				fault("delta_unknown_section", heading.Line, fmt.Sprintf("a delta has no section %q", heading.Title), "use Purpose, or ADDED, MODIFIED or REMOVED Requirements")
+				fault("delta_unknown_section", heading.Line, fmt.Sprintf("a delta has no section %q", heading.Title),
+					"use Purpose, or ADDED, MODIFIED or REMOVED Requirements")
 			}
 		case isScenario(heading) && doc.Slice(heading.Body) == "":
-			fault("scenario_without_steps", heading.Line, "this scenario has no steps", "list its GIVEN, WHEN and THEN steps")
+			fault("scenario_without_steps", heading.Line, "this scenario has no steps",
+				"list its GIVEN, WHEN and THEN steps")
 		case key == "":
 		case seen[key]:
-			fault("duplicate_requirement", heading.Line, "this requirement stands twice in the delta", "keep one of them")
+			fault("duplicate_requirement", heading.Line, "this requirement stands twice in the delta",
+				"keep one of them")
 		case known && section == "added" && current[key]:
-			fault("requirement_already_exists", heading.Line, "the capability has this requirement already", "move it to MODIFIED Requirements")
+			fault("requirement_already_exists", heading.Line, "the capability has this requirement already",
+				"move it to MODIFIED Requirements")
 		case known && section != "added" && !current[key]:
-			fault("unknown_requirement", heading.Line, "the capability has no such requirement", "name it as the capability does, or move it to ADDED Requirements")
+			fault("unknown_requirement", heading.Line, "the capability has no such requirement",
+				"name it as the capability does, or move it to ADDED Requirements")
 		case section != "removed" && (i+1 == len(headings) || !isScenario(headings[i+1])):
-			fault("requirement_without_scenario", heading.Line, "this requirement has no scenario", `add one under "#### Scenario:"`)
+			fault("requirement_without_scenario", heading.Line, "this requirement has no scenario",
+				`add one under "#### Scenario:"`)
 		}
 		seen[key], says = true, says || key != ""
 	}
 	if !says {
-		fault("delta_empty", 1, "this delta changes nothing", "add a requirement under ADDED Requirements, or remove the file")
+		fault("delta_empty", 1, "this delta changes nothing",
+			"add a requirement under ADDED Requirements, or remove the file")
 	}
 	return found
 }

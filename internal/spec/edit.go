@@ -48,7 +48,8 @@ func (e *Editor) AddRow(id string, cells Cells) {
 
 // Define gives a requirement its section in spec.md.
 func (e *Editor) Define(id, title, text string) {
-	section := fmt.Sprintf("## %s — %s\n\n%s", id, strings.Join(strings.Fields(finding.Plain(title)), " "), strings.TrimSpace(finding.Plain(text)))
+	section := fmt.Sprintf("## %s — %s\n\n%s", id, strings.Join(strings.Fields(finding.Plain(title)), " "),
+		strings.TrimSpace(finding.Plain(text)))
 	e.sections = append(e.sections, strings.TrimSpace(section)+"\n")
 }
 
@@ -83,7 +84,8 @@ func (e *Editor) Files() (files map[string][]byte, err error) {
 func (e *Editor) matrix() (_ []byte, err error) {
 	m := e.spec.Matrix
 	if m == nil {
-		empty := "# Traceability\n\n" + document.TableRow(columnNames[:]) + strings.Repeat("|---", len(columnNames)) + "|\n"
+		empty := "# Traceability\n\n" + document.TableRow(columnNames[:]) +
+			strings.Repeat("|---", len(columnNames)) + "|\n"
 		m, err = readMatrix(document.Overlay{Files: map[string][]byte{MatrixFile: []byte(empty)}})
 		if err != nil {
 			return nil, err

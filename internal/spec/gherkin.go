@@ -22,7 +22,8 @@ func (f *feature) parse() {
 		return
 	}
 	if line := tooManyTagLines(f.text); line > 0 {
-		f.fault = finding.List{document.TooLarge(f.name, line, "more than 1,000 lines of tags and comments stand above one scenario", "remove some")}
+		f.fault = finding.List{document.TooLarge(f.name, line,
+			"more than 1,000 lines of tags and comments stand above one scenario", "remove some")}
 		return
 	}
 	lines, c := lineScanner{rest: f.text}, collector{feature: f}
@@ -32,7 +33,9 @@ func (f *feature) parse() {
 	switch {
 	case c.tooLarge():
 		f.scenarios = nil
-		f.fault = finding.List{document.TooLarge(f.name, 1, "with the description, background and tags that each inherits, the scenarios are over 100 times the size of this file",
+		f.fault = finding.List{document.TooLarge(f.name, 1,
+			"with the description, background and tags that each inherits, "+
+				"the scenarios are over 100 times the size of this file",
 			"shorten what they share, or split the file")}
 	case len(c.capitalSteps) > 0 && f.capitalsLine == 0:
 		f.respell(c.capitalSteps)
@@ -40,17 +43,21 @@ func (f *feature) parse() {
 	case err != nil:
 		line, message := firstSyntaxError(err)
 		fail(min(line, strings.Count(strings.TrimSuffix(f.text, "\n"), "\n")+1), "not valid Gherkin: "+message,
-			`start the file with "Feature:", each scenario with "Scenario:" and each step with Given, When, Then or And`)
+			`start the file with "Feature:", each scenario with "Scenario:" and each step with Given, `+
+				`When, Then or And`)
 	case c.section == gherkin.TokenTypeNone:
 		fail(1, "this file has no Feature", `write "Feature:" and its scenarios, or remove the file`)
 	case c.raggedRow > 0:
-		fail(c.raggedRow, "not valid Gherkin: inconsistent cell count within the table", "give every row as many cells as the first")
+		fail(c.raggedRow, "not valid Gherkin: inconsistent cell count within the table",
+			"give every row as many cells as the first")
 	case c.misreadStep > 0:
-		fail(c.misreadStep, "this looks like a step, but Gherkin reads it as a description", `check the spelling of its first word, that a plain space follows it, and the "Scenario:" line above it`)
+		fail(c.misreadStep, "this looks like a step, but Gherkin reads it as a description",
+			`check the spelling of its first word, that a plain space follows it, and the "Scenario:" line above it`)
 	}
 }
 
-// tooManyTagLines returns a line far into a run of tags, or 0. The parser looks through the rest of a run at each of its lines.
+// tooManyTagLines returns a line far into a run of tags, or 0. The parser looks through the rest of a run at each of
+// its lines.
 func tooManyTagLines(text string) int {
 	const longestRun = 1000
 	run, number := 0, 0
@@ -69,7 +76,8 @@ func tooManyTagLines(text string) int {
 	return 0
 }
 
-// capitalStep is a step whose keyword is in capitals. Gherkin takes it for a description, and csda's packs are written so.
+// capitalStep is a step whose keyword is in capitals. Gherkin takes it for a description, and csda's packs are written
+// so.
 type capitalStep struct {
 	line    int
 	keyword string
@@ -115,7 +123,9 @@ func (s *lineScanner) Scan() (line *gherkin.Line, atEnd bool, err error) {
 	text, rest, _ := strings.Cut(s.rest, "\n")
 	atEnd, s.rest = s.rest == "", rest
 	s.number++
-	return &gherkin.Line{LineText: text, LineNumber: s.number, TrimmedLineText: strings.TrimLeft(text, " \t"), AtEof: atEnd}, atEnd, nil
+	return &gherkin.Line{
+		LineText: text, LineNumber: s.number, TrimmedLineText: strings.TrimLeft(text, " \t"), AtEof: atEnd,
+	}, atEnd, nil
 }
 
 // collector makes scenarios of the parser's tokens. The library's syntax tree keeps no place for each
@@ -161,7 +171,8 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 		for _, item := range token.Items {
 			c.pending = append(c.pending, tag{strings.TrimPrefix(item.Text, "@"), line})
 		}
-	case gherkin.TokenTypeFeatureLine, gherkin.TokenTypeRuleLine, gherkin.TokenTypeBackgroundLine, gherkin.TokenTypeScenarioLine, gherkin.TokenTypeExamplesLine, gherkin.TokenTypeEOF:
+	case gherkin.TokenTypeFeatureLine, gherkin.TokenTypeRuleLine, gherkin.TokenTypeBackgroundLine,
+		gherkin.TokenTypeScenarioLine, gherkin.TokenTypeExamplesLine, gherkin.TokenTypeEOF:
 		c.begin(token)
 	case gherkin.TokenTypeStepLine:
 		c.tableWidth, c.suspect = 0, 0
@@ -252,7 +263,9 @@ func (c *collector) describe(token *gherkin.Token) {
 	text := strings.ToLower(words(token.Text))
 	keywords := gherkin.DialectsBuiltin().GetDialect(token.GherkinDialect).Keywords
 	startsWith := func(kind string) bool {
-		return slices.ContainsFunc(keywords[kind], func(word string) bool { return word != "* " && strings.HasPrefix(text, strings.ToLower(word)) })
+		return slices.ContainsFunc(keywords[kind], func(word string) bool {
+			return word != "* " && strings.HasPrefix(text, strings.ToLower(word))
+		})
 	}
 	switch {
 	case c.given == 0 && (startsWith("given") || startsWith("when")):

@@ -32,11 +32,14 @@ func (s *Spec) checkLayout() finding.List {
 	}
 	for name := range companions {
 		if !s.source.Exists(name) {
-			found = append(found, finding.Warn("missing_required_file", "a project with a matrix usually has this file; Sluice works without it", "`sluice validate --fix` creates it").At(name, 0))
+			found = append(found, finding.Warn("missing_required_file",
+				"a project with a matrix usually has this file; Sluice works without it",
+				"`sluice validate --fix` creates it").At(name, 0))
 		}
 	}
 	if len(s.features) == 0 {
-		found = append(found, finding.Warn("no_feature_files", "there is no .feature file, so requirements are built from their text alone",
+		found = append(found, finding.Warn("no_feature_files",
+			"there is no .feature file, so requirements are built from their text alone",
 			"write scenarios, and name them with `sluice req link ID --feature FILE`").At(FeaturesDir, 0))
 	}
 	return found
@@ -47,8 +50,10 @@ var modelTables = map[string]struct {
 	code    string
 	columns []string
 }{
-	specsDir + "/use-cases.md": {"use_cases_header_missing", []string{"ID", "Use Case", "Actor", "Requirement", "Command/Query", "Aggregate", "Emits"}},
-	specsDir + "/events.md":    {"events_header_missing", []string{"ID", "Event", "Producer", "Consumers", "Payload"}},
+	specsDir + "/use-cases.md": {"use_cases_header_missing", []string{
+		"ID", "Use Case", "Actor", "Requirement", "Command/Query", "Aggregate", "Emits",
+	}},
+	specsDir + "/events.md": {"events_header_missing", []string{"ID", "Event", "Producer", "Consumers", "Payload"}},
 }
 
 // checkDocuments reports what merges and templates left behind in the specs, and faults in the documents beside them.
@@ -60,7 +65,8 @@ func (s *Spec) checkDocuments() finding.List {
 	for _, name := range slices.Sorted(maps.Keys(s.features)) {
 		found = append(found, placeholdersIn(name, s.features[name].text)...)
 		if line := s.features[name].capitalsLine; line > 0 {
-			found = append(found, finding.Warn("gherkin_keyword_case", "a scenario runner sees no steps here, since their keywords are in capitals",
+			found = append(found, finding.Warn("gherkin_keyword_case",
+				"a scenario runner sees no steps here, since their keywords are in capitals",
 				"`sluice validate --fix` respells them, which changes no requirement").At(name, line))
 		}
 	}
@@ -83,7 +89,8 @@ func (s *Spec) checkDocuments() finding.List {
 			}
 			continue
 		}
-		found = append(found, slices.Concat(doc.Conflicts(), placeholdersIn(name, doc.Text), checkModelTable(doc), checkDelta(s.source, doc))...)
+		found = append(found, slices.Concat(doc.Conflicts(), placeholdersIn(name, doc.Text), checkModelTable(doc),
+			checkDelta(s.source, doc))...)
 	}
 	return found
 }
@@ -92,11 +99,14 @@ func checkModelTable(doc *document.Document) finding.List {
 	wanted, isModel := modelTables[doc.Name]
 	if !isModel || slices.ContainsFunc(doc.Outline().Tables, func(table document.Table) bool {
 		cells := table.Header.Cells[:min(len(table.Header.Cells), len(wanted.columns))]
-		return slices.EqualFunc(cells, wanted.columns, func(cell document.Cell, name string) bool { return fold(cell.Text) == fold(name) })
+		return slices.EqualFunc(cells, wanted.columns, func(cell document.Cell, name string) bool {
+			return fold(cell.Text) == fold(name)
+		})
 	}) {
 		return nil
 	}
-	return finding.List{finding.New(wanted.code, "no table here has the expected header", "start the table with "+strings.TrimSpace(document.TableRow(wanted.columns))).At(doc.Name, 1)}
+	return finding.List{finding.New(wanted.code, "no table here has the expected header",
+		"start the table with "+strings.TrimSpace(document.TableRow(wanted.columns))).At(doc.Name, 1)}
 }
 
 // Placeholder matches a {{NAME}} that is to be filled in.
@@ -111,7 +121,8 @@ func placeholdersIn(name, text string) finding.List {
 	for i, line := range strings.Split(text, "\n") {
 		if left := Placeholder().FindString(line); left != "" {
 			found = append(found, finding.New("unresolved_placeholder", fmt.Sprintf("%s was never filled in", left),
-				"write its value; if it is meant so, put sluice:allow-placeholders in a comment in this file").At(name, i+1))
+				"write its value; if it is meant so, put sluice:allow-placeholders in a comment in this file").
+				At(name, i+1))
 		}
 	}
 	return found

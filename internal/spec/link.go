@@ -80,7 +80,8 @@ func (s *Spec) linkScenarios(names []string) {
 const mostLinks = 1_000_000
 
 func tooManyLinks(file string) finding.Finding {
-	return document.TooLarge(file, 1, "with this file, the requirements have more than 1,000,000 scenarios together", "tag each scenario with its requirement's id, or split the file")
+	return document.TooLarge(file, 1, "with this file, the requirements have more than 1,000,000 scenarios together",
+		"tag each scenario with its requirement's id, or split the file")
 }
 
 func (r *Requirement) lastScenario() *Scenario {
@@ -143,7 +144,8 @@ func (s *Spec) addDependency(r *Requirement, id, file string, line int) {
 	switch {
 	case parent == nil:
 		fix := "name a requirement that exists, as in @after:" + s.Requirements[0].ID
-		s.fault("unknown_dependency", fmt.Sprintf("%s comes after %q, and there is no such requirement", r.ID, id), fix, file, line)
+		s.fault("unknown_dependency", fmt.Sprintf("%s comes after %q, and there is no such requirement", r.ID, id),
+			fix, file, line)
 	case parent == r && s.sharesFile(r, file):
 		// A feature's tag that is meant for the file's other requirements.
 	case !slices.Contains(r.After, parent.ID):
@@ -176,7 +178,8 @@ func (s *Spec) checkOrder() {
 				if len(cycle) > longestShown {
 					cycle = slices.Concat(cycle[:longestShown-1], []string{"…", r.ID})
 				}
-				s.fault("dependency_cycle", "these requirements wait for each other: "+strings.Join(cycle, " → ")+" → "+id,
+				s.fault("dependency_cycle",
+					"these requirements wait for each other: "+strings.Join(cycle, " → ")+" → "+id,
 					"remove one of their @after tags", r.afterPlaces[i].File, r.afterPlaces[i].Line)
 			} else if !done[s.byID[id]] {
 				visit(s.byID[id])

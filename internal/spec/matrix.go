@@ -60,7 +60,10 @@ const (
 	StatusColumn
 )
 
-var columnNames = [...]string{"Requirement", "Scenario ID", "Feature file", "Use Case", "Command/Query", "Aggregate", "Event", "Technical artifact", "Test artifact", "Status"}
+var columnNames = [...]string{
+	"Requirement", "Scenario ID", "Feature file", "Use Case", "Command/Query", "Aggregate", "Event",
+	"Technical artifact", "Test artifact", "Status",
+}
 
 func (c Column) String() string { return columnNames[c] }
 
@@ -69,7 +72,8 @@ type columns [len(columnNames)]int
 
 func findColumns(row document.Row) *columns {
 	otherNames := map[Column]string{
-		RequirementColumn: "requirementid", ScenarioColumn: "scenario", FeatureColumn: "feature", CodeColumn: "technicalartifacts", TestColumn: "testartifacts",
+		RequirementColumn: "requirementid", ScenarioColumn: "scenario", FeatureColumn: "feature",
+		CodeColumn: "technicalartifacts", TestColumn: "testartifacts",
 	}
 	var c columns
 	for column, name := range columnNames {
@@ -103,7 +107,8 @@ func readMatrix(source document.Source) (*Matrix, error) {
 	}
 	if m.last.Header.Cells == nil {
 		return nil, finding.New("traceability_header_missing", "no table here has the matrix's header",
-			"start the table with "+strings.TrimSpace(document.TableRow(columnNames[:]))+" and, below it, a line with one |---| for each column").
+			"start the table with "+strings.TrimSpace(document.TableRow(columnNames[:]))+
+				" and, below it, a line with one |---| for each column").
 			At(MatrixFile, doc.LineAt(max(strings.Index(doc.Text, "|"), 0)))
 	}
 	return m, nil
@@ -112,7 +117,8 @@ func readMatrix(source document.Source) (*Matrix, error) {
 func (m *Matrix) addRow(header, line document.Row, c *columns) {
 	row := &Row{
 		Line: line.Line, ScenarioID: line.Text(c[ScenarioColumn]), Feature: line.Text(c[FeatureColumn]),
-		Code: line.Text(c[CodeColumn]), Test: line.Text(c[TestColumn]), Status: line.Text(c[StatusColumn]), cells: line.Cells, columns: c,
+		Code: line.Text(c[CodeColumn]), Test: line.Text(c[TestColumn]), Status: line.Text(c[StatusColumn]),
+		cells: line.Cells, columns: c,
 	}
 	for column, cell := range line.Cells {
 		switch column {
@@ -132,7 +138,8 @@ func (m *Matrix) addRow(header, line document.Row, c *columns) {
 	}
 	fault := func(how, fix string) {
 		m.faults = append(m.faults, finding.New("matrix_row_shape",
-			fmt.Sprintf("this row has %s cells than the header's %d", how, len(header.Cells)), fix).At(MatrixFile, line.Line))
+			fmt.Sprintf("this row has %s cells than the header's %d", how, len(header.Cells)),
+			fix).At(MatrixFile, line.Line))
 	}
 	switch {
 	case row.Requirements == nil && !declared(row.Feature):
@@ -143,11 +150,14 @@ func (m *Matrix) addRow(header, line document.Row, c *columns) {
 	case len(line.Cells) <= c[StatusColumn]:
 		fault("fewer", "give it one cell for each column, with - in those that do not apply")
 	}
-	row.featureFiles = filesIn(row.Feature, func(text string) bool { return strings.HasSuffix(text, ".feature") || looksLikeFile(text) })
+	row.featureFiles = filesIn(row.Feature, func(text string) bool {
+		return strings.HasSuffix(text, ".feature") || looksLikeFile(text)
+	})
 	row.codeFiles = filesIn(row.Code, looksLikeFile)
 	row.testFiles = filesIn(row.Test, looksLikeFile)
 	if len(row.featureFiles) > mostFeaturesInRow {
-		m.faults = append(m.faults, document.TooLarge(MatrixFile, line.Line, fmt.Sprintf("this row names more than %d feature files", mostFeaturesInRow), "split it into several rows"))
+		m.faults = append(m.faults, document.TooLarge(MatrixFile, line.Line,
+			fmt.Sprintf("this row names more than %d feature files", mostFeaturesInRow), "split it into several rows"))
 		row.featureFiles = nil
 	}
 	m.Rows = append(m.Rows, row)
@@ -186,7 +196,8 @@ func filesIn(cell string, isFile func(string) bool) []string {
 }
 
 func looksLikeFile(text string) bool {
-	return !strings.ContainsAny(text, " `*") && (strings.Contains(text, "/") || len(path.Ext(text)) > 1 && len(path.Ext(text)) <= len(".java"))
+	return !strings.ContainsAny(text, " `*") &&
+		(strings.Contains(text, "/") || len(path.Ext(text)) > 1 && len(path.Ext(text)) <= len(".java"))
 }
 
 // FeatureFiles returns the feature files that the row names.

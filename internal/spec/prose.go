@@ -80,7 +80,8 @@ func (p *prose) readSections(doc *document.Document, headings []document.Heading
 		id, title, ok := headingID(heading.Title)
 		if !ok {
 			if nearID().MatchString(heading.Title) {
-				p.faults = append(p.faults, finding.New("bad_requirement_id", fmt.Sprintf("%q does not start with an id, so it would never be built", heading.Title),
+				p.faults = append(p.faults, finding.New("bad_requirement_id",
+					fmt.Sprintf("%q does not start with an id, so it would never be built", heading.Title),
 					"write the id as REQ-001, with a plain hyphen").At(TextFile, heading.Line))
 			}
 			continue
@@ -100,13 +101,17 @@ func (p *prose) readSections(doc *document.Document, headings []document.Heading
 		sections[id]++
 		switch {
 		case sections[id] > mostSections:
-			p.faults = append(p.faults, document.TooLarge(TextFile, heading.Line, fmt.Sprintf("%s has more than %d sections", id, mostSections), "give each requirement an id of its own"))
+			p.faults = append(p.faults, document.TooLarge(TextFile, heading.Line,
+				fmt.Sprintf("%s has more than %d sections", id, mostSections),
+				"give each requirement an id of its own"))
 			return
 		case !twice:
 			p.define(id, definition{strings.Trim(title, "*_ "), text, heading.Line, tags})
 			levels[id] = heading.Level
-		case levels[id] == heading.Level && strings.HasPrefix(strings.ToUpper(heading.Title), id) && earlier.title != strings.Trim(title, "*_ "):
-			p.faults = append(p.faults, finding.New("duplicate_requirement", fmt.Sprintf("%s is also the id of the section on line %d", id, earlier.line),
+		case levels[id] == heading.Level && strings.HasPrefix(strings.ToUpper(heading.Title), id) &&
+			earlier.title != strings.Trim(title, "*_ "):
+			p.faults = append(p.faults, finding.New("duplicate_requirement",
+				fmt.Sprintf("%s is also the id of the section on line %d", id, earlier.line),
 				"give one of them a new id").At(TextFile, heading.Line))
 		case !strings.Contains(earlier.text, text):
 			earlier.text += "\n\n" + text
@@ -129,11 +134,14 @@ func missedHeadings(doc *document.Document) finding.List {
 	var found finding.List
 	for _, line := range document.Lines(doc.Text) {
 		meant, slipped := line.Meant()
-		if rest := strings.TrimLeft(line.Text, " \t#"); line.IsHeading() && (strings.HasPrefix(rest, "\u00a0") || strings.HasPrefix(rest, "\ufeff")) {
+		rest := strings.TrimLeft(line.Text, " \t#")
+		if line.IsHeading() &&
+			(strings.HasPrefix(rest, "\u00a0") || strings.HasPrefix(rest, "\ufeff")) {
 			meant, slipped = line, true
 		}
 		if id, _, ok := cutID(meant.Content); slipped && meant.Level > 0 && ok {
-			found = append(found, finding.New("bad_heading", "this is not read as a heading, so "+id+" would lose its text",
+			found = append(found, finding.New("bad_heading",
+				"this is not read as a heading, so "+id+" would lose its text",
 				cmp.Or(doc.PasteFix(line.Number), "put a space after the #")).At(TextFile, line.Number))
 		}
 		if len(found) == mostMissed {

@@ -92,7 +92,9 @@ func (r *repair) mendRows() {
 		place := fmt.Sprintf("%s:%d", MatrixFile, row.Line)
 		if _, err := ParseStatus(row.Status); err != nil && row.Status != "" {
 			// "Unverified" is close to a status too, and a guess must not close a requirement.
-			if meant := finding.Closest(row.Status, statuses); meant != "" && (!Finished(meant) && !withdrawn(meant) || finding.Typo(row.Status, meant)) {
+			meant := finding.Closest(row.Status, statuses)
+			if meant != "" &&
+				(!Finished(meant) && !withdrawn(meant) || finding.Typo(row.Status, meant)) {
 				r.Set(row, Cells{StatusColumn: meant})
 				r.did(fmt.Sprintf("%s: corrected the status to %s", place, meant))
 			}
@@ -101,7 +103,8 @@ func (r *repair) mendRows() {
 		carried := slices.ContainsFunc(row.FeatureFiles(), func(file string) bool {
 			return r.spec.features[file] != nil && strings.Contains(r.spec.features[file].text, row.ScenarioID)
 		})
-		if !r.spec.Matrix.Legacy && len(row.Requirements) > 0 && (row.ScenarioID == "" || used[row.ScenarioID] && !carried) {
+		if !r.spec.Matrix.Legacy && len(row.Requirements) > 0 &&
+			(row.ScenarioID == "" || used[row.ScenarioID] && !carried) {
 			id := r.nextID(ScenarioPrefix(row.Requirements[0]))
 			r.Set(row, Cells{ScenarioColumn: id})
 			r.did(fmt.Sprintf("%s: gave the row the scenario id %s", place, id))
@@ -125,12 +128,16 @@ func (r *repair) followMoves() bool {
 	}
 	follow := func(file string, fits func(*feature) bool) {
 		fitting := slices.DeleteFunc(slices.Collect(maps.Values(rowless)), func(f *feature) bool { return !fits(f) })
-		if len(fitting) != 1 || slices.ContainsFunc(lacking[file], func(row *Row) bool { return !strings.Contains(row.Feature, file) }) {
+		if len(fitting) != 1 || slices.ContainsFunc(lacking[file], func(row *Row) bool {
+			return !strings.Contains(row.Feature, file)
+		}) {
 			return
 		}
 		moved := fitting[0].name
 		for _, row := range lacking[file] {
-			r.Set(row, Cells{FeatureColumn: strings.Replace(cmp.Or(r.changed[row][FeatureColumn], row.Feature), file, moved, 1)})
+			r.Set(row, Cells{
+				FeatureColumn: strings.Replace(cmp.Or(r.changed[row][FeatureColumn], row.Feature), file, moved, 1),
+			})
 			r.did(fmt.Sprintf("%s:%d: followed %s to %s", MatrixFile, row.Line, file, moved))
 		}
 		r.orphans = slices.DeleteFunc(r.orphans, func(orphan string) bool { return orphan == moved })
@@ -145,7 +152,9 @@ func (r *repair) followMoves() bool {
 	})
 	if files := slices.Collect(maps.Keys(lacking)); len(files) == 1 {
 		follow(files[0], func(f *feature) bool {
-			return len(f.ids()) == 0 || slices.ContainsFunc(lacking[files[0]], func(row *Row) bool { return slices.ContainsFunc(row.Requirements, f.names) })
+			return len(f.ids()) == 0 || slices.ContainsFunc(lacking[files[0]], func(row *Row) bool {
+				return slices.ContainsFunc(row.Requirements, f.names)
+			})
 		})
 	}
 	return len(lacking) == 0
@@ -153,7 +162,9 @@ func (r *repair) followMoves() bool {
 
 // claim takes the one orphan that fits off the list, and returns it; or "" if there is not exactly one.
 func (r *repair) claim(fits func(*feature) bool) string {
-	fitting := slices.DeleteFunc(slices.Clone(r.orphans), func(file string) bool { return !fits(r.spec.features[file]) })
+	fitting := slices.DeleteFunc(slices.Clone(r.orphans), func(file string) bool {
+		return !fits(r.spec.features[file])
+	})
 	if len(fitting) != 1 {
 		return ""
 	}

@@ -105,7 +105,8 @@ func (r *Requirement) Facts() []Fact {
 	var facts []Fact
 	for _, row := range r.Rows {
 		all := append([]Fact{{"Scenario ID", row.ScenarioID}, {"Feature file", row.Feature}}, row.Model...)
-		for _, fact := range append(all, Fact{"Technical artifact", row.Code}, Fact{"Test artifact", row.Test}, Fact{"Status", row.Status}) {
+		for _, fact := range append(all, Fact{"Technical artifact", row.Code}, Fact{"Test artifact", row.Test},
+			Fact{"Status", row.Status}) {
 			if declared(fact.Value) {
 				facts = append(facts, fact)
 			}

@@ -76,7 +76,9 @@ func (s *Spec) scenarioSymbol(row *Row) Symbol {
 		}
 	}
 	if len(candidates) > 0 {
-		labelled := slices.IndexFunc(candidates, func(sc *Scenario) bool { return slices.Contains(sc.labels(), symbol.Text) })
+		labelled := slices.IndexFunc(candidates, func(sc *Scenario) bool {
+			return slices.Contains(sc.labels(), symbol.Text)
+		})
 		scenario := candidates[max(labelled, 0)]
 		symbol.Title = scenario.Name
 		symbol.Places = []Place{scenario.place()}
@@ -97,9 +99,13 @@ func (s *Spec) modelSymbols() []Symbol {
 		}
 		for _, table := range doc.Outline().Tables {
 			for _, row := range table.Rows {
-				if id := strings.Trim(row.Text(0), "`"); fold(table.Header.Text(0)) == "id" && declared(id) && !seen[id] {
+				id := strings.Trim(row.Text(0), "`")
+				if fold(table.Header.Text(0)) == "id" &&
+					declared(id) && !seen[id] {
 					seen[id] = true
-					symbols = append(symbols, Symbol{id, strings.ToLower(table.Header.Text(1)), row.Text(1), []Place{{name, row.Line}}})
+					symbols = append(symbols, Symbol{
+						id, strings.ToLower(table.Header.Text(1)), row.Text(1), []Place{{name, row.Line}},
+					})
 				}
 			}
 		}

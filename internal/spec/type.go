@@ -32,7 +32,8 @@ func ParseType(name string) (Type, error) {
 	case t == "feat":
 		return Feature, nil
 	}
-	return "", finding.New("unknown_type", fmt.Sprintf("%q is not a type of change", name), "use feature, fix, refactor, docs, chore or test")
+	return "", finding.New("unknown_type", fmt.Sprintf("%q is not a type of change", name),
+		"use feature, fix, refactor, docs, chore or test")
 }
 
 // AddsBehaviour reports whether the work must gain a test that fails without it.

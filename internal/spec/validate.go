@@ -19,7 +19,8 @@ func (s *Spec) Validate(strictTDD bool) finding.List {
 	// An unreadable matrix is one fault, not one for each file that it should have named.
 	if s.Matrix != nil || !s.source.Exists(MatrixFile) {
 		for _, file := range s.OrphanFeatures() {
-			fix := "`sluice validate --fix` adds a row for it; if it was renamed, name it with `sluice req link ID --feature FILE`"
+			fix := "`sluice validate --fix` adds a row for it; if it was renamed, " +
+				"name it with `sluice req link ID --feature FILE`"
 			if s.Matrix == nil {
 				fix = "tag it with the id of a requirement in " + TextFile + ", such as @REQ-001"
 			}
@@ -46,7 +47,9 @@ func (s *Spec) strayTags() finding.List {
 			for _, t := range scenario.tags {
 				if id, ok := ParseID(t.name); ok && s.byID[id] == nil && !s.Defines(id) && !seen[t] {
 					seen[t] = true
-					found = append(found, finding.Warn("unknown_requirement_tag", "the tag @"+t.name+" names no requirement", "correct the id, or remove the tag").At(name, t.line))
+					found = append(found, finding.Warn("unknown_requirement_tag",
+						"the tag @"+t.name+" names no requirement",
+						"correct the id, or remove the tag").At(name, t.line))
 				}
 			}
 		}
@@ -60,7 +63,8 @@ func (s *Spec) validateRows(strictTDD bool, add func(code, message, fix, file st
 		fault := func(code, message, fix string) { add(code, message, fix, MatrixFile, row.Line) }
 		if id := row.ScenarioID; declared(id) && !s.Matrix.Legacy {
 			if line := firstUse[id]; line > 0 {
-				fault("duplicate_scenario_id", fmt.Sprintf("the scenario id %s is also on line %d", id, line), "give one of the rows another id")
+				fault("duplicate_scenario_id", fmt.Sprintf("the scenario id %s is also on line %d", id, line),
+					"give one of the rows another id")
 			} else {
 				firstUse[id] = row.Line
 			}
@@ -85,16 +89,20 @@ func (s *Spec) validateRows(strictTDD bool, add func(code, message, fix, file st
 			continue
 		}
 		if toBeDecided(row.Test) || s.Matrix.Legacy && toBeDecided(row.Code) {
-			fault("strict_tdd_1", fmt.Sprintf("the row is %s, and its test is still TBD", row.Status), "name it with `sluice req link ID --test FILE`, or set the status to Draft")
+			fault("strict_tdd_1", fmt.Sprintf("the row is %s, and its test is still TBD", row.Status),
+				"name it with `sluice req link ID --test FILE`, or set the status to Draft")
 		}
 		if row.ScenarioID == "" && !s.Matrix.Legacy {
-			fault("strict_tdd_2", fmt.Sprintf("the row is %s and has no scenario id", row.Status), "give it one, or set the status to Draft")
+			fault("strict_tdd_2", fmt.Sprintf("the row is %s and has no scenario id", row.Status),
+				"give it one, or set the status to Draft")
 		}
 	}
 }
 
 func (s *Spec) missingFeatures(row *Row) []string {
-	return slices.DeleteFunc(slices.Clone(row.FeatureFiles()), func(file string) bool { return s.features[file] != nil || s.source.Exists(file) })
+	return slices.DeleteFunc(slices.Clone(row.FeatureFiles()), func(file string) bool {
+		return s.features[file] != nil || s.source.Exists(file)
+	})
 }
 
 // MissingArtifacts reports the source and test files that a finished requirement's rows name, and that are
@@ -107,8 +115,10 @@ func (s *Spec) MissingArtifacts(r *Requirement) finding.List {
 	for _, row := range r.Rows {
 		for _, file := range append(row.CodeFiles(), row.TestFiles()...) {
 			if strings.Contains(file, "/") && path.Ext(file) != "" && !s.source.Exists(file) {
-				found = append(found, finding.New("artifact_missing", fmt.Sprintf("the row is %s, and %s does not exist", row.Status, file),
-					"name the right file with `sluice req link "+r.ID+" --code FILE` or `--test FILE`").At(MatrixFile, row.Line))
+				found = append(found, finding.New("artifact_missing",
+					fmt.Sprintf("the row is %s, and %s does not exist", row.Status, file),
+					"name the right file with `sluice req link "+r.ID+
+						" --code FILE` or `--test FILE`").At(MatrixFile, row.Line))
 			}
 		}
 	}
@@ -128,7 +138,8 @@ func (s *Spec) Unlisted(strict bool) finding.List {
 			continue
 		}
 		seen[m.id] = true
-		fault := finding.Warn("strict_tdd_3", m.id+" has no row in the matrix, so it will not be built", "add its row with `sluice validate --fix`, or correct the id")
+		fault := finding.Warn("strict_tdd_3", m.id+" has no row in the matrix, so it will not be built",
+			"add its row with `sluice validate --fix`, or correct the id")
 		if strict {
 			fault.Severity = finding.Error
 		}

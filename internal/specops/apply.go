@@ -59,13 +59,18 @@ func (s *session) apply(ctx context.Context, from string, e Entry, base, incomin
 	if err != nil {
 		return err
 	}
-	report := PackReport{Name: e.Name(), From: from, To: e.Version, Commit: e.Commit, Requirements: compare(st.old, st.next), Files: []File{}}
+	report := PackReport{
+		Name: e.Name(), From: from, To: e.Version, Commit: e.Commit, Requirements: compare(st.old, st.next),
+		Files: []File{},
+	}
 	if !s.looking {
-		report.Requirements.Removed = slices.DeleteFunc(report.Requirements.Removed, func(r Requirement) bool { return st.held[r.ID] })
+		report.Requirements.Removed = slices.DeleteFunc(report.Requirements.Removed,
+			func(r Requirement) bool { return st.held[r.ID] })
 	}
 	for _, file := range files {
 		report.Files = append(report.Files, file.File)
-		st.found[file.Path] = slices.Compact(slices.Sorted(slices.Values(append(s.projectsOwn(st, file), st.found[file.Path]...))))
+		st.found[file.Path] = slices.Compact(slices.Sorted(slices.Values(append(s.projectsOwn(st, file),
+			st.found[file.Path]...))))
 		switch file.Outcome {
 		case Unchanged, Kept:
 		case Removed:
@@ -147,7 +152,10 @@ func (s *session) startMatrix(st *step) *document.Document {
 		if st.next.Get(r.ID) != nil {
 			continue
 		}
-		known := map[string]string{"requirement": r.ID, "feature": strings.Join(r.FeatureFiles(), ", "), "technicalartifact": "TBD", "testartifact": "TBD", "status": "Draft"}
+		known := map[string]string{
+			"requirement": r.ID, "feature": strings.Join(r.FeatureFiles(), ", "), "technicalartifact": "TBD",
+			"testartifact": "TBD", "status": "Draft",
+		}
 		cells := make([]string, len(t.columns))
 		for i, column := range t.columns {
 			cells[i] = cmp.Or(known[column], "-")

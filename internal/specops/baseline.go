@@ -55,7 +55,9 @@ func (r render) ReadFile(name string) ([]byte, error) {
 func (r render) Exists(name string) bool { _, ok := r[name]; return ok }
 
 func (r render) List(dir string) ([]string, error) {
-	return slices.DeleteFunc(sorted(r), func(name string) bool { return dir != "." && !strings.HasPrefix(name, dir+"/") }), nil
+	return slices.DeleteFunc(sorted(r), func(name string) bool {
+		return dir != "." && !strings.HasPrefix(name, dir+"/")
+	}), nil
 }
 
 // baselineFiles lists a pack's baseline, without what others have put into its folder.

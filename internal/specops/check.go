@@ -30,7 +30,8 @@ func CheckLock(_ context.Context, p *project.Project) (packsChecked int, found f
 		case err != nil:
 			found = append(found, finding.From(err)...)
 		case len(base) == 0:
-			found = append(found, finding.New("pack_baseline_missing", fmt.Sprintf("%s has no baseline in %s to compare with", e.Name(), baselineDir),
+			found = append(found, finding.New("pack_baseline_missing",
+				fmt.Sprintf("%s has no baseline in %s to compare with", e.Name(), baselineDir),
 				"run `sluice specops sync`, and commit .specops").At(LockFile, 0))
 		default:
 			packsChecked++
@@ -46,11 +47,13 @@ func drift(e Entry, locked, local *spec.Spec) finding.List {
 	}
 	var found finding.List
 	from := fmt.Sprintf("%s %s", e.Name(), e.Version)
-	fix := "restore its rows from " + baselineDir + e.Name() + "/" + spec.MatrixFile + ", or run `sluice specops sync --force`"
+	fix := "restore its rows from " + baselineDir + e.Name() + "/" + spec.MatrixFile +
+		", or run `sluice specops sync --force`"
 	for _, want := range locked.Requirements {
 		have := local.Get(want.ID)
 		if have == nil {
-			missing := finding.New("pack_requirement_missing", fmt.Sprintf("%s of %s has no row", want.ID, from), fix).At(spec.MatrixFile, 0)
+			missing := finding.New("pack_requirement_missing", fmt.Sprintf("%s of %s has no row", want.ID, from),
+				fix).At(spec.MatrixFile, 0)
 			if len(want.ScenarioIDs()) == 0 { // csda gives it none
 				missing.Severity = finding.Warning
 			}
@@ -60,21 +63,25 @@ func drift(e Entry, locked, local *spec.Spec) finding.List {
 		var lost []string
 		for _, row := range want.Rows {
 			if !slices.ContainsFunc(have.Rows, func(other *spec.Row) bool {
-				return bare(row.ScenarioID) == "" || bare(other.ScenarioID) == bare(row.ScenarioID) && slices.Equal(other.FeatureFiles(), row.FeatureFiles())
+				return bare(row.ScenarioID) == "" || bare(other.ScenarioID) == bare(row.ScenarioID) &&
+					slices.Equal(other.FeatureFiles(), row.FeatureFiles())
 			}) {
 				lost = append(lost, row.ScenarioID+" in "+strings.Trim(row.Feature, "`"))
 			}
 		}
 		if len(lost) > 0 {
 			found = append(found, finding.New("pack_requirement_drifted",
-				fmt.Sprintf("%s has %s in %s, and no row here says so", want.ID, finding.Some(lost, 3), from), fix).At(have.File, have.Line))
+				fmt.Sprintf("%s has %s in %s, and no row here says so", want.ID, finding.Some(lost, 3), from),
+				fix).At(have.File, have.Line))
 		}
 	}
 	return found
 }
 
 // EachCached visits the files of each installed pack, or the reason why they are not at hand without the network.
-func EachCached(ctx context.Context, p *project.Project, visit func(name string, files document.Source, err error)) error {
+func EachCached(
+	ctx context.Context, p *project.Project, visit func(name string, files document.Source, err error),
+) error {
 	_, err := transact(ctx, p, Options{DryRun: true, Offline: true}, func(s *session) error {
 		s.looking = true
 		for _, e := range s.lock.Packs {

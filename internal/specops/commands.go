@@ -45,7 +45,8 @@ func Add(ctx context.Context, p *project.Project, source Source, options Options
 		}
 		locked := &s.lock.Packs[at]
 		if e.IDPrefix != "" && e.IDPrefix != locked.IDPrefix || e.Alias != "" && e.Alias != locked.Name() {
-			return finding.New("pack_installed", "this pack is installed with another name or id prefix", "first: sluice specops remove "+locked.Name())
+			return finding.New("pack_installed", "this pack is installed with another name or id prefix",
+				"first: sluice specops remove "+locked.Name())
 		}
 		locked.Repo, locked.PackRoot = e.Repo, e.PackRoot
 		return s.sync(ctx, at)
@@ -103,7 +104,8 @@ func (s *session) sync(ctx context.Context, at int) error {
 		e.ExpandedAt = time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 	}
 	if public := withoutSecrets(e.Repo); public != e.Repo {
-		s.tell(finding.Note("credentials_dropped", "the lock has "+public+" without your credentials", "for later syncs, give them to a git credential helper"))
+		s.tell(finding.Note("credentials_dropped", "the lock has "+public+" without your credentials",
+			"for later syncs, give them to a git credential helper"))
 	}
 	s.lock.Packs[at] = e
 	return s.apply(ctx, from, e, base, incoming)
@@ -119,7 +121,9 @@ func Remove(ctx context.Context, p *project.Project, options Options) (Report, e
 		e := s.lock.Packs[chosen[0]]
 		base, err := s.base(ctx, e)
 		if err != nil || len(base) == 0 {
-			s.tell(finding.Warn("pack_baseline_missing", fmt.Sprintf("kept all files of %s, as no baseline says which they are", e.Name()), "delete those that you do not want"))
+			s.tell(finding.Warn("pack_baseline_missing",
+				fmt.Sprintf("kept all files of %s, as no baseline says which they are", e.Name()),
+				"delete those that you do not want"))
 		}
 		from := e.Version
 		e.Version, e.Commit = "", ""

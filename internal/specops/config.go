@@ -46,7 +46,8 @@ func needsSignature(source document.Source) (bool, error) {
 			return true, nil
 		case "false", "no", "off":
 		default:
-			return false, finding.Usage("bad_specops_config", field.Key+" is neither true nor false", "write require_signed_packs: true").At(configFile, field.Line)
+			return false, finding.Usage("bad_specops_config", field.Key+" is neither true nor false",
+				"write require_signed_packs: true").At(configFile, field.Line)
 		}
 	}
 	return false, err
@@ -61,8 +62,9 @@ func (s *session) packsFromConfig() error {
 	for _, item := range anyCase(settings, "packs").Items() {
 		text := func(key string) string { return anyCase(item, key).Text() }
 		e := Entry{
-			Repo: text("repo"), PackRoot: text("pack_root"), Version: text("version"), Commit: text("commit"), PackID: text("pack_id"),
-			Alias: text("name"), IDPrefix: strings.ToUpper(text("id_prefix")), Vars: map[string]string{},
+			Repo: text("repo"), PackRoot: text("pack_root"), Version: text("version"), Commit: text("commit"),
+			PackID: text("pack_id"),
+			Alias:  text("name"), IDPrefix: strings.ToUpper(text("id_prefix")), Vars: map[string]string{},
 		}
 		for _, field := range anyCase(item, "vars").Fields() {
 			e.Vars[strings.ToUpper(field.Key)] = field.Value.Text()

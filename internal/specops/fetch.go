@@ -26,7 +26,8 @@ func (s *session) open(ctx context.Context, e Entry) (document.Source, git.ID, e
 	}
 	if e.Repo == "" {
 		if signed {
-			return nil, "", finding.New("pack_unsigned", "only signed packs are allowed, and a folder has no signature", "use --pack-repo").At(configFile, 0)
+			return nil, "", finding.New("pack_unsigned",
+				"only signed packs are allowed, and a folder has no signature", "use --pack-repo").At(configFile, 0)
 		}
 		files, err := openFolder(filepath.Join(s.locate(e.PackRoot), e.PackID))
 		return files, "", err
@@ -36,7 +37,8 @@ func (s *session) open(ctx context.Context, e Entry) (document.Source, git.ID, e
 		return nil, "", err
 	}
 	if signed && !mirror.Signed(ctx, e.Version, commit) {
-		return nil, "", finding.New("pack_unsigned", fmt.Sprintf("only signed packs are allowed, and git trusts no signature on %s %s", e.Name(), e.Version),
+		return nil, "", finding.New("pack_unsigned",
+			fmt.Sprintf("only signed packs are allowed, and git trusts no signature on %s %s", e.Name(), e.Version),
 			"have the tag or its commit signed, and give git the signer's key").At(configFile, 0)
 	}
 	files, err := mirror.Files(commit, e.PackID)
@@ -60,19 +62,22 @@ func noPack(mirror git.Mirror, commit git.ID, e Entry) error {
 			fix = "give --pack one of: " + finding.Some(ids, 12)
 		}
 	}
-	return finding.New("pack_not_found", fmt.Sprintf("%s has no %s at %s", withoutSecrets(e.Repo), path.Join(e.PackID, pack.File), e.Version), fix)
+	return finding.New("pack_not_found",
+		fmt.Sprintf("%s has no %s at %s", withoutSecrets(e.Repo), path.Join(e.PackID, pack.File), e.Version), fix)
 }
 
 // openFolder refuses links, through which a pack could copy any file of this machine.
 func openFolder(dir string) (document.Source, error) {
 	folder := document.Folder(dir)
 	if !folder.Exists(pack.File) {
-		return nil, finding.New("pack_not_found", "there is no "+filepath.Join(dir, pack.File), "give --pack the pack's folder within --pack-root")
+		return nil, finding.New("pack_not_found", "there is no "+filepath.Join(dir, pack.File),
+			"give --pack the pack's folder within --pack-root")
 	}
 	names, err := folder.List(".")
 	for _, name := range names {
 		if _, notLink := os.Readlink(filepath.Join(dir, name)); notLink == nil {
-			return nil, finding.New("unsafe_path", filepath.Join(dir, name)+" is a link", "put what it points to in its place")
+			return nil, finding.New("unsafe_path", filepath.Join(dir, name)+" is a link",
+				"put what it points to in its place")
 		}
 	}
 	return folder, err
@@ -95,13 +100,19 @@ func (s *session) find(ctx context.Context, e Entry) (git.Mirror, git.ID, error)
 	switch {
 	case err != nil:
 	case commit == "" && o.current:
-		err = finding.New("pack_version_not_found", fmt.Sprintf("%s has no tag, branch or commit %s", public, e.Version), "see its tags: git ls-remote --tags "+public)
+		err = finding.New("pack_version_not_found",
+			fmt.Sprintf("%s has no tag, branch or commit %s", public, e.Version),
+			"see its tags: git ls-remote --tags "+public)
 	case commit == "" && o.trouble == "":
-		err = finding.New("pack_not_cached", fmt.Sprintf("%s %s is not in the cache, and fetching is off", public, e.Version), "run this once without --offline or CSDA_OFFLINE")
+		err = finding.New("pack_not_cached",
+			fmt.Sprintf("%s %s is not in the cache, and fetching is off", public, e.Version),
+			"run this once without --offline or CSDA_OFFLINE")
 	case commit == "":
-		err = finding.New("pack_unreachable", fmt.Sprintf("cannot fetch %s: %s", public, o.trouble), "check the address, and that `git ls-remote "+public+"` works")
+		err = finding.New("pack_unreachable", fmt.Sprintf("cannot fetch %s: %s", public, o.trouble),
+			"check the address, and that `git ls-remote "+public+"` works")
 	case o.trouble != "":
-		s.tell(finding.Warn("pack_from_cache", fmt.Sprintf("using the cache, as %s cannot be fetched: %s", public, o.trouble), ""))
+		s.tell(finding.Warn("pack_from_cache",
+			fmt.Sprintf("using the cache, as %s cannot be fetched: %s", public, o.trouble), ""))
 		o.trouble = ""
 	}
 	return mirror, commit, err
@@ -127,7 +138,8 @@ func (s *session) origin(ctx context.Context, address string) (*origin, error) {
 		err = os.MkdirAll(cache, 0o700)
 	}
 	if err != nil {
-		return nil, finding.Usage("no_cache", "there is no folder to keep packs in: "+err.Error(), "name one with --cache-dir")
+		return nil, finding.Usage("no_cache", "there is no folder to keep packs in: "+err.Error(),
+			"name one with --cache-dir")
 	}
 	dir := filepath.Join(cache, fingerprint(withoutSecrets(address))+".mirror")
 	release, err := hold(ctx, dir+".lock")

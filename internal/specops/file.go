@@ -21,11 +21,17 @@ func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".m
 
 // isTabular reports whether a file is the matrix or one of the model's documents.
 func isTabular(name, text string) bool {
-	return slices.Contains([]string{"use-cases.md", "commands.md", "events.md", "aggregates.md", "domain-model.md"}, strings.TrimPrefix(name, "docs/specs/")) ||
-		strings.HasSuffix(name, "traceability.md") && slices.ContainsFunc(readPage(text).parts, func(one *part) bool { return one.table != nil })
+	return slices.Contains([]string{
+		"use-cases.md", "commands.md", "events.md", "aggregates.md", "domain-model.md",
+	}, strings.TrimPrefix(name, "docs/specs/")) ||
+		strings.HasSuffix(name, "traceability.md") && slices.ContainsFunc(readPage(text).parts, func(one *part) bool {
+			return one.table != nil
+		})
 }
 
-func (st *step) mergeFile(ctx context.Context, name string, doc *document.Document, force bool) (file mergedFile, err error) {
+func (st *step) mergeFile(
+	ctx context.Context, name string, doc *document.Document, force bool,
+) (file mergedFile, err error) {
 	base, had := st.base[name]
 	incoming, has := st.incoming[name]
 	file.File = File{Path: name, Upstream: change(base, had, incoming, has)}
@@ -41,7 +47,9 @@ func (st *step) mergeFile(ctx context.Context, name string, doc *document.Docume
 	local := doc.Plain()
 	m := &merger{
 		label: st.entry.Name() + " " + st.entry.Version, force: force, tabular: isTabular(name, base+incoming),
-		shared: st.shared(name), held: st.held, revived: st.revived, asked: func(id string) bool { return st.next.Get(id) != nil },
+		shared: st.shared(name), held: st.held, revived: st.revived, asked: func(id string) bool {
+			return st.next.Get(id) != nil
+		},
 	}
 	switch {
 	case local == incoming && has, file.Upstream == Unchanged && !force && len(st.revived) == 0:

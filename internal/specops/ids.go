@@ -57,7 +57,8 @@ func (s *session) obstacles(st *step, local *spec.Spec) finding.List {
 		incoming, has := st.incoming[name]
 		switch {
 		case doc == nil, s.Force && !isMarkdown(name) && !st.othersHave(name):
-		case !slices.Contains(merged, name) && conflictLine(doc) > 0 && conflictLine(&document.Document{Text: st.base[name]}) == 0:
+		case !slices.Contains(merged, name) && conflictLine(doc) > 0 &&
+			conflictLine(&document.Document{Text: st.base[name]}) == 0:
 			found = append(found, finding.New("unresolved_conflict", "this conflict is not resolved yet",
 				"keep what you want between the markers, and remove them").At(name, conflictLine(doc)))
 		case has && !st.base.Exists(name) && !isMarkdown(name) && doc.Plain() != incoming:
@@ -90,9 +91,11 @@ func (s *session) collisions(st *step, local *spec.Spec) finding.List {
 	collide := func(id, file string, line int) {
 		fix := "add the pack with --id-prefix, as in --id-prefix AUTH for REQ-AUTH-001"
 		if len(st.base) > 0 {
-			fix = fmt.Sprintf("give yours an id such as %s, wherever %s, the matrix and your features name it; then sync again", strings.Replace(id, "-", "-"+LocalPrefix+"-", 1), spec.TextFile)
+			fix = fmt.Sprintf("give yours an id such as %s, wherever %s, the matrix and your features name it; "+
+				"then sync again", strings.Replace(id, "-", "-"+LocalPrefix+"-", 1), spec.TextFile)
 		}
-		found = append(found, finding.New("id_collision", fmt.Sprintf("%s brings %s, and that id is taken", st.entry.Name(), id), fix).At(file, line))
+		found = append(found, finding.New("id_collision",
+			fmt.Sprintf("%s brings %s, and that id is taken", st.entry.Name(), id), fix).At(file, line))
 	}
 	for _, r := range st.next.Requirements {
 		have := local.Get(r.ID)
@@ -105,8 +108,10 @@ func (s *session) collisions(st *step, local *spec.Spec) finding.List {
 	}
 	brought := scenarioRows(st.next)
 	for _, id := range sorted(brought) {
-		if have := scenarios[id]; have != nil && known[id] == nil && (!slices.Equal(have.FeatureFiles(), brought[id].FeatureFiles()) ||
-			!slices.Equal(have.Requirements, brought[id].Requirements)) {
+		have := scenarios[id]
+		if have != nil && known[id] == nil &&
+			(!slices.Equal(have.FeatureFiles(), brought[id].FeatureFiles()) ||
+				!slices.Equal(have.Requirements, brought[id].Requirements)) {
 			collide(id, spec.MatrixFile, have.Line)
 		}
 	}
@@ -119,7 +124,8 @@ func (st *step) isCopy(have, brought *spec.Requirement) bool {
 	if slices.ContainsFunc(brought.FeatureFiles(), st.othersHave) {
 		return false
 	}
-	return have.Hash() == brought.Hash() || len(brought.FeatureFiles()) > 0 && slices.Equal(have.FeatureFiles(), brought.FeatureFiles())
+	return have.Hash() == brought.Hash() ||
+		len(brought.FeatureFiles()) > 0 && slices.Equal(have.FeatureFiles(), brought.FeatureFiles())
 }
 
 func scenarioRows(s *spec.Spec) map[string]*spec.Row {

@@ -30,7 +30,8 @@ func (st *step) hold(files []mergedFile, project document.Source) {
 		return slices.ContainsFunc(keys(r), func(key string) bool { return edited[key] && !st.incoming.Exists(key) })
 	}
 	for _, r := range st.old.Requirements {
-		whole := st.next.Get(r.ID) == nil && (edited[r.ID] || project.Exists(proof.Path(r.ID)) || slices.ContainsFunc(r.Rows, touched))
+		whole := st.next.Get(r.ID) == nil &&
+			(edited[r.ID] || project.Exists(proof.Path(r.ID)) || slices.ContainsFunc(r.Rows, touched))
 		delete(st.held, r.ID)
 		if whole {
 			st.held[r.ID] = true
@@ -48,13 +49,15 @@ func (st *step) hold(files []mergedFile, project document.Source) {
 func (s *session) tellKept(st *step, files []mergedFile) {
 	for _, file := range files {
 		for _, item := range file.kept {
-			s.tell(finding.Warn("kept_edited", fmt.Sprintf("kept %s, which you edited and %s no longer brings", finding.Line(item.name, 80), st.entry.Name()),
+			s.tell(finding.Warn("kept_edited", fmt.Sprintf("kept %s, which you edited and %s no longer brings",
+				finding.Line(item.name, 80), st.entry.Name()),
 				"delete it if you do not want it").At(file.Path, 0))
 		}
 	}
 	for _, r := range st.old.Requirements {
 		if st.held[r.ID] {
-			s.tell(finding.Note("kept_requirement", fmt.Sprintf("kept all of %s, which is now the project's own", r.ID), ""))
+			s.tell(finding.Note("kept_requirement",
+				fmt.Sprintf("kept all of %s, which is now the project's own", r.ID), ""))
 		}
 	}
 }

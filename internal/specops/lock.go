@@ -53,7 +53,9 @@ func readLock(source document.Source) (lock, error) {
 		return lock{}, err
 	}
 	if l.Version != 1 {
-		return lock{}, finding.New("bad_lock", fmt.Sprintf("this Sluice reads version 1 of the lock, and this is version %d", l.Version), "upgrade Sluice").At(LockFile, 1)
+		return lock{}, finding.New("bad_lock",
+			fmt.Sprintf("this Sluice reads version 1 of the lock, and this is version %d", l.Version),
+			"upgrade Sluice").At(LockFile, 1)
 	}
 	listed := l.Packs
 	l.Packs = nil
@@ -83,7 +85,8 @@ func readJSON[T any](source document.Source, name string, into *T) error {
 			line = doc.LineAt(int(kind.Offset) - 1)
 			why = fmt.Sprintf("%s cannot be this %s", cmp.Or(kind.Field, "the whole"), kind.Value)
 		}
-		return finding.New("bad_lock", "cannot be read: "+why, cmp.Or(doc.PasteFix(line), "restore the file from git")).At(name, line)
+		return finding.New("bad_lock", "cannot be read: "+why,
+			cmp.Or(doc.PasteFix(line), "restore the file from git")).At(name, line)
 	}
 	return nil
 }
@@ -133,9 +136,11 @@ func (l lock) choose(name string) ([]int, error) {
 	case len(sameID) == 1:
 		return sameID, nil
 	case len(names) == 0:
-		return nil, finding.New("no_packs", "this project has no packs", "add one: sluice specops add --pack-repo URL --pack-version TAG --pack ID")
+		return nil, finding.New("no_packs", "this project has no packs",
+			"add one: sluice specops add --pack-repo URL --pack-version TAG --pack ID")
 	}
-	return nil, finding.New("unknown_pack", fmt.Sprintf("no pack here has the name %q", name), "name one of: "+strings.Join(names, ", "))
+	return nil, finding.New("unknown_pack", fmt.Sprintf("no pack here has the name %q", name),
+		"name one of: "+strings.Join(names, ", "))
 }
 
 // check refuses what git could take for an option or a command, and names that lead elsewhere.
@@ -147,15 +152,18 @@ func (e Entry) check() *finding.Finding {
 	}
 	switch {
 	case !folder(e.PackID):
-		return refuse("bad_pack_id", "a pack's id", e.PackID, "name the folder that holds pack.yaml, from the repository's root, as in backend")
+		return refuse("bad_pack_id", "a pack's id", e.PackID,
+			"name the folder that holds pack.yaml, from the repository's root, as in backend")
 	case !folder(e.Name()):
 		return refuse("bad_pack_id", "a pack's name", e.Name(), "use letters, digits and hyphens")
 	case !matches(`^([A-Z][A-Z0-9]*)?$`, e.IDPrefix):
 		return refuse("bad_id_prefix", "an id prefix", e.IDPrefix, "use letters and digits, as in AUTH")
 	case e.Repo == "" && e.PackRoot != "":
 		return nil
-	case matches(`^$|^\s|^-|^[^/]*@-|://([^/]*@)?-|^[\w+.-]*::|[[:cntrl:]]`, e.Repo), matches(`^[\w+.-]+://`, e.Repo) && !matches(`^(https?|ssh|git|file|git\+ssh)://`, e.Repo):
-		return refuse("bad_pack_repo", "a pack's repository", withoutSecrets(e.Repo), "give an https, ssh, git or file address, or a path")
+	case matches(`^$|^\s|^-|^[^/]*@-|://([^/]*@)?-|^[\w+.-]*::|[[:cntrl:]]`, e.Repo),
+		matches(`^[\w+.-]+://`, e.Repo) && !matches(`^(https?|ssh|git|file|git\+ssh)://`, e.Repo):
+		return refuse("bad_pack_repo", "a pack's repository", withoutSecrets(e.Repo),
+			"give an https, ssh, git or file address, or a path")
 	case !matches(`^\w[\w./+@-]*$`, e.Version) || strings.Contains(e.Version, ".."):
 		return refuse("bad_pack_version", "a pack's version", e.Version, "name a tag, a branch or a commit")
 	case !matches(`^[0-9a-f]*$`, e.Commit):

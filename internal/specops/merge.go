@@ -138,7 +138,8 @@ func (m *merger) alreadyThere(incoming, local page, origin, here map[*part]*part
 	})
 	for i, next := range fresh {
 		// The project's table has its own heading.
-		if m.tabular && there[next] == nil && next.table == nil && i+1 < len(fresh) && fresh[i+1].table != nil && there[fresh[i+1]] != nil {
+		if m.tabular && there[next] == nil && next.table == nil && i+1 < len(fresh) && fresh[i+1].table != nil &&
+			there[fresh[i+1]] != nil {
 			there[next] = there[fresh[i+1]]
 		}
 		if there[next] != nil && next.owner == "" {

@@ -20,10 +20,12 @@ func (s *session) followMoves(st *step) error {
 			was := featureOf(r, one)
 			here := featureOf(local.Get(r.ID), one)
 			there := featureOf(next.Get(r.ID), one)
-			weMoved := here != was && !s.files.Exists(was) && !st.base.Exists(here) && !st.othersHave(here) && (here == there || !st.incoming.Exists(here))
+			weMoved := here != was && !s.files.Exists(was) && !st.base.Exists(here) && !st.othersHave(here) &&
+				(here == there || !st.incoming.Exists(here))
 			theyMoved := there != was && !st.incoming.Exists(was) && !st.base.Exists(there)
 			switch {
-			case !st.base.Exists(was), here == "", !s.files.Exists(here), !st.incoming.Exists(there), st.othersHave(was):
+			case !st.base.Exists(was), here == "", !s.files.Exists(here), !st.incoming.Exists(there),
+				st.othersHave(was):
 			case here != was && !weMoved, there != was && !theyMoved:
 			case weMoved && (!s.Force || here == there):
 				st.base = st.base.moving(was, here).naming(was, here)
@@ -35,7 +37,8 @@ func (s *session) followMoves(st *step) error {
 				}
 				s.files.Files[there], s.files.Files[here], s.movedFrom[there] = content, nil, here
 				st.base = st.base.moving(was, there)
-				s.tell(finding.Note("feature_moved", fmt.Sprintf("%s moves to %s, where %s has it", here, there, st.entry.Name()), ""))
+				s.tell(finding.Note("feature_moved",
+					fmt.Sprintf("%s moves to %s, where %s has it", here, there, st.entry.Name()), ""))
 			}
 		}
 	}
@@ -47,7 +50,9 @@ func featureOf(r *spec.Requirement, like *spec.Row) string {
 	if r == nil {
 		return ""
 	}
-	rows := slices.DeleteFunc(slices.Clone(r.Rows), func(one *spec.Row) bool { return bare(one.ScenarioID) != bare(like.ScenarioID) })
+	rows := slices.DeleteFunc(slices.Clone(r.Rows), func(one *spec.Row) bool {
+		return bare(one.ScenarioID) != bare(like.ScenarioID)
+	})
 	if len(rows) != 1 || len(rows[0].FeatureFiles()) != 1 || !strings.HasSuffix(rows[0].FeatureFiles()[0], ".feature") {
 		return ""
 	}

@@ -160,7 +160,8 @@ func (p *part) items() []string {
 // likeness is 0 for parts that are not versions of each other. Several packs may use one heading,
 // so the text and the title above it decide between those.
 func (p *part) likeness(other *part) int {
-	if p.owner != other.owner || (p.table == nil) != (other.table == nil) || p.key != other.key && (p.table != nil || p.isRequirement() || other.isRequirement()) {
+	if p.owner != other.owner || (p.table == nil) != (other.table == nil) ||
+		p.key != other.key && (p.table != nil || p.isRequirement() || other.isRequirement()) {
 		return 0
 	}
 	mine := p.items()

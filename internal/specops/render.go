@@ -53,7 +53,9 @@ func (s *session) incoming(ctx context.Context, locked Entry) (Entry, render, er
 		e.Version = p.Metadata.Version
 	}
 	if files.Exists("changes") {
-		s.tell(finding.Warn("pack_changes_ignored", e.Name()+" proposes changes in its folder changes/, which Sluice does not install", "read them in the pack"))
+		s.tell(finding.Warn("pack_changes_ignored",
+			e.Name()+" proposes changes in its folder changes/, which Sluice does not install",
+			"read them in the pack"))
 	}
 	return e, r, nil
 }
@@ -65,8 +67,10 @@ func (s *session) moved(locked, e Entry) finding.List {
 		return nil
 	}
 	return finding.List{finding.New("pack_version_moved",
-		fmt.Sprintf("%s of %s was commit %.10s when it was locked, and is now %.10s", e.Version, e.Name(), locked.Commit, e.Commit),
-		fmt.Sprintf("read `sluice specops diff`; then sync with --accept-moved, or stay with --pack %s --pack-version %s", e.Name(), locked.Commit)).At(LockFile, 0)}
+		fmt.Sprintf("%s of %s was commit %.10s when it was locked, and is now %.10s", e.Version, e.Name(),
+			locked.Commit, e.Commit),
+		fmt.Sprintf("read `sluice specops diff`; then sync with --accept-moved, "+
+			"or stay with --pack %s --pack-version %s", e.Name(), locked.Commit)).At(LockFile, 0)}
 }
 
 // variables returns the flags' values over the lock's over the project's. The project's may hold a
@@ -88,13 +92,15 @@ func (s *session) variables(files document.Source, p *pack.Pack, locked Entry) (
 			return bytes.Contains(content, []byte("{{"+key+"}}")) || slices.Contains(p.Variables.Required, key)
 		})
 		for key, value := range given {
-			if bytes.Contains(content, []byte("{{"+key+"}}")) || name == pack.File && bytes.Contains(content, []byte(key)) {
+			if bytes.Contains(content, []byte("{{"+key+"}}")) ||
+				name == pack.File && bytes.Contains(content, []byte(key)) {
 				vars[key] = value
 			}
 		}
 	}
 	for _, key := range sorted(unused) {
-		s.tell(finding.Warn("pack_variable_unused", locked.Name()+" does not use the variable "+key, "check its spelling against the pack's "+pack.File))
+		s.tell(finding.Warn("pack_variable_unused", locked.Name()+" does not use the variable "+key,
+			"check its spelling against the pack's "+pack.File))
 	}
 	maps.Copy(vars, locked.Vars)
 	maps.Copy(vars, s.Vars)
@@ -137,7 +143,9 @@ func (s *session) base(ctx context.Context, e Entry) (render, error) {
 	if err != nil || packOnly && len(stored) > 0 || e.Commit == "" || e.ExpandedAt == "" {
 		return stored, err
 	}
-	if slices.ContainsFunc(s.lock.Packs, func(other Entry) bool { return other.PackID == e.PackID && other.Name() != e.Name() }) {
+	if slices.ContainsFunc(s.lock.Packs, func(other Entry) bool {
+		return other.PackID == e.PackID && other.Name() != e.Name()
+	}) {
 		stored = nil
 	}
 	again, err := s.renderLocked(ctx, e)

@@ -125,7 +125,8 @@ func (s *session) noteStale() error {
 func (s *session) noteConflicts() bool {
 	names := s.report.filesThatAre(Conflict)
 	for _, name := range names {
-		message, fix := "you and the pack changed the same lines", "keep what you want between the markers, remove them, and commit"
+		message := "you and the pack changed the same lines"
+		fix := "keep what you want between the markers, remove them, and commit"
 		if s.AbortOnConflict || s.DryRun {
 			message = message + "; nothing is written"
 			fix = "run `sluice specops sync` without --abort-on-conflict or --dry-run to get conflict markers"
@@ -150,7 +151,8 @@ func (s *session) protectUncommitted(ctx context.Context) error {
 			committed = len(unsaved) == 0
 		}
 		if !committed {
-			found = append(found, finding.New("uncommitted_edit", "--force would overwrite an edit that is not committed",
+			found = append(found, finding.New("uncommitted_edit",
+				"--force would overwrite an edit that is not committed",
 				fmt.Sprintf("commit %s first, or leave out --force", name)).At(name, 0))
 		}
 	}

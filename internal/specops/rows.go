@@ -33,11 +33,14 @@ func (m *merger) mergeRows(base, local, incoming page, counterpart map[*part]*pa
 	}
 	for _, old := range base.rows() {
 		one := here[old]
-		if one == nil || hasValue(origin, old) || m.held[old.key] || m.held[old.requirement()] || m.shared[old.fingerprint()] {
+		if one == nil || hasValue(origin, old) || m.held[old.key] || m.held[old.requirement()] ||
+			m.shared[old.fingerprint()] {
 			continue
 		}
 		// Progress on a scenario goes with it, as long as its requirement stays.
-		if one.editedSince(old, func(column string) bool { return !isProgress(column) || !m.asked(old.requirement()) }) {
+		if one.editedSince(old, func(column string) bool {
+			return !isProgress(column) || !m.asked(old.requirement())
+		}) {
 			m.kept = append(m.kept, keptItem{old.key, "the row " + old.key})
 		} else {
 			one.text = ""
@@ -50,7 +53,8 @@ func (m *merger) mergeCells(old, one, next *row) {
 	for _, column := range next.table.columns {
 		switch changed := !next.agrees(old, column); {
 		case !slices.Contains(one.table.columns, column), one.agrees(next, column):
-		case one.agrees(old, column), changed && column == "status" && strings.EqualFold(next.cell(column), "Deprecated"):
+		case one.agrees(old, column),
+			changed && column == "status" && strings.EqualFold(next.cell(column), "Deprecated"):
 			taken = append(taken, column)
 		case isProgress(column):
 		case m.force:
@@ -64,5 +68,6 @@ func (m *merger) mergeCells(old, one, next *row) {
 		return
 	}
 	m.conflict = true
-	one.text = "<<<<<<< project\n" + one.taking(taken, next) + "=======\n" + one.taking(append(taken, contested...), next) + ">>>>>>> " + m.label + "\n"
+	one.text = "<<<<<<< project\n" + one.taking(taken, next) + "=======\n" +
+		one.taking(append(taken, contested...), next) + ">>>>>>> " + m.label + "\n"
 }
