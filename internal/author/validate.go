@@ -74,7 +74,7 @@ func (v *Validation) add(ctx context.Context, p *project.Project, request Checki
 	}
 	if request.AgainstLock {
 		checked, drift := specops.CheckLock(ctx, p)
-		v.PacksChecked = v.PacksChecked + checked
+		v.PacksChecked += checked
 		found = append(found, drift...)
 	}
 	return append(found, unrepaired.Since(found)...)

@@ -176,9 +176,8 @@ func (s *server) method(name string) method {
 func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.started = true
 	folders, _ := params.WorkspaceFolders.Get()
-	root := params.RootURI
-	if len(folders) == 0 &&
-		root != nil { //nolint:staticcheck // older editors send nothing else
+	root := params.RootURI //nolint:staticcheck // older editors send nothing else
+	if len(folders) == 0 && root != nil {
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
 	}
 	s.addFolders(folders)

@@ -154,10 +154,17 @@ func (s *Spec) addDependency(r *Requirement, id, file string, line int) {
 	}
 }
 
+// sharesFile reports whether a feature file is also another requirement's.
 func (s *Spec) sharesFile(r *Requirement, file string) bool {
-	return slices.ContainsFunc(s.Requirements, func(other *Requirement) bool {
-		return other != r && slices.Contains(other.FeatureFiles(), file)
-	})
+	if s.usersOf == nil {
+		s.usersOf = map[string][]*Requirement{}
+		for _, user := range s.Requirements {
+			for _, name := range user.FeatureFiles() {
+				s.usersOf[name] = append(s.usersOf[name], user)
+			}
+		}
+	}
+	return slices.ContainsFunc(s.usersOf[file], func(other *Requirement) bool { return other != r })
 }
 
 // checkOrder reports each dependency cycle once.

@@ -166,7 +166,9 @@ func (m *Matrix) addRow(header, line document.Row, c *columns) {
 // declared reports whether a cell says anything.
 func declared(cell string) bool {
 	word := strings.Trim(cell, "`*_? ")
-	saysNothing := slices.Contains([]string{"", "-", "—", "–", "TBD", "TODO", "N/A"}, strings.ToUpper(word))
+	saysNothing := slices.ContainsFunc([]string{"", "-", "—", "–", "TBD", "TODO", "N/A"}, func(nothing string) bool {
+		return strings.EqualFold(word, nothing)
+	})
 	return !saysNothing && !strings.Contains(cell, "{{")
 }
 

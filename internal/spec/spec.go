@@ -35,6 +35,7 @@ type Spec struct {
 	byID     map[string]*Requirement
 	text     prose
 	features map[string]*feature
+	usersOf  map[string][]*Requirement // by feature file, once sharesFile has asked
 }
 
 // Get returns a requirement by its id in any letter case, or nil.

@@ -128,7 +128,7 @@ func (s *session) noteConflicts() bool {
 		message := "you and the pack changed the same lines"
 		fix := "keep what you want between the markers, remove them, and commit"
 		if s.AbortOnConflict || s.DryRun {
-			message = message + "; nothing is written"
+			message += "; nothing is written"
 			fix = "run `sluice specops sync` without --abort-on-conflict or --dry-run to get conflict markers"
 		}
 		doc, _ := s.read(name) // it was just merged
