@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/finding"
-	"sluice/internal/record"
 )
 
 // Request is one call of an agent.
@@ -57,7 +57,7 @@ type Reply struct {
 	Text    string
 	Session string
 	Model   string
-	Usage   record.Usage
+	Usage   change.Usage
 	Fault   Fault
 	Message string // explains the Fault
 	// ResetAt is when a usage limit ends, if the agent says.
@@ -73,7 +73,7 @@ type adapter interface {
 	// hopeless reports whether the agent would only go on retrying.
 	hopeless() bool
 	// spent returns what this call, and no earlier one of its session, has consumed.
-	spent() record.Usage
+	spent() change.Usage
 	// reply sums up the lines read, but for the usage.
 	reply(exit int) Reply
 }
@@ -85,7 +85,7 @@ type Call struct {
 }
 
 // NewCall prepares a call of the agent, in a session of an earlier call or, with nil, in a new one.
-func NewCall(agent config.Agent, session *record.Session) *Call {
+func NewCall(agent config.Agent, session *change.Session) *Call {
 	native, ok := natives[agent.Use]
 	if !ok {
 		return &Call{adapter: &command{}}
@@ -143,4 +143,4 @@ func (c *Call) Reply(stdout, stderrTail string, exit int, took time.Duration) Re
 }
 
 // Spent returns what the call has consumed so far, as far as Follow has seen.
-func (c *Call) Spent() record.Usage { return c.adapter.spent() }
+func (c *Call) Spent() change.Usage { return c.adapter.spent() }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"sluice/internal/record"
+	"sluice/internal/change"
 )
 
 // claude drives Claude Code through its stream of JSON events.
@@ -18,7 +18,7 @@ type claude struct {
 	progress
 	// answers stands in until a result tells the cost and the true count of output tokens.
 	answers tally
-	settled record.Usage
+	settled change.Usage
 	// errorKind and resetAt come in events of their own, ahead of the result that they explain.
 	errorKind string
 	resetAt   time.Time
@@ -89,8 +89,8 @@ type ClaudeUsage struct {
 }
 
 // Tokens counts what was written to the cache as input.
-func (u ClaudeUsage) Tokens() record.Usage {
-	return record.Usage{TokensIn: u.In + u.CacheWrite, TokensCache: u.CacheRead, TokensOut: u.Out}
+func (u ClaudeUsage) Tokens() change.Usage {
+	return change.Usage{TokensIn: u.In + u.CacheWrite, TokensCache: u.CacheRead, TokensOut: u.Out}
 }
 
 type claudeEvent struct {
@@ -128,9 +128,9 @@ type claudeModels map[string]struct {
 	Cost       float64 `json:"costUSD"`
 }
 
-func (models claudeModels) sum() (total record.Usage) {
+func (models claudeModels) sum() (total change.Usage) {
 	for _, model := range models {
-		total.Add(record.Usage{TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out, CostUSD: model.Cost})
+		total.Add(change.Usage{TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out, CostUSD: model.Cost})
 	}
 	return total
 }
@@ -195,7 +195,7 @@ func (c *claude) readResult(result claudeEvent) {
 
 func (c *claude) hopeless() bool { return c.trouble.fault == BadLogin && c.trouble.persists() }
 
-func (c *claude) spent() record.Usage {
+func (c *claude) spent() change.Usage {
 	usage := c.settled
 	if c.results == 0 || len(c.answers) > 0 {
 		usage.Add(c.answers.sum())

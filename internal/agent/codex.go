@@ -12,8 +12,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"sluice/internal/change"
 	"sluice/internal/proc"
-	"sluice/internal/record"
 	"sluice/internal/sandbox"
 )
 
@@ -175,7 +175,7 @@ func codexReset(message string) time.Time {
 // It gives up by itself within half a minute, and on a bad login within seconds.
 func (*codex) hopeless() bool { return false }
 
-func (c *codex) spent() record.Usage {
+func (c *codex) spent() change.Usage {
 	if c.rollout.path == "" && c.session != "" {
 		c.rollout.path = findFile(codexHome(), "sessions/*/*/*/rollout-*-"+c.session+".jsonl")
 	}
@@ -190,7 +190,7 @@ func (c *codex) spent() record.Usage {
 			c.count(entry.Payload.Total)
 		}
 	})
-	return c.sinceResume(record.Usage{TokensIn: c.total.In - c.total.Cached, TokensCache: c.total.Cached, TokensOut: c.total.Out, Unpriced: 1})
+	return c.sinceResume(change.Usage{TokensIn: c.total.In - c.total.Cached, TokensCache: c.total.Cached, TokensOut: c.total.Out, Unpriced: 1})
 }
 
 func (c *codex) reply(exit int) Reply { return c.conclude(c.finished && exit == 0) }

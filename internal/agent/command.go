@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/proc"
-	"sluice/internal/record"
 )
 
 // exitUsageLimit is EX_TEMPFAIL of sysexits.h.
@@ -35,7 +35,7 @@ func (c *command) readError(line []byte) {
 
 func (*command) hopeless() bool { return false }
 
-func (*command) spent() record.Usage { return record.Usage{Unpriced: 1} }
+func (*command) spent() change.Usage { return change.Usage{Unpriced: 1} }
 
 func (c *command) reply(exit int) Reply {
 	reply := Reply{Text: finding.Plain(finding.Tail(string(c.text), maxText))}

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"sluice/internal/record"
+	"sluice/internal/change"
 )
 
 const geminiExitLogin = 41
@@ -112,8 +112,8 @@ type geminiStats struct {
 }
 
 // usage takes the output from the total, since its own count leaves out the model's thoughts.
-func (s geminiStats) usage() record.Usage {
-	return record.Usage{TokensIn: max(s.In-s.Cached, 0), TokensCache: s.Cached, TokensOut: max(s.Total-s.In, 0)}
+func (s geminiStats) usage() change.Usage {
+	return change.Usage{TokensIn: max(s.In-s.Cached, 0), TokensCache: s.Cached, TokensOut: max(s.Total-s.In, 0)}
 }
 
 func (g *gemini) read(line []byte) {
@@ -163,7 +163,7 @@ func (g *gemini) readError(line []byte) {
 
 func (g *gemini) hopeless() bool { return g.result == nil && g.trouble.persists() }
 
-func (g *gemini) spent() record.Usage {
+func (g *gemini) spent() change.Usage {
 	if g.result != nil && g.result.Stats.Total > 0 {
 		return tally{"": g.result.Stats.usage()}.sum()
 	}

@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
-	"sluice/internal/record"
 )
 
 // opencode drives `opencode run`, whose stream has no result and is silent about retries.
 type opencode struct {
 	progress
-	usage record.Usage
+	usage change.Usage
 	// troubleAt and progressAt put its log and its stream in order.
 	troubleAt, progressAt time.Time
 	// heardAt is when the latest failed request was seen.
@@ -141,7 +141,7 @@ func (o *opencode) read(line []byte) {
 		o.say(event.Part.Text + "\n")
 	case "step_finish":
 		tokens := event.Part.Tokens
-		step := record.Usage{TokensIn: tokens.Input + tokens.Cache.Write, TokensCache: tokens.Cache.Read, TokensOut: tokens.Output + tokens.Reasoning, CostUSD: event.Part.Cost}
+		step := change.Usage{TokensIn: tokens.Input + tokens.Cache.Write, TokensCache: tokens.Cache.Read, TokensOut: tokens.Output + tokens.Reasoning, CostUSD: event.Part.Cost}
 		o.usage.Add(step)
 		o.ending = event.Part.Reason
 	case "error":
@@ -210,7 +210,7 @@ func (o *opencode) hopeless() bool {
 	return o.trouble.persists() || o.trouble.tries > 0 && time.Since(o.heardAt) > longestSleep
 }
 
-func (o *opencode) spent() record.Usage {
+func (o *opencode) spent() change.Usage {
 	usage := o.usage
 	if usage.CostUSD == 0 { // what it says of a model without a price
 		usage.Unpriced = 1

@@ -3,7 +3,7 @@ package agent
 import (
 	"strings"
 
-	"sluice/internal/record"
+	"sluice/internal/change"
 )
 
 // maxText is how much of the end of an agent's message is kept.
@@ -12,7 +12,7 @@ const maxText = 256 << 10
 // progress is what an adapter has learnt of its call.
 type progress struct {
 	// resumed is the session to take up, if it has an ID.
-	resumed        record.Session
+	resumed        change.Session
 	session, model string
 	text           []byte
 	// trouble is the latest error, until the call gets further.
@@ -61,7 +61,7 @@ func (p *progress) conclude(finished bool) Reply {
 }
 
 // sinceResume takes off what earlier calls consumed from a whole session's usage.
-func (p *progress) sinceResume(total record.Usage) record.Usage {
+func (p *progress) sinceResume(total change.Usage) change.Usage {
 	earlier := p.resumed.Totals
 	total.TokensIn = max(total.TokensIn-earlier.TokensIn, 0)
 	total.TokensCache = max(total.TokensCache-earlier.TokensCache, 0)
@@ -71,10 +71,10 @@ func (p *progress) sinceResume(total record.Usage) record.Usage {
 }
 
 // tally sums the tokens of a model's answers, each of which an agent may report many times.
-type tally map[string]record.Usage
+type tally map[string]change.Usage
 
-func (t tally) sum() record.Usage {
-	total := record.Usage{Unpriced: 1}
+func (t tally) sum() change.Usage {
+	total := change.Usage{Unpriced: 1}
 	for _, usage := range t {
 		total.Add(usage)
 	}

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"sluice/internal/agent"
+	"sluice/internal/change"
 	"sluice/internal/config"
-	"sluice/internal/record"
 )
 
 // recorded returns what an agent printed against package mockmodel, less most of what Sluice does
@@ -33,7 +33,7 @@ type running struct {
 	out, err output
 }
 
-func start(t *testing.T, use string, session *record.Session) running {
+func start(t *testing.T, use string, session *change.Session) running {
 	t.Helper()
 	emptyHome(t)
 	r := running{agent.NewCall(config.Agent{Use: use}, session), newOutput(t), newOutput(t)}
@@ -53,15 +53,15 @@ func (r running) end(exit int) agent.Reply {
 }
 
 // turns returns the usage of a call with so many answers of the scripted model.
-func turns(use string, n int64) record.Usage {
-	usage := record.Usage{Calls: 1, Seconds: 2, TokensIn: n * 1200, TokensCache: n * 500, TokensOut: n * 70, Unpriced: 1}
+func turns(use string, n int64) change.Usage {
+	usage := change.Usage{Calls: 1, Seconds: 2, TokensIn: n * 1200, TokensCache: n * 500, TokensOut: n * 70, Unpriced: 1}
 	if use == "claude" {
 		usage.CostUSD, usage.Unpriced = float64(n)*0.00315, 0
 	}
 	return usage
 }
 
-func wantUsage(t *testing.T, got, want record.Usage) {
+func wantUsage(t *testing.T, got, want change.Usage) {
 	t.Helper()
 	if math.Abs(got.CostUSD-want.CostUSD) < 1e-9 {
 		got.CostUSD = want.CostUSD
@@ -85,7 +85,7 @@ func TestSuccessAndResume(t *testing.T) {
 			}
 			wantUsage(t, first.Usage, turns(use, 2))
 
-			call = start(t, use, &record.Session{ID: first.Session, Totals: first.Usage})
+			call = start(t, use, &change.Session{ID: first.Session, Totals: first.Usage})
 			call.print(recorded(t, use, "resumed.jsonl"), "")
 			wantUsage(t, call.end(0).Usage, turns(use, 1))
 		})
@@ -112,9 +112,9 @@ func TestFaults(t *testing.T) {
 	} {
 		for use, exit := range c.exits {
 			t.Run(use+"/"+c.stream, func(t *testing.T) {
-				var session *record.Session
+				var session *change.Session
 				if c.fault == agent.SessionGone {
-					session = &record.Session{ID: "01a2d52e-2212"}
+					session = &change.Session{ID: "01a2d52e-2212"}
 				}
 				stdout, stderr := recorded(t, use, c.stream+".jsonl"), recorded(t, use, c.stream+".err")
 				call := start(t, use, session)
@@ -209,7 +209,7 @@ func TestClaudeGetsOneRetryOfItsLogin(t *testing.T) {
 }
 
 func TestClaudeWithOnlyTheSessionsTotals(t *testing.T) {
-	call := start(t, "claude", &record.Session{ID: "01a2d52e-2212", Totals: turns("claude", 2)})
+	call := start(t, "claude", &change.Session{ID: "01a2d52e-2212", Totals: turns("claude", 2)})
 	call.print(strings.ReplaceAll(recorded(t, "claude", "resumed.jsonl"), "model_usage_since_last_result", "other"), "")
 	wantUsage(t, call.end(0).Usage, turns("claude", 1))
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/mockmodel"
 	"sluice/internal/record"
 	"sluice/internal/sandbox"
@@ -91,8 +92,8 @@ func TestAgentIsStoppedAtItsAllowance(t *testing.T) {
 
 		p.run(1, "sluice", "run", requirement)
 
-		if change, calls := p.change(), p.calls(); change.State != record.Parked || len(calls) != 1 || calls[0].Result != "budget" || calls[0].TokensIn < 2*mockmodel.TokensIn {
-			t.Errorf("the change is %s after %+v", change.State, calls)
+		if c, calls := p.change(), p.calls(); c.State != change.Parked || len(calls) != 1 || calls[0].Result != "budget" || calls[0].TokensIn < 2*mockmodel.TokensIn {
+			t.Errorf("the change is %s after %+v", c.State, calls)
 		}
 		p.run(0, "git", "cat-file", "-e", p.change().Branch()+":split_test.go")
 	})
@@ -159,7 +160,7 @@ func (p project) deliver(root string, builder []mockmodel.Step) mockmodel.Reques
 	p.run(0, "sluice", "run", requirement, "--max-attempts", "1")
 
 	requests, calls := p.model.Requests(), p.calls()
-	if len(requests) != len(builder)+len(reviewer) || p.change().State != record.Ready {
+	if len(requests) != len(builder)+len(reviewer) || p.change().State != change.Ready {
 		t.Fatalf("%s after %d requests for %d steps", p.change().State, len(requests), len(builder)+len(reviewer))
 	}
 	built, reviewed := requests[len(builder)-1], requests[len(requests)-1]
@@ -193,7 +194,7 @@ func wantResults(t *testing.T, request mockmodel.Request, want ...string) {
 }
 
 // wantCall checks a call's line in the log.
-func (p project) wantCall(call record.Event, role string, turns int) {
+func (p project) wantCall(call record.LogLine, role string, turns int) {
 	p.t.Helper()
 	n := int64(turns)
 	if call.Role != role || call.TokensIn != n*mockmodel.TokensIn || call.TokensCache != n*mockmodel.TokensCache || call.TokensOut != n*mockmodel.TokensOut {

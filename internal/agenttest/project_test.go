@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"sluice/internal/change"
 	_ "sluice/internal/cli" // so that Go's cache of test results sees changes to the program
 	"sluice/internal/mockmodel"
 	"sluice/internal/record"
@@ -87,21 +88,21 @@ func (p project) run(exit int, program string, args ...string) string {
 	return string(out)
 }
 
-func (p project) change() *record.Change {
+func (p project) change() *change.Change {
 	p.t.Helper()
-	var change record.Change
-	if err := json.Unmarshal(read(p.t, p.dir, ".git", "sluice", "changes", requirement, "change.json"), &change); err != nil {
+	var c change.Change
+	if err := json.Unmarshal(read(p.t, p.dir, ".git", "sluice", "changes", requirement, "change.json"), &c); err != nil {
 		p.t.Fatal(err)
 	}
-	return &change
+	return &c
 }
 
 // calls returns the log's lines about the agent's calls.
-func (p project) calls() []record.Event {
+func (p project) calls() []record.LogLine {
 	p.t.Helper()
-	var calls []record.Event
+	var calls []record.LogLine
 	for line := range bytes.Lines(read(p.t, p.dir, ".git", "sluice", "log.jsonl")) {
-		var event record.Event
+		var event record.LogLine
 		if err := json.Unmarshal(line, &event); err != nil {
 			p.t.Fatal(err)
 		}

@@ -8,21 +8,21 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"sluice/internal/deliver"
+	"sluice/internal/check"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/proof"
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	var request deliver.CheckRequest
+	var request check.Request
 	command := &cobra.Command{
 		Use: "check [ID]", Short: "Run the proof on the files as they are, committed or not", Args: cobra.MaximumNArgs(1),
 		Long: "Check runs the merge gate on the current files against the main branch, in a clean room. With an id,\n" +
 			"the work is held to that requirement. It changes and records nothing.",
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 			request.ID, request.Task = append(args, "")[0], os.Getenv("SLUICE_TASK")
-			report, notes, err := deliver.Check(ctx, p, request)
+			report, notes, err := check.Run(ctx, p, request)
 			if err != nil {
 				return reply{}, err
 			}

@@ -9,11 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"sluice/internal/board"
+	"sluice/internal/change"
 	"sluice/internal/decide"
 	"sluice/internal/finding"
+	"sluice/internal/inbox"
 	"sluice/internal/project"
 	"sluice/internal/query"
-	"sluice/internal/record"
 	"sluice/internal/release"
 )
 
@@ -58,9 +59,9 @@ func writeInbox(out io.Writer, items []query.InboxItem, inFull bool) {
 }
 
 // decideEach applies a decision to each id. One that is refused does not hold up the others.
-func decideEach(ids []string, decision func(id string) (*record.Change, error)) reply {
+func decideEach(ids []string, decision func(id string) (*change.Change, error)) reply {
 	var r reply
-	var changes []*record.Change
+	var changes []*change.Change
 	var decided []string
 	for _, id := range ids {
 		c, err := decision(id)
@@ -73,13 +74,13 @@ func decideEach(ids []string, decision func(id string) (*record.Change, error)) 
 			switch {
 			case decide.NamesOffer(decided[i]):
 				fmt.Fprintf(out, "%s is settled. What is accepted goes to %s when the change lands, or now, for you to commit, if it has.\n", decided[i], board.DecisionsFile)
-			case c.State == record.Rejected:
+			case c.State == change.Rejected:
 				fmt.Fprintf(out, "%s is rejected. Its work stays on %s.\n", c.ID, c.Branch())
-			case c.State == record.Landed:
+			case c.State == change.Landed:
 				fmt.Fprintf(out, "The drafts of %s are committed on %s. Next:\n", c.ID, c.Target)
-				writeChoices(out, c.Choices())
+				writeChoices(out, inbox.Choices(c))
 			default:
-				next := c.Choices()[0]
+				next := inbox.Choices(c)[0]
 				fmt.Fprintf(out, "%s is %s. Next: %s  # %s\n", c.ID, c.State, next.Command, next.Effect)
 			}
 		}
@@ -91,7 +92,7 @@ func (a *app) approveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "approve ID...", Short: "Approve what changes wait for: sensitive files, waivers, a red zone", Args: cobra.MinimumNArgs(1),
 		Run: a.inProject(func(ctx context.Context, p *project.Project, ids []string) (reply, error) {
-			return decideEach(ids, func(id string) (*record.Change, error) { return decide.Approve(ctx, p, id) }), nil
+			return decideEach(ids, func(id string) (*change.Change, error) { return decide.Approve(ctx, p, id) }), nil
 		}),
 	}
 }
@@ -101,7 +102,7 @@ func (a *app) rejectCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "reject ID...", Short: "Drop changes; their branches stay", Args: cobra.MinimumNArgs(1),
 		Run: a.inProject(func(ctx context.Context, p *project.Project, ids []string) (reply, error) {
-			return decideEach(ids, func(id string) (*record.Change, error) { return decide.Reject(ctx, p, id, reason) }), nil
+			return decideEach(ids, func(id string) (*change.Change, error) { return decide.Reject(ctx, p, id, reason) }), nil
 		}),
 	}
 	command.Flags().StringVar(&reason, "reason", "", "why, for the record")
@@ -112,7 +113,7 @@ func (a *app) answerCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "answer ID TEXT", Short: "Answer a builder's question, or tell it what to do differently", Args: cobra.MinimumNArgs(2),
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
-			return decideEach(args[:1], func(id string) (*record.Change, error) { return decide.Answer(ctx, p, id, strings.Join(args[1:], " ")) }), nil
+			return decideEach(args[:1], func(id string) (*change.Change, error) { return decide.Answer(ctx, p, id, strings.Join(args[1:], " ")) }), nil
 		}),
 	}
 }

@@ -7,18 +7,19 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
+	"sluice/internal/inbox"
 	"sluice/internal/query"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 )
 
 // writeDigest says what is ready, what needs a person, and the command for each.
 func writeDigest(out io.Writer, results []query.Result) {
-	in := func(states ...record.State) []query.Result {
+	in := func(states ...change.State) []query.Result {
 		return slices.DeleteFunc(slices.Clone(results), func(r query.Result) bool { return !slices.Contains(states, r.State) })
 	}
-	for _, state := range []record.State{record.Released, record.RolledBack, record.Landed} {
+	for _, state := range []change.State{change.Released, change.RolledBack, change.Landed} {
 		var ids []string
 		for _, r := range in(state) {
 			ids = append(ids, r.ID+documentsOnly(r))
@@ -26,24 +27,24 @@ func writeDigest(out io.Writer, results []query.Result) {
 		if len(ids) > 0 {
 			fmt.Fprintf(out, "\n%s%s (%d): %s\n", strings.ToUpper(string(state[:1])), state[1:], len(ids), finding.Some(ids, 12))
 		}
-		if targets := query.Targets(results, state); targets != "" && state == record.Landed {
+		if targets := query.Targets(results, state); targets != "" && state == change.Landed {
 			fmt.Fprintf(out, "    on %s\n", targets)
 		}
 	}
-	if ready := in(record.Ready); len(ready) > 0 {
+	if ready := in(change.Ready); len(ready) > 0 {
 		fmt.Fprintf(out, "\nReady (%d):\n", len(ready))
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		for _, r := range ready {
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt")+documentsOnly(r))
 		}
 		_ = table.Flush() // out reports its own errors
-		fmt.Fprintf(out, "    sluice land  # merge into %s\n", query.Targets(ready, record.Ready))
+		fmt.Fprintf(out, "    sluice land  # merge into %s\n", query.Targets(ready, change.Ready))
 	}
-	writeGroup(out, "Needs you", in(record.Waiting, record.Parked), true)
-	writeGroup(out, "Unfinished", in(record.Building, record.Draft), false)
-	writeGroup(out, "Rejected", in(record.Rejected), true)
+	writeGroup(out, "Needs you", in(change.Waiting, change.Parked), true)
+	writeGroup(out, "Unfinished", in(change.Building, change.Draft), false)
+	writeGroup(out, "Rejected", in(change.Rejected), true)
 	var noted []string
-	for _, r := range in(record.Ready, record.Landed) {
+	for _, r := range in(change.Ready, change.Landed) {
 		if r.Notes > 0 {
 			noted = append(noted, r.ID)
 		}
@@ -51,7 +52,7 @@ func writeDigest(out io.Writer, results []query.Result) {
 	if len(noted) > 0 {
 		fmt.Fprintf(out, "\nDecided or left out without you, in %s:\n    sluice inbox %s\n", finding.Some(noted, 12), noted[0])
 	}
-	var usage record.Usage
+	var usage change.Usage
 	for _, r := range results {
 		usage.Add(r.Usage)
 	}
@@ -86,7 +87,7 @@ func writeGroup(out io.Writer, title string, results []query.Result, own bool) {
 	}
 }
 
-func writeChoices(out io.Writer, choices []record.Choice) {
+func writeChoices(out io.Writer, choices []inbox.Choice) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, choice := range choices {
 		fmt.Fprintf(table, "    %s\t# %s\n", choice.Command, choice.Effect)

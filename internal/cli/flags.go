@@ -17,6 +17,7 @@ import (
 	"sluice/internal/deliver"
 	"sluice/internal/finding"
 	"sluice/internal/project"
+	"sluice/internal/review"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
@@ -149,6 +150,8 @@ func (f *runFlags) reviewed(ctx context.Context, p *project.Project, request del
 	if !f.reviewPlan {
 		return nil
 	}
-	found, err := deliver.ReviewPlan(ctx, p, request)
+	found, err := review.Plan(ctx, p, review.PlanRequest{
+		Selection: request.Selection, Branch: request.Branch, Overrides: request.Options.Overrides,
+	})
 	return append(found, finding.From(err)...)
 }

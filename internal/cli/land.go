@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/land"
 	"sluice/internal/project"
 	"sluice/internal/query"
-	"sluice/internal/record"
 )
 
 func (a *app) landCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func (a *app) landCommand() *cobra.Command {
 			outcome, err := land.Land(ctx, p, request)
 			return reply{payload: asJSON(results{query.Results(outcome.Changes)}), findings: outcome.Findings, text: func(out io.Writer) {
 				for _, c := range outcome.Changes {
-					if c.State == record.Landed {
+					if c.State == change.Landed {
 						fmt.Fprintf(out, "Landed on %s: %s  %s\n", c.Target, c.ID, finding.Line(c.Title, 72))
 					}
 				}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/query"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
@@ -54,7 +54,7 @@ func writePlan(out io.Writer, plan *query.Plan) {
 		switch {
 		case c.Skip != "":
 			what = "skip: " + c.Skip
-		case c.State == record.Building:
+		case c.State == change.Building:
 			what = "resume"
 		case len(c.After) > 0:
 			what += " after " + finding.Some(c.After, 3)

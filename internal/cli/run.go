@@ -9,13 +9,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sluice/internal/change"
 	"sluice/internal/deliver"
 	"sluice/internal/finding"
+	"sluice/internal/inbox"
 	"sluice/internal/land"
 	"sluice/internal/live"
 	"sluice/internal/project"
 	"sluice/internal/query"
-	"sluice/internal/record"
 )
 
 // results is the payload of the commands that move changes.
@@ -91,7 +92,7 @@ func (a *app) runCommand() *cobra.Command {
 			r.findings = append(r.findings, landReady(ctx, p, outcome.Changes)...)
 		}
 		if ctx.Err() == nil {
-			r.findings = append(r.findings, deliver.Publish(ctx, p, request, outcome.Changes)...)
+			r.findings = append(r.findings, land.PublishAfterRun(ctx, p, outcome.Changes, request.Options.Overrides)...)
 		}
 		summary := query.Results(outcome.Changes)
 		r.payload, r.text = asJSON(results{summary}), func(out io.Writer) {
@@ -99,9 +100,9 @@ func (a *app) runCommand() *cobra.Command {
 				fmt.Fprintln(out, "Nothing is pending.")
 			}
 			// A run that could not start has only its error to tell.
-			if err == nil || slices.ContainsFunc(summary, func(r query.Result) bool { return r.State != record.Draft }) {
-				if len(summary) == 1 && outcome.Changes[0].Origin == record.FromSpike {
-					fmt.Fprint(out, "\n"+outcome.Changes[0].Comparison())
+			if err == nil || slices.ContainsFunc(summary, func(r query.Result) bool { return r.State != change.Draft }) {
+				if len(summary) == 1 && outcome.Changes[0].Recipe.Competing {
+					fmt.Fprint(out, "\n"+inbox.Comparison(outcome.Changes[0]))
 				}
 				writeDigest(out, summary)
 			}
@@ -129,10 +130,10 @@ func showPrompts(ctx context.Context, p *project.Project, request deliver.Reques
 }
 
 // landReady lands the ready ones among changes, and puts their new records in their places.
-func landReady(ctx context.Context, p *project.Project, changes []*record.Change) finding.List {
+func landReady(ctx context.Context, p *project.Project, changes []*change.Change) finding.List {
 	var request land.Request
 	for _, c := range changes {
-		if c.State == record.Ready {
+		if c.State == change.Ready {
 			request.IDs = append(request.IDs, c.ID)
 		}
 	}
@@ -141,7 +142,7 @@ func landReady(ctx context.Context, p *project.Project, changes []*record.Change
 	}
 	outcome, err := land.Land(ctx, p, request)
 	for _, c := range outcome.Changes {
-		changes[slices.IndexFunc(changes, func(old *record.Change) bool { return old.ID == c.ID })] = c
+		changes[slices.IndexFunc(changes, func(old *change.Change) bool { return old.ID == c.ID })] = c
 	}
 	return append(outcome.Findings, finding.From(err)...)
 }

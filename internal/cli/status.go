@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/query"
-	"sluice/internal/record"
 	"sluice/internal/release"
 	"sluice/internal/spec"
 )
@@ -45,7 +45,7 @@ func writeStatus(out io.Writer, status *query.Status) {
 		}
 	}
 	if status.NextCommand == query.LandCommand {
-		fmt.Fprintf(out, "Next: %s  # merge into %s\n", status.NextCommand, query.Targets(status.Results, record.Ready))
+		fmt.Fprintf(out, "Next: %s  # merge into %s\n", status.NextCommand, query.Targets(status.Results, change.Ready))
 	} else if status.NextCommand != "" {
 		fmt.Fprintf(out, "Next: %s\n", status.NextCommand)
 	}

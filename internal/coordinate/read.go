@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"sluice/internal/board"
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // Task is an entry of the board, or a change of Sluice shown as one.
@@ -74,10 +74,10 @@ func List(ctx context.Context, p *project.Project) (Listing, error) {
 			t.Fields[board.Scope] = "`" + strings.Join(u.Claim.Scope, "`, `") + "`"
 		}
 		switch u.State {
-		case record.Ready:
+		case change.Ready:
 			t.Section = board.ReadyToLand
 			t.Fields[board.Landing] = "sluice land " + u.ID
-		case record.Waiting, record.Parked:
+		case change.Waiting, change.Parked:
 			t.Section, t.Fields[board.BlockedBy] = board.Blocked, u.Reason
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/record"
@@ -13,11 +14,10 @@ import (
 // NamesOffer reports whether an id is that of a decision that a builder reported, such as REQ-001/decision-1.
 func NamesOffer(id string) bool { return strings.Contains(id, "/decision-") }
 
-// settleOffer accepts or declines a reported decision. It goes to the board with its change, or at
-// once, uncommitted, if that has landed.
-func settleOffer(ctx context.Context, p *project.Project, id string, accept bool) (*record.Change, error) {
-	kind := map[bool]string{true: "approve", false: "reject"}[accept]
-	if err := p.NeedPerson(kind); err != nil {
+// decideOffer approves or rejects a reported decision. It goes to the board with its change, or at once,
+// uncommitted, if that has landed.
+func decideOffer(ctx context.Context, p *project.Project, id, verb string) (*change.Change, error) {
+	if err := p.NeedPerson(verb); err != nil {
 		return nil, err
 	}
 	id, name := p.Store.SplitTarget(id)
@@ -35,24 +35,23 @@ func settleOffer(ctx context.Context, p *project.Project, id string, accept bool
 		return nil, err
 	}
 	defer landing.Close()
-	c, err := p.Store.Update(found.ID, func(c *record.Change) error {
-		for i := range c.Offers {
-			if offer := &c.Offers[i]; record.OfferName(i) == name && offer.Open() && c.State != record.Rejected {
-				if offer.Declined = !accept; !accept {
-					return nil
-				}
-				offer.AcceptedBy = person
-				if c.State != record.Landed && !p.OnDisk().Merged(c) {
-					return nil
-				}
-				_, err := p.EditFilesIn(p.BoardFolder(), func() (map[string][]byte, error) { return p.WithOffers(ctx, p.BoardFolder(), c, *offer) })
-				return err
-			}
+	event := change.OfferDecided{Name: name, Person: person, Accept: verb == "approve"}
+	c, err := p.Store.Update(found.ID, func(tx *record.Tx) error {
+		if err := tx.Apply(event); err != nil {
+			return finding.New("cannot_"+verb, err.Error(), "sluice inbox "+tx.ID)
 		}
-		return finding.New("cannot_"+kind, c.ID+" has no open "+name, "sluice inbox "+c.ID)
+		if !event.Accept || tx.State != change.Landed && !p.OnDisk().Merged(tx.Change) {
+			return nil
+		}
+		_, err := p.EditFilesIn(p.BoardFolder(), func() (map[string][]byte, error) {
+			return p.WithOffers(ctx, p.BoardFolder(), tx.Change, *tx.Offer(name))
+		})
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	return c, p.Store.Log(record.Event{Change: c.ID, Role: "human", Agent: person, Channel: p.Channel(), Gate: kind, Result: string(c.State), Note: name})
+	return c, p.Store.Log(record.LogLine{
+		Change: c.ID, Role: "human", Agent: person, Channel: p.Channel(), Gate: verb, Result: string(c.State), Note: name,
+	})
 }

@@ -4,14 +4,16 @@ import (
 	"context"
 	"fmt"
 
+	"sluice/internal/change"
+	"sluice/internal/commitmsg"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/record"
 )
 
 // commitDrafts puts an approved proposal's files, and only those, on its target branch.
-func commitDrafts(ctx context.Context, p *project.Project, c *record.Change) error {
-	repo := p.Repo
+func commitDrafts(ctx context.Context, p *project.Project, tx *record.Tx) error {
+	repo, c := p.Repo, tx.Change
 	if err := repo.SettleMove(ctx); err != nil {
 		return err
 	}
@@ -19,24 +21,31 @@ func commitDrafts(ctx context.Context, p *project.Project, c *record.Change) err
 	if err != nil {
 		return err
 	}
-	merged, err := repo.Transplant(ctx, c.Base, c.Head, main)
+	merged, err := repo.Transplant(ctx, c.Base(), c.Head(), main)
 	if err != nil {
 		return err
 	}
 	if len(merged.Conflicts) > 0 {
-		return finding.New("conflict", fmt.Sprintf("the drafts conflict with what is now on %s, in %s", c.Target, finding.Some(merged.Conflicts, 5)),
-			fmt.Sprintf(`sluice answer %s "Bring it up to date" && sluice run %s`, c.ID, c.ID))
+		message := fmt.Sprintf("the drafts conflict with what is now on %s, in %s",
+			c.Target, finding.Some(merged.Conflicts, 5))
+		fix := fmt.Sprintf(`sluice answer %s "Bring it up to date" && sluice run %[1]s`, c.ID)
+		return finding.New("conflict", message, fix)
 	}
-	c.State, c.Reason, c.Merge = record.Landed, "", main
-	if before, err := repo.TreeOf(main); err != nil || before == merged.Tree {
-		return err // an approval that was cut off has committed them
+	before, err := repo.TreeOf(main)
+	if err != nil {
+		return fmt.Errorf("read %s: %w", c.Target, err)
 	}
-	message := c.ChoreMessage("Specify: "+c.Title) + "\n\nDrafted by a planner, and approved by " + c.Approval.By + "."
-	if c.Merge, err = repo.Commit(ctx, merged.Tree, message, main); err != nil {
-		return err
+	if before == merged.Tree {
+		return tx.Apply(change.Merged{Into: c.Target, Commit: main}) // an approval that was cut off has committed them
 	}
-	if err := repo.MoveBranch(ctx, c.Target, main, c.Merge); err != nil {
+	subject := commitmsg.Of(c).Chore("Specify: " + c.Title)
+	message := subject + "\n\nDrafted by a planner, and approved by " + c.Approval.By + "."
+	commit, err := repo.Commit(ctx, merged.Tree, message, main)
+	if err == nil {
+		err = repo.MoveBranch(ctx, c.Target, main, commit)
+	}
+	if err != nil {
 		return fmt.Errorf("commit the drafts: %w", err)
 	}
-	return nil
+	return tx.Apply(change.Merged{Into: c.Target, Commit: commit})
 }

@@ -5,44 +5,44 @@ import (
 	"context"
 	"fmt"
 
+	"sluice/internal/change"
+	"sluice/internal/commitmsg"
 	"sluice/internal/git"
+	"sluice/internal/inbox"
 	"sluice/internal/project"
 	"sluice/internal/record"
 	"sluice/internal/risk"
+	"sluice/internal/spec"
 )
 
 // chooseVariant makes one variant's decision record the change's whole content.
-func chooseVariant(ctx context.Context, p *project.Project, c *record.Change, holds []record.Hold, person string) error {
+func chooseVariant(ctx context.Context, p *project.Project, tx *record.Tx, holds []change.Hold, by change.Decider) error {
+	c := tx.Change
 	if len(holds) > 1 {
-		return refusal(c, "approve", "name the variant that you choose")
+		return change.RefusedError{Why: "name the variant that you choose"}
 	}
 	repo, chosen := p.Repo, c.Task(holds[0].Task)
-	deltas, err := repo.DiffCommits(chosen.Work.Base, chosen.Work.Head)
-	tree, treeErr := repo.TreeOf(c.Head)
+	deltas, err := repo.DiffCommits(chosen.Base, chosen.Head)
+	tree, treeErr := repo.TreeOf(c.Head())
 	if err = cmp.Or(err, treeErr); err != nil {
 		return err
 	}
 	records := map[string]git.Entry{}
 	for _, delta := range deltas {
-		if delta.New.Regular() && risk.Match([]string{record.DecisionRecords}, p.FromRepo(delta.Path)) {
+		if delta.New.Regular() && risk.Match([]string{spec.DecisionRecords}, p.FromRepo(delta.Path)) {
 			records[delta.Path] = delta.New
 		}
 	}
 	if tree, err = repo.Edit(tree, records); err != nil {
 		return err
 	}
-	message := fmt.Sprintf("%s\n\n%s chose %s (%s)", c.CommitMessage(c.Closing()), person, chosen.ID, p.Channel())
+	message := fmt.Sprintf("%s\n\n%s chose %s (%s)", commitmsg.Of(c).Work(c.Closing()), by.Person, chosen.ID, by.Channel)
 	if !c.Conventional { // whose checkers refuse lines as long as a table's
-		message += " among these:\n\n" + c.Comparison()
+		message += " among these:\n\n" + inbox.Comparison(c)
 	}
-	head, err := repo.Commit(ctx, tree, message, c.Head)
+	head, err := repo.Commit(ctx, tree, message, c.Head())
 	if err != nil {
 		return err
 	}
-	for _, t := range c.Tasks {
-		t.Hold, t.Replan, t.Integrated = nil, nil, t != c.Closing()
-	}
-	c.SetHead(c.Closing(), head)
-	c.AttemptBase = head
-	return nil
+	return tx.Apply(change.VariantChosen{Head: head})
 }

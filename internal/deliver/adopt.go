@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/record"
@@ -12,92 +13,75 @@ import (
 
 // adoptEdits takes what a person has put on a change's branch as its head, to be proved afresh. A branch that
 // Sluice did not make is taken only if the person has asked for that.
-func (c *conductor) adoptEdits(ctx context.Context, change *record.Change, asked bool) (*record.Change, error) {
-	store := c.project.Store
-	tip, err := store.Edited(change)
+func (s *scheduler) adoptEdits(ctx context.Context, c *change.Change, asked bool) (*change.Change, error) {
+	store := s.project.Store
+	tip, err := store.Edited(c)
 	if errors.Is(err, record.ErrWorkGone) {
-		return store.Update(change.ID, func(now *record.Change) error {
-			options, target := now.Options, now.Target
-			now.Begin(now.Origin, now.Order)
-			now.Options, now.Target, now.Tip = options, target, ""
-			now.AddNote("Started afresh, as " + record.ErrWorkGone.Error())
-			return nil
-		})
+		return store.Apply(c.ID, change.WorkLost{Why: err.Error()})
 	}
 	if tip == "" || err != nil {
-		return change, err
+		return c, err
 	}
 	if !asked {
-		if err := c.needOwnBranch(ctx, change, tip); err != nil {
+		if err := s.needOwnBranch(ctx, c, tip); err != nil {
 			return nil, err
 		}
 	}
-	main, base, err := c.baseOfBranch(ctx, change, tip)
+	main, base, err := s.baseOfBranch(ctx, c, tip)
 	if err != nil {
 		return nil, err
 	}
-	change, err = store.Update(change.ID, func(now *record.Change) error {
-		now.Tip = tip
-		return nil
-	})
-	if err != nil || base == tip && change.Head == "" {
-		return change, err
+	c, err = store.Apply(c.ID, change.BranchFound{Tip: tip})
+	if err != nil || base == tip && c.Head() == "" {
+		return c, err
 	}
-	head, err := withoutProof(ctx, c.project, change, base, tip)
+	head, err := s.project.WithoutProof(ctx, c, base, tip)
 	if err != nil {
 		return nil, err
 	}
-	return store.Update(change.ID, func(now *record.Change) error {
-		now.Restart()
-		now.SetHead(now.Closing(), head)
-		now.Main, now.Base, now.AttemptBase = main, base, head
-		now.Closing().Built = head != base || now.Plan != nil
-		now.TestsFirst, now.Sealed = false, nil // a person may correct the tester
-		now.AddNote(fmt.Sprintf("Took up %s as it was found at %s, to be proved afresh", now.Branch(), tip.Short()))
-		return nil
-	})
+	return store.Apply(c.ID, change.Adopted{Found: tip, Head: head, Main: main, Base: base})
 }
 
 // needOwnBranch refuses a branch that somebody else has made under a change's name, if it has commits to lose or land.
-func (c *conductor) needOwnBranch(ctx context.Context, change *record.Change, tip git.ID) error {
-	repo := c.project.Repo
-	reflog, err := repo.Reflog(ctx, change.Branch())
+func (s *scheduler) needOwnBranch(ctx context.Context, c *change.Change, tip git.ID) error {
+	repo := s.project.Repo
+	reflog, err := repo.Reflog(ctx, c.Branch())
 	if err != nil || len(reflog.BySluice) > 0 {
 		return err
 	}
 	// Without a reflog, as after a fetch, the branch is known by the work on it.
-	ancestor, descendant := tip, git.ID(git.Heads+change.Target)
-	if change.Head != change.Base {
-		ancestor, descendant = change.Head, tip
+	ancestor, descendant := tip, git.ID(git.Heads+c.Target)
+	if c.HasWork() {
+		ancestor, descendant = c.Head(), tip
 	}
 	if own, err := repo.IsAncestor(ctx, ancestor, descendant); own || err != nil {
 		return err
 	}
-	branch := change.Branch()
+	branch := c.Branch()
 	return finding.New("foreign_branch",
-		fmt.Sprintf("%s needs the branch %s, which holds commits that Sluice did not make", change.ID, branch),
+		fmt.Sprintf("%s needs the branch %s, which holds commits that Sluice did not make", c.ID, branch),
 		fmt.Sprintf("rename it with `git branch -m %s NAME`, or have its commits proved and landed with "+
-			"`sluice run --adopt-branch %s`", branch, change.ID))
+			"`sluice run --adopt-branch %s`", branch, c.ID))
 }
 
 // baseOfBranch returns the target's commit, and where the branch's own commits begin. Whatever has been on the
 // target, or in the change's base, is not its own, also if it has since been taken out there.
-func (c *conductor) baseOfBranch(ctx context.Context, change *record.Change, tip git.ID) (main, base git.ID, err error) {
-	repo := c.project.Repo
-	if main, err = repo.Tip(change.Target); err != nil {
+func (s *scheduler) baseOfBranch(ctx context.Context, c *change.Change, tip git.ID) (main, base git.ID, err error) {
+	repo := s.project.Repo
+	if main, err = repo.Tip(c.Target); err != nil {
 		return "", "", err
 	}
-	reflog, err := repo.Reflog(ctx, change.Target)
+	reflog, err := repo.Reflog(ctx, c.Target)
 	if err != nil {
-		return "", "", fmt.Errorf("read the history of %s: %w", change.Target, err)
+		return "", "", fmt.Errorf("read the history of %s: %w", c.Target, err)
 	}
 	others := append(reflog.Tips, main) //nolint:gocritic // the reflog is not used again
-	if change.Base != "" {
-		others = append(others, change.Base)
+	if c.Base() != "" {
+		others = append(others, c.Base())
 	}
 	base, err = repo.ForkPoint(ctx, tip, others...)
 	if err == nil && base == "" {
-		message := fmt.Sprintf("the branch %s shares no history with %s", change.Branch(), change.Target)
+		message := fmt.Sprintf("the branch %s shares no history with %s", c.Branch(), c.Target)
 		err = finding.New("foreign_branch", message, "rename or delete it")
 	}
 	return main, base, err

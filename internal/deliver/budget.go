@@ -5,8 +5,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
-	"sluice/internal/record"
+	"sluice/internal/finding"
 )
 
 // budget holds a run to its ceiling. Each call gets a share of what is left before it starts, so
@@ -22,7 +23,7 @@ type budget struct {
 }
 
 // reserve returns what a task's next call may consume, or why it may not be made.
-func (b *budget) reserve(spent record.Usage, limit config.Allowance) (config.Allowance, string) {
+func (b *budget) reserve(spent change.Usage, limit config.Allowance) (config.Allowance, string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	left := spent.Left(limit)
@@ -38,20 +39,27 @@ func (b *budget) reserve(spent record.Usage, limit config.Allowance) (config.All
 		share := (b.ceiling - b.spent - b.reserved) / float64(max(b.callers.Load()-b.calls, 1))
 		left.USD = min(left.USD, max(share, b.ceiling*leastShare))
 	}
-	b.reserved, b.calls = b.reserved+left.USD, b.calls+1
+	b.reserved += left.USD
+	b.calls++
 	return left, ""
 }
 
-// settle ends a reservation.
-func (b *budget) settle(reserved config.Allowance, used record.Usage) {
+// release ends a reservation.
+func (b *budget) release(reserved config.Allowance, used change.Usage) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.reserved, b.calls, b.spent = b.reserved-reserved.USD, b.calls-1, b.spent+used.CostUSD
+	b.reserved -= reserved.USD
+	b.spent += used.CostUSD
+	b.calls--
 }
 
-// exhausted reports whether no further change may be started.
-func (b *budget) exhausted() bool {
+// spentError returns the error that no further change may be started, or nil.
+func (b *budget) spentError() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return b.ceiling > 0 && b.spent >= b.ceiling
+	if b.ceiling == 0 || b.spent < b.ceiling {
+		return nil
+	}
+	message := fmt.Sprintf("no further change was started, as the budget of $%.2f is spent", b.ceiling)
+	return finding.New("budget_spent", message, "`sluice run --retry` goes on with a new one")
 }

@@ -5,56 +5,57 @@ import (
 	"fmt"
 	"slices"
 
+	"sluice/internal/change"
+	"sluice/internal/commitmsg"
 	"sluice/internal/git"
-	"sluice/internal/record"
 )
 
 // carry moves a change's work to a new base, and brings nothing of the old base along.
-func (c *conductor) carry(ctx context.Context, change *record.Change, base git.ID) (record.Work, error) {
-	repo, work := c.project.Repo, record.Work{Base: base, AttemptBase: base, Head: base}
-	if base == change.Base {
-		return change.Work, nil
+func (s *scheduler) carry(ctx context.Context, c *change.Change, base git.ID) (change.Work, error) {
+	repo, old, work := s.project.Repo, c.Closing().Work, change.WorkOn(base)
+	if base == old.Base {
+		return old, nil
 	}
-	if change.Head == change.Base {
+	if !old.HasCommits() {
 		return work, nil
 	}
-	merged, err := repo.Transplant(ctx, change.Base, change.Head, base)
+	merged, err := repo.Transplant(ctx, old.Base, old.Head, base)
 	if err != nil {
 		return work, err
 	}
-	work.Conflicts = slices.Concat(merged.Conflicts, change.Conflicts)
-	tree, err := withoutRemovedFiles(repo, merged, change.Base, base)
+	work.Conflicts = slices.Concat(merged.Conflicts, old.Conflicts)
+	tree, err := withoutRemovedFiles(repo, merged, old.Base, base)
 	if err != nil {
 		return work, err
 	}
-	if change.AttemptBase == change.Base {
-		work.Head, err = repo.Commit(ctx, tree, change.CommitMessage(change.Closing()), base)
+	if !old.KeepsCommits() {
+		work.Head, err = repo.Commit(ctx, tree, commitmsg.Of(c).Work(c.Closing()), base)
 		return work, err
 	}
 	// The branch has commits to keep: a person's, a tester's or a plan's. A merge keeps them as they are, but it
 	// would also bring back a base that was taken away.
-	keepsBase, err := repo.IsAncestor(ctx, change.Base, base)
+	keepsBase, err := repo.IsAncestor(ctx, old.Base, base)
 	if err != nil {
 		return work, err
 	}
 	if keepsBase {
-		message := change.ChoreMessage(fmt.Sprintf("Merge %s into %s", change.Target, change.Branch()))
-		work.Head, err = repo.Commit(ctx, tree, message, change.Head, base)
+		message := commitmsg.Of(c).Chore(fmt.Sprintf("Merge %s into %s", c.Target, c.Branch()))
+		work.Head, err = repo.Commit(ctx, tree, message, old.Head, base)
 		work.AttemptBase = work.Head
 		return work, err
 	}
-	if work.AttemptBase, err = c.replay(ctx, change, base); err != nil {
+	if work.AttemptBase, err = s.replay(ctx, c, base); err != nil {
 		return work, err
 	}
 	work.Head = work.AttemptBase
 	if replayed, err := repo.TreeOf(work.AttemptBase); err != nil || replayed == tree {
 		return work, err
 	}
-	work.Head, err = repo.Commit(ctx, tree, change.CommitMessage(change.Closing()), work.AttemptBase)
+	work.Head, err = repo.Commit(ctx, tree, commitmsg.Of(c).Work(c.Closing()), work.AttemptBase)
 	return work, err
 }
 
-// withoutRemovedFiles settles one kind of conflict for the target: a file that was removed there stays removed,
+// withoutRemovedFiles decides one kind of conflict for the target: a file that was removed there stays removed,
 // although the change edits it. Git would leave it in place, with no marker to show the conflict.
 func withoutRemovedFiles(repo *git.Repo, merged git.Merged, oldBase, newBase git.ID) (git.ID, error) {
 	if len(merged.Conflicts) == 0 {
@@ -75,9 +76,9 @@ func withoutRemovedFiles(repo *git.Repo, merged git.Merged, oldBase, newBase git
 
 // replay copies the commits that a change keeps onto a new base, as a rebase would. If one conflicts it stops
 // there, and the old commits get a branch of their own.
-func (c *conductor) replay(ctx context.Context, change *record.Change, onto git.ID) (git.ID, error) {
-	repo := c.project.Repo
-	commits, err := repo.OnlyIn(ctx, change.AttemptBase, change.Base)
+func (s *scheduler) replay(ctx context.Context, c *change.Change, onto git.ID) (git.ID, error) {
+	repo := s.project.Repo
+	commits, err := repo.OnlyIn(ctx, c.Closing().AttemptBase, c.Base())
 	if err != nil {
 		return "", err
 	}
@@ -90,7 +91,7 @@ func (c *conductor) replay(ctx context.Context, change *record.Change, onto git.
 			return "", err
 		}
 		if len(merged.Conflicts) > 0 {
-			return onto, c.keepBranch(change, change.Head, "was moved to a new base with some commits squashed")
+			return onto, s.keepBranch(c, c.Head(), "was moved to a new base with some commits squashed")
 		}
 		if onto, err = repo.Recommit(ctx, link.Commit, merged.Tree, onto); err != nil {
 			return "", err

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"sluice/internal/board"
+	"sluice/internal/change"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // claimWatch keeps changes from starting on what somebody has claimed on the board.
@@ -16,7 +16,7 @@ type claimWatch struct {
 	mu     sync.Mutex
 	claims []board.Claim
 	read   time.Time
-	held   []record.Order // of the changes that were kept back
+	held   []change.Objective // of the changes that were kept back
 }
 
 // current reads the claims at most once a second, for all the changes that start meanwhile.
@@ -37,15 +37,15 @@ func (w *claimWatch) seen(ctx context.Context, p *project.Project) ([]board.Clai
 }
 
 // clear returns a blockedError if a claim is in the way of a change that has not started.
-func (w *claimWatch) clear(ctx context.Context, p *project.Project, change *record.Change) error {
-	if change.Head != "" || change.Options.IgnoreClaims {
+func (w *claimWatch) clear(ctx context.Context, p *project.Project, c *change.Change) error {
+	if c.Head() != "" || c.Options.IgnoreClaims {
 		return nil
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	claims, err := w.current(ctx, p)
-	if why := p.KeptBack(claims, change.Order); why != "" {
-		w.held = append(w.held, change.Order)
+	if why := p.KeptBack(claims, c.Objective); why != "" {
+		w.held = append(w.held, c.Objective)
 		return blockedError{why}
 	}
 	return err
@@ -56,7 +56,7 @@ func (w *claimWatch) freed(ctx context.Context, p *project.Project) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	waiting := len(w.held)
-	w.held = slices.DeleteFunc(w.held, func(order record.Order) bool {
+	w.held = slices.DeleteFunc(w.held, func(order change.Objective) bool {
 		claims, err := w.current(ctx, p)
 		return err == nil && p.KeptBack(claims, order) == ""
 	})

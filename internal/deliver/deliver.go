@@ -1,26 +1,30 @@
 // Package deliver drives changes through the pipeline until each is ready or needs a person.
 //
-// It keeps nothing that is not in the record, so starting and resuming are the same code.
+// The scheduler asks each change for its next steps, and records the event that each step comes to. actions.go has the
+// steps. It keeps nothing that is not in the record,
+// so starting and resuming are the same code.
 package deliver
 
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/job"
+	"sluice/internal/preflight"
 	"sluice/internal/project"
-	"sluice/internal/record"
+	"sluice/internal/source"
 	"sluice/internal/spec"
 )
 
 // Request is what a person asks of a run.
 type Request struct {
-	project.Selection
-	Options record.Options `json:"options"`
+	source.Selection
+	Options change.Options `json:"options"`
 	// Retry gets the selected changes going again if they are parked, waiting or rejected.
 	Retry bool `json:"retry,omitempty"`
 	// Force builds the selected changes again from nothing. Their earlier work keeps a branch.
@@ -36,11 +40,13 @@ type Request struct {
 }
 
 // Connect returns a runner on other machines, for work on a commit. notice is told of trouble with them.
-type Connect func(ctx context.Context, p *project.Project, settings config.Fleet, base git.ID, notice func(finding.Finding)) (job.Runner, error)
+type Connect func(
+	ctx context.Context, p *project.Project, settings config.Fleet, base git.ID, notice func(finding.Finding),
+) (job.Runner, error)
 
 // Outcome is what a run came to.
 type Outcome struct {
-	Changes []*record.Change
+	Changes []*change.Change
 	// Complete says that nothing was refused, parked or left waiting.
 	Complete bool
 }
@@ -60,7 +66,7 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 	if err := p.Repo.SettleMove(ctx); err != nil {
 		return Outcome{}, err
 	}
-	for _, notice := range unseen(ctx, p) {
+	for _, notice := range preflight.Uncommitted(ctx, p) {
 		observer.Notice(notice)
 	}
 	// Faults of the request show here, before it can be handed to another run.
@@ -68,24 +74,22 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 	if err != nil {
 		return Outcome{}, err
 	}
-	for _, notice := range selected.view.Spec().Unlisted(false) {
+	for _, notice := range selected.View.Spec().Unlisted(false) {
 		observer.Notice(notice)
 	}
-	for _, item := range selected.items {
+	for _, item := range selected.Items {
 		for _, warning := range item.Warnings {
 			observer.Notice(warning)
 		}
 	}
-	if len(selected.items) == 0 && len(selected.view.Spec().Requirements) == 0 {
-		return Outcome{}, finding.Usage("no_requirements", "there are no committed requirements to build",
-			fmt.Sprintf(`describe one under a heading such as "## REQ-001 — Title" in %s and commit it, or: sluice run --ask "what to do"`, spec.TextFile))
+	if len(selected.Items) == 0 && len(selected.View.Spec().Requirements) == 0 {
+		fix := `describe one under a heading such as "## REQ-001 — Title" in ` + spec.TextFile +
+			` and commit it, or: sluice run --ask "what to do"`
+		return Outcome{}, finding.Usage("no_requirements", "there are no committed requirements to build", fix)
 	}
-	err = conductOrFollow(ctx, p, request, selected, observer)
-	outcome, readErr := outcomeOf(p, selected.items)
-	if err == nil {
-		err = readErr
-	}
-	return outcome, err
+	err = scheduleOrFollow(ctx, p, selected, observer)
+	outcome, readErr := outcomeOf(p, selected.Items)
+	return outcome, cmp.Or(err, readErr)
 }
 
 // targetOfNamed returns the branch that the named changes were all begun for, or "".
@@ -102,31 +106,38 @@ func targetOfNamed(p *project.Project, ids []string) string {
 }
 
 // keepsTarget reports whether a change is under way for a branch that still exists.
-func keepsTarget(p *project.Project, c *record.Change) bool {
+func keepsTarget(p *project.Project, c *change.Change) bool {
 	tip, _ := p.Repo.Tip(c.Target) // a branch that cannot be read is none to build for
-	return c.Open() && c.Head != "" && tip != ""
+	return c.Open() && c.Head() != "" && tip != ""
 }
 
-func outcomeOf(p *project.Project, items []project.Item) (Outcome, error) {
+func outcomeOf(p *project.Project, items []source.Item) (Outcome, error) {
 	outcome := Outcome{Complete: true}
 	for _, item := range items {
-		c, err := p.Store.Get(item.ID)
+		c, err := changeOf(p, item)
 		if err != nil {
 			return outcome, err
 		}
-		done := item.Done
-		if c == nil || done && c.State != record.Landed || unbuildable(item) != nil {
-			c = &record.Change{ID: item.ID}
-			c.Begin(item.Origin, item.Order)
-			if done {
-				c.State, c.Reason = record.Landed, "it is done already"
-			} else if fault := unbuildable(item); fault != nil {
-				c.Reason = fault.Error()
-			}
-		}
 		outcome.Changes = append(outcome.Changes, c)
-		settled := c.State == record.Ready || c.State == record.Landed || c.State == record.Rejected && !item.Named
-		outcome.Complete = outcome.Complete && settled
+		atRest := c.State == change.Ready || c.State == change.Landed || c.State == change.Rejected && !item.Named
+		outcome.Complete = outcome.Complete && atRest
 	}
 	return outcome, nil
+}
+
+// changeOf returns an item's record, or for one that was not admitted, a change that says why.
+func changeOf(p *project.Project, item source.Item) (*change.Change, error) {
+	c, err := p.Store.Get(item.ID)
+	if err != nil || c != nil && item.Fault == nil && (!item.Done || c.State == change.Landed) {
+		return c, err
+	}
+	c, err = item.Draft()
+	switch {
+	case err != nil:
+	case item.Done:
+		err = c.Apply(change.FoundDone{}, time.Now())
+	case item.Fault != nil:
+		err = c.Apply(change.Stalled{Reason: item.Fault.Error()}, time.Now())
+	}
+	return c, err
 }

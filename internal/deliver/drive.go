@@ -7,192 +7,114 @@ import (
 	"slices"
 	"time"
 
-	"sluice/internal/finding"
-	"sluice/internal/prompt"
-	"sluice/internal/record"
+	"sluice/internal/change"
 )
 
-// transition is what a finished step does to the record.
-type transition func(*record.Change)
+// endedStep is a step that has returned.
+type endedStep struct {
+	step change.Step
+	err  error
+}
 
-// drive takes one change as far as it goes, with its independent steps side by side. It tells
-// building how many of its steps hold a builder or are about to.
-func (c *conductor) drive(ctx context.Context, id string, building func(int)) (*record.Change, error) {
-	type ended struct {
-		step record.Step
-		err  error
-	}
-	running, endings := map[record.Step]bool{}, make(chan ended)
+// drive takes one change as far as it goes, with its independent steps side by side. It tells wants how many of its
+// steps hold a builder or are about to.
+func (s *scheduler) drive(ctx context.Context, id string, wants func(builders int)) (*change.Change, error) {
+	store := s.project.Store
+	running, ended := runningSteps{}, make(chan endedStep)
 	// A task that waits beside running ones may be answered at any moment.
 	looks := time.NewTicker(2 * pollInterval)
 	defer looks.Stop()
 	flushes := time.NewTicker(time.Second)
 	defer flushes.Stop()
 	var failure error
-	builders := 0
 	for {
-		change, err := c.project.Store.Latest(id)
-		if failure = cmp.Or(failure, err); failure == nil && change != nil && !c.stopping() && ctx.Err() == nil {
-			for _, step := range change.Next() {
-				// A task starts only when a builder is free for it, and so on all that is integrated by then.
-				if (step.Action != record.Start || builders < c.jobs) && mayStart(step, running) {
-					running[step], builders = true, builders+buildersFor(step)
-					go func() { endings <- ended{step, c.takeWatched(ctx, change, step)} }()
+		c, err := store.Latest(id)
+		failure = cmp.Or(failure, err)
+		if halts(failure) {
+			s.halt()
+		}
+		if failure == nil && c != nil && s.goesOn(ctx) {
+			for _, step := range c.Next() {
+				if running.allow(step, s.jobs) {
+					running[step] = true
+					go func() { ended <- endedStep{step, s.takeWatched(ctx, c, step)} }()
 				}
 			}
 		}
-		if halts(failure) {
-			c.halt()
-		}
 		if len(running) == 0 {
-			return change, c.rest(id, cmp.Or(failure, c.project.Store.Flush(id)))
+			return c, s.explainStop(id, cmp.Or(failure, store.Flush(id)))
 		}
-		building(builders)
-		answered := looks.C
-		if change == nil || len(change.Holds()) == 0 {
-			answered = nil
-		}
-		flush := flushes.C
-		if change == nil || len(change.Tasks) == 1 {
-			flush = nil
+		wants(running.builders())
+		var look <-chan time.Time
+		if c != nil && len(c.Holds()) > 0 {
+			look = looks.C
 		}
 		select {
-		case <-answered:
-		case <-flush:
-			failure = cmp.Or(failure, c.project.Store.Flush(id))
-		case end := <-endings:
+		case <-look:
+		case <-flushes.C:
+			failure = cmp.Or(failure, store.Flush(id))
+		case end := <-ended:
 			delete(running, end.step)
-			failure, builders = cmp.Or(failure, end.err), builders-buildersFor(end.step)
+			failure = cmp.Or(failure, end.err)
 		}
 	}
 }
 
-// buildersFor is 1 for a step that holds a builder or is about to.
-func buildersFor(step record.Step) int {
-	if slices.Contains([]record.Action{record.Sync, record.Start, record.Build, record.Replan}, step.Action) {
-		return 1
+// runningSteps holds the steps of one change that are under way.
+type runningSteps map[change.Step]bool
+
+// builders counts the steps that hold a builder or are about to.
+func (running runningSteps) builders() int {
+	count := 0
+	for step := range running {
+		if slices.Contains([]change.Action{change.Sync, change.Start, change.Build, change.Replan}, step.Action) {
+			count++
+		}
 	}
-	return 0
+	return count
 }
 
-// mayStart keeps a task to one step at a time, but for its reviewers, and a new base from all others.
-func mayStart(step record.Step, running map[record.Step]bool) bool {
-	if running[step] {
+// allow reports whether a step may start beside the running ones.
+func (running runningSteps) allow(step change.Step, jobs int) bool {
+	// A task starts only when a builder is free for it, and so on all that is integrated by then.
+	if step.Action == change.Start && running.builders() >= jobs {
 		return false
 	}
 	for other := range running {
-		sideBySide := step.Action == record.Inspect && other.Action == record.Inspect && step.Seat != other.Seat
-		if step.Action == record.Sync || other.Action == record.Sync || other.Task == step.Task && !sideBySide {
+		if clash(step, other) {
 			return false
 		}
 	}
 	return true
 }
 
-const interrupted = "interrupted"
+// clash keeps a new base from all other steps, tasks from going on the branch at once, and a task to one step at a
+// time but for its reviewers.
+func clash(a, b change.Step) bool {
+	switch {
+	case a.Action == change.Sync || b.Action == change.Sync:
+		return true
+	case a.Action == change.Integrate && b.Action == change.Integrate:
+		return true
+	case a.Action == change.Inspect && b.Action == change.Inspect:
+		return a == b
+	}
+	return a.Task == b.Task
+}
 
-// rest notes why a change that could go on does not.
-func (c *conductor) rest(id string, failure error) error {
+// explainStop records why a change that could go on does not.
+func (s *scheduler) explainStop(id string, failure error) error {
 	if failure == nil {
 		return nil
 	}
-	reason := interrupted
+	var stalled change.Stalled
 	if !errors.Is(failure, context.Canceled) {
-		reason = finding.Line(failure.Error(), 200)
+		stalled.Reason = failure.Error()
 	}
-	change, err := c.project.Store.Update(id, func(change *record.Change) error {
-		if !change.Active() || change.Reason == reason {
-			return record.ErrNoTransition
-		}
-		change.Reason = reason
-		return nil
-	})
+	c, err := s.project.Store.Apply(id, stalled)
 	if _, blocked := errors.AsType[blockedError](failure); blocked && err == nil {
-		c.observer.Progress(progressOf(change))
+		s.observer.Progress(progressOf(c))
 		return nil
 	}
 	return failure
-}
-
-// take runs one step and records what came of it.
-func (c *conductor) take(ctx context.Context, change *record.Change, step record.Step) error {
-	task := change.Task(step.Task)
-	var apply transition
-	var err error
-	switch step.Action {
-	case record.Sync:
-		apply, err = c.sync(ctx, change)
-	case record.Start:
-		var s prompt.Subject
-		s, err = c.subject(change, task)
-		apply = func(now *record.Change) { now.StartTask(now.Task(task.ID), s.Settings.Agent.Sticky) }
-	case record.Build:
-		return c.build(ctx, change, step)
-	case record.Replan:
-		return c.replan(ctx, change, step)
-	case record.Gate:
-		apply, err = c.gate(ctx, change, task)
-	case record.Inspect:
-		return c.review(ctx, change, step)
-	case record.Integrate:
-		return c.update(change, step, func(now *record.Change) error { return c.integrate(ctx, now, now.Task(task.ID)) })
-	case record.Seal:
-		return c.update(change, step, func(now *record.Change) error { return c.project.Store.Seal(ctx, now) })
-	}
-	if err != nil {
-		return err
-	}
-	return c.update(change, step, func(now *record.Change) error {
-		if !stillDue(now, change, step) {
-			return record.ErrNoTransition
-		}
-		apply(now)
-		return nil
-	})
-}
-
-// stillDue reports whether a step's outcome still applies. A person may have rejected the change
-// meanwhile, or its parent may have taken its ground away.
-func stillDue(now, then *record.Change, step record.Step) bool {
-	task := now.Task(step.Task)
-	if !now.Open() || task == nil || task.Integrated {
-		return false
-	}
-	before, after := then.WorkOf(then.Task(step.Task)), now.WorkOf(task)
-	return step.Action == record.Sync || before == nil || after != nil && before.Head == after.Head
-}
-
-// update records what came of a step.
-func (c *conductor) update(then *record.Change, step record.Step, apply func(*record.Change) error) (err error) {
-	var now *record.Change
-	var touched []string
-	if step.Task == then.ID {
-		now, err = c.project.Store.Update(then.ID, apply)
-	} else {
-		if touched = []string{step.Task}; step.Action == record.Start {
-			touched = append(touched, then.Task(step.Task).After...) // it may take over a session
-		}
-		now, err = c.project.Store.UpdateTasks(then.ID, touched, apply)
-	}
-	if err == nil {
-		show(c.observer, now, touched...)
-		c.notifier.about(now)
-	}
-	return err
-}
-
-// announce tells the observer of a step, and returns what tells it that the step got its workspace.
-func (c *conductor) announce(change *record.Change, step record.Step) (started func()) {
-	progress := progressOf(change)
-	progress.Action, progress.Seat, progress.Queued = step.Action, step.Seat, true
-	if task := change.Task(step.Task); task != change.Closing() {
-		progress = taskProgress(change, task, progress)
-	}
-	progress.Attempt = change.Task(step.Task).Attempts
-	if step.Action == record.Build {
-		progress.Attempt++
-	}
-	c.observer.Progress(progress)
-	progress.Queued = false
-	return func() { c.observer.Progress(progress) }
 }

@@ -1,7 +1,6 @@
 package deliver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,13 +8,9 @@ import (
 	"strings"
 	"unicode"
 
+	"sluice/internal/change"
 	"sluice/internal/document"
 	"sluice/internal/finding"
-	"sluice/internal/job"
-	"sluice/internal/project"
-	"sluice/internal/prompt"
-	"sluice/internal/record"
-	"sluice/internal/workspace"
 )
 
 // haltError stops the run although nothing is wrong with its settings.
@@ -26,16 +21,17 @@ func (e haltError) Unwrap() error { return e.error }
 // halts reports whether every other change would meet an error too.
 func halts(err error) bool {
 	_, halt := errors.AsType[haltError](err)
-	return halt || document.NoRoom(err) || slices.ContainsFunc(finding.From(err), func(f finding.Finding) bool { return f.Usage || f.Code == "disk_full" })
+	return halt || document.NoRoom(err) ||
+		slices.ContainsFunc(finding.From(err), func(f finding.Finding) bool { return f.Usage || f.Code == "disk_full" })
 }
 
-// stopping reports whether the run takes no further steps. Those under way finish.
-func (c *conductor) stopping() bool {
+// goesOn reports whether the run takes further steps. Those under way finish in any case.
+func (s *scheduler) goesOn(ctx context.Context) bool {
 	select {
-	case <-c.halted:
-		return true
-	default:
+	case <-s.halted:
 		return false
+	default:
+		return ctx.Err() == nil
 	}
 }
 
@@ -47,13 +43,13 @@ type streak struct {
 
 // add returns the error that ends the run when a change is the third. A fault that three share is
 // most likely the set-up's, and the rest would be paid for in vain.
-func (s *streak) add(change *record.Change) error {
+func (s *streak) add(c *change.Change) error {
 	const tooMany = 3
-	if change.Proved() {
+	if c.Proved() {
 		*s = streak{}
 	}
-	holds := change.Holds()
-	if len(holds) == 0 || holds[0].Kind != record.Limit && holds[0].Kind != record.BrokenBase {
+	holds := c.Holds()
+	if len(holds) == 0 || holds[0].Kind != change.Limit && holds[0].Kind != change.BrokenBase {
 		return nil
 	}
 	reason := strings.Map(func(r rune) rune {
@@ -61,30 +57,37 @@ func (s *streak) add(change *record.Change) error {
 			return -1
 		}
 		return r
-	}, strings.ReplaceAll(holds[0].Reason, change.ID, ""))
+	}, strings.ReplaceAll(holds[0].Reason, c.ID, ""))
 	if reason != s.reason {
 		*s = streak{reason: reason}
 	}
-	if s.ids = append(s.ids, change.ID); len(s.ids) != tooMany {
+	s.ids = append(s.ids, c.ID)
+	if len(s.ids) != tooMany {
 		return nil
 	}
-	return finding.New("same_failure", fmt.Sprintf("no further change was started, as %s stopped for the same reason: %s", strings.Join(s.ids, ", "), holds[0].Reason),
-		"see `sluice inbox "+change.ID+"`, remove the cause, then `sluice run --retry`; or `sluice run` to go on with the rest")
+	message := fmt.Sprintf("no further change was started, as %s stopped for the same reason: %s",
+		strings.Join(s.ids, ", "), holds[0].Reason)
+	fix := "see `sluice inbox " + c.ID + "`, remove the cause, then `sluice run --retry`; " +
+		"or `sluice run` to go on with the rest"
+	return finding.New("same_failure", message, fix)
 }
 
-// haltFor returns the error that stops the run after a call that no other would survive either.
-func haltFor(ctx context.Context, p *project.Project, s prompt.Subject, result job.Result) error {
-	said, advice := finding.Line(result.Message, 300), result.Advice(p.Repo)
-	switch result.Class {
-	case job.Interrupted:
-		return cmp.Or(ctx.Err(), document.NeedRoom(p.Store.Dir, workspace.Home()))
-	case job.BadLogin:
-		return finding.Usage("agent_login", fmt.Sprintf("%s is not logged in: %s", result.Agent, said), "log in to it, then run again; no attempt was spent")
-	case job.SetupFailed:
-		return s.Settings.Fault("workspace.setup", "setup_failed", said+": "+finding.Line(finding.Tail(result.Text, 400), 420), cmp.Or(advice, "make it work in a fresh clone"))
-	case job.Broken:
-		return s.Settings.Fault("agent", "agent_broken", "the agent could not run: "+said, cmp.Or(advice, "check that it works in a terminal, then run again; no attempt was spent"))
-	case job.Failed, job.TimedOut, job.UsageLimit, job.Unavailable, job.SessionGone, job.OverBudget:
+// keepFault keeps a change's error for the end of the run, once however many changes meet it.
+func (s *scheduler) keepFault(id string, err error) {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return
 	}
-	return nil
+	if document.NoRoom(err) {
+		err = document.DiskFull(err.Error())
+	}
+	for _, fault := range finding.From(err) {
+		if fault.Code == "failed" {
+			fault.Message = id + ": " + fault.Message
+			fault.Fix = "remove the cause and run again; it goes on where it stopped"
+		}
+		same := func(f finding.Finding) bool { return f == fault || f.Code == fault.Code && halts(err) }
+		if !slices.ContainsFunc(s.faults, same) {
+			s.faults = append(s.faults, fault)
+		}
+	}
 }

@@ -16,17 +16,19 @@ import (
 const mirrorDir = ".specops/harness-prompts"
 
 // mirror copies a builder's prompt into the user's checkout, if the settings ask for that.
-func (c *conductor) mirror(s prompt.Subject, text string) {
-	if !s.Settings.MirrorPrompts {
+func (s *scheduler) mirror(subject prompt.Subject, text string) {
+	if !subject.Settings.MirrorPrompts {
 		return
 	}
-	id := s.Change.ID
-	if s.Task != s.Change.Closing() {
-		id += "." + s.Task.ID
+	id, t := subject.Change.ID, subject.Task
+	if !subject.Change.IsClosing(t) {
+		id += "." + t.ID
 	}
 	stamp := strings.ReplaceAll(time.Now().UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-")
-	if err := writeMirror(c.project.Root, fmt.Sprintf("%s-%s-attempt-%d.md", id, stamp, s.Task.Attempts+1), text); err != nil {
-		c.observer.Notice(finding.Warn("mirror_failed", "the prompt of "+id+" was not mirrored: "+err.Error(), "make this a folder that you can write to").At(mirrorDir, 0))
+	if err := writeMirror(s.project.Root, fmt.Sprintf("%s-%s-attempt-%d.md", id, stamp, t.Attempts+1), text); err != nil {
+		message := "the prompt of " + id + " was not mirrored: " + err.Error()
+		warning := finding.Warn("mirror_failed", message, "make this a folder that you can write to")
+		s.observer.Notice(warning.At(mirrorDir, 0))
 	}
 }
 

@@ -3,9 +3,9 @@ package deliver
 import (
 	"sync"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // notifier runs the user's command when something needs a person.
@@ -16,22 +16,23 @@ type notifier struct {
 	sent     sync.WaitGroup
 
 	mu   sync.Mutex
-	told map[record.Hold]bool
+	told map[change.Hold]bool
 }
 
 // about tells of a change's new holds, once each.
-func (n *notifier) about(change *record.Change) {
+func (n *notifier) about(c *change.Change) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	for _, hold := range change.Holds() {
+	for _, hold := range c.Holds() {
 		// A spike's variants are for comparing, so those wait for the last one.
-		if hold.Kind == record.Variant {
+		if hold.Kind == change.Variant {
 			hold.Reason, hold.Detail = "its variants are there to choose from", ""
 		}
 		key := hold
-		if key.Task = change.ID; !n.told[key] && (hold.Kind != record.Variant || !change.Active()) {
+		key.Task = c.ID
+		if !n.told[key] && (hold.Kind != change.Variant || !c.Active()) {
 			n.told[key] = true
-			n.send(change.ID, string(hold.Kind.State()), change.ID+": "+hold.Reason)
+			n.send(c.ID, string(hold.Kind.State()), c.ID+": "+hold.Reason)
 		}
 	}
 }

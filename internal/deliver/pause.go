@@ -74,10 +74,12 @@ func (p *pauses) learn(agent string, result job.Result, longestWait time.Duratio
 	if result.Class == job.Unavailable {
 		code, what, longestWait = "provider_down", "cannot reach its provider", min(longestWait, longestOutage)
 	}
-	message := fmt.Sprintf("%s %s (%s)", strings.Replace(agent, "command", "the agent", 1), what, finding.Line(result.Message, 200))
+	who := strings.Replace(agent, "command", "the agent", 1)
+	message := fmt.Sprintf("%s %s (%s)", who, what, finding.Line(result.Message, 200))
 	when := current.until.Local().Format("Mon 15:04:05")
 	if current.until.Sub(current.since) > longestWait {
-		return nil, haltError{finding.New(code, fmt.Sprintf("%s, and a run waits for at most %s", message, longestWait), "run again after "+when+"; no attempt was spent")}
+		message = fmt.Sprintf("%s, and a run waits for at most %s", message, longestWait)
+		return nil, haltError{finding.New(code, message, "run again after "+when+"; no attempt was spent")}
 	}
 	if p.byAgent == nil {
 		p.byAgent = map[string]pause{}

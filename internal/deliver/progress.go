@@ -2,10 +2,9 @@ package deliver
 
 import (
 	"slices"
-	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
-	"sluice/internal/record"
 )
 
 // Progress is where a change stands at one moment of a run.
@@ -13,14 +12,14 @@ type Progress struct {
 	ID, Title string
 	// Task is set if this is about one task of a plan, and not the change as a whole.
 	Task  string
-	State record.State
+	State change.State
 	// Action is the step under way, if any. Queued says that it waits for a workspace.
-	Action  record.Action
-	Seat    record.Seat
+	Action  change.Action
+	Angle   change.Angle
 	Queued  bool
 	Attempt int
 	Reason  string
-	Usage   record.Usage
+	Usage   change.Usage
 }
 
 // Observer follows a run. Its methods may be called from several goroutines at once.
@@ -29,35 +28,51 @@ type Observer interface {
 	Notice(finding.Finding)
 }
 
-func progressOf(c *record.Change) Progress {
+func progressOf(c *change.Change) Progress {
 	return Progress{ID: c.ID, Title: c.Title, State: c.State, Attempt: c.Attempts(), Reason: c.Reason, Usage: c.Usage}
 }
 
-func taskProgress(c *record.Change, t *record.Task, p Progress) Progress {
-	p.Task, p.Title, p.Attempt, p.Usage, p.State, p.Reason = t.ID, t.Title, t.Attempts, t.Spent, record.Building, ""
+func taskProgress(c *change.Change, t *change.Task) Progress {
+	p := Progress{ID: c.ID, Task: t.ID, Title: t.Title, State: change.Building, Attempt: t.Attempts, Usage: t.Spent}
 	switch {
-	case t.Integrated:
-		p.State = record.Ready
+	case t.Phase == change.Done:
+		p.State = change.Ready
 	case t.Hold != nil:
 		p.State, p.Reason = t.Hold.Kind.State(), t.Hold.Reason
-	case !t.Built && t.Failure != "":
-		p.Reason = strings.Replace(finding.Line(t.Failure, 200), "The tests passed, but the", "the", 1)
+	case !t.Built() && t.Feedback.Line() != "":
+		p.Reason = t.Feedback.Line()
 	case !c.Active():
-		p.State = record.Draft
+		p.State = change.Draft
 	}
 	return p
 }
 
 // show tells an observer where a change and its started tasks stand: all of them, or those named.
-func show(observer Observer, c *record.Change, only ...string) {
-	whole := progressOf(c)
-	if c.Active() && c.Plan != nil && c.Closing().Built {
-		whole.Reason = "" // it is a task's
-	}
-	for _, t := range c.Tasks {
-		if t.Work != nil && (only == nil || slices.Contains(only, t.ID)) {
-			observer.Progress(taskProgress(c, t, whole))
+func show(observer Observer, c *change.Change, only ...string) {
+	for _, t := range c.Graph() {
+		if t.Started() && (only == nil || slices.Contains(only, t.ID)) {
+			observer.Progress(taskProgress(c, t))
 		}
 	}
+	whole := progressOf(c)
+	if c.Active() && c.Recipe.Graph && c.Closing().Built() {
+		whole.Reason = "" // it is a task's
+	}
 	observer.Progress(whole)
+}
+
+// announce tells the observer of a step, and returns what tells it that the step got its workspace.
+func (s *scheduler) announce(c *change.Change, step change.Step) (started func()) {
+	t, progress := c.Task(step.Task), progressOf(c)
+	if !c.IsClosing(t) {
+		progress = taskProgress(c, t)
+	}
+	progress.Action, progress.Angle, progress.Attempt = step.Action, step.Angle, t.Attempts
+	if step.Action == change.Build {
+		progress.Attempt++
+	}
+	queued := progress
+	queued.Queued = true
+	s.observer.Progress(queued)
+	return func() { s.observer.Progress(progress) }
 }

@@ -11,29 +11,29 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/job"
 	"sluice/internal/project"
-	"sluice/internal/record"
 	"sluice/internal/sandbox"
 )
 
-// lookout is the state of what no job may change, for where no sandbox sees to that. It cannot
+// snapshot is the state of what no job may change, for where no sandbox sees to that. It cannot
 // tell a job's doing from the user's, so a difference is for a person to judge.
-type lookout struct {
+type snapshot struct {
 	head    git.ID
 	files   map[string]string // uncommitted files, git's settings and hooks, with their size and time
 	logSize int64
 }
 
-func look(ctx context.Context, p *project.Project, branch string) (lookout, error) {
+func takeSnapshot(ctx context.Context, p *project.Project, branch string) (snapshot, error) {
 	repo := p.Repo
 	head, err := repo.Tip(branch)
 	if err != nil {
-		return lookout{}, err
+		return snapshot{}, err
 	}
-	l := lookout{head: head, files: map[string]string{}}
+	l := snapshot{head: head, files: map[string]string{}}
 	note := func(name, path string) {
 		l.files[name] = "missing"
 		if info, err := os.Lstat(path); err == nil {
@@ -56,22 +56,24 @@ func look(ctx context.Context, p *project.Project, branch string) (lookout, erro
 	return l, err
 }
 
-// changesSince words what differs from an earlier look, or returns "".
-func changesSince(ctx context.Context, p *project.Project, branch string, before lookout) (string, error) {
+// changesSince words what differs from an earlier snapshot, or returns "".
+func changesSince(ctx context.Context, p *project.Project, branch string, before snapshot) (string, error) {
 	if err := p.Repo.SettleMove(ctx); err != nil {
 		return "", err
 	}
-	after, err := look(ctx, p, branch)
+	after, err := takeSnapshot(ctx, p, branch)
 	if err != nil {
 		return "", err
 	}
 	both := maps.Clone(before.files)
 	maps.Copy(both, after.files)
-	changed := slices.DeleteFunc(slices.Sorted(maps.Keys(both)), func(name string) bool { return before.files[name] == after.files[name] })
+	maps.DeleteFunc(both, func(name, _ string) bool { return before.files[name] == after.files[name] })
+	changed := slices.Sorted(maps.Keys(both))
 	if after.head != before.head {
 		reflog, err := p.Repo.Reflog(ctx, branch)
 		since := reflog.Tips[:max(slices.Index(reflog.Tips, before.head), 0)]
-		if err != nil || len(since) == 0 || slices.ContainsFunc(since, func(tip git.ID) bool { return !reflog.BySluice[tip] }) {
+		byOthers := slices.ContainsFunc(since, func(tip git.ID) bool { return !reflog.BySluice[tip] })
+		if err != nil || len(since) == 0 || byOthers {
 			changed = append(changed, "the branch "+branch)
 		}
 	}
@@ -81,30 +83,35 @@ func changesSince(ctx context.Context, p *project.Project, branch string, before
 	if len(changed) == 0 {
 		return "", nil
 	}
-	return "while its job ran without a sandbox, this changed outside its workspace: " + finding.Some(changed, 5), nil
+	const what = "while its job ran without a sandbox, this changed outside its workspace: "
+	return what + finding.Some(changed, 5), nil
 }
 
 // takeWatched takes a step, and where no sandbox confines its jobs, holds the change if anything
 // outside its workspace changed meanwhile.
-func (c *conductor) takeWatched(ctx context.Context, change *record.Change, step record.Step) error {
-	if step.Action != record.Build && step.Action != record.Gate && step.Action != record.Inspect {
-		return c.take(ctx, change, step)
+func (s *scheduler) takeWatched(ctx context.Context, c *change.Change, step change.Step) error {
+	if step.Action != change.Build && step.Action != change.Gate && step.Action != change.Inspect {
+		return s.take(ctx, c, step)
 	}
-	s, err := c.subject(change, change.Task(step.Task))
+	subject, err := s.subject(c, c.Task(step.Task))
 	if err != nil {
 		return err
 	}
-	if mechanism, _ := job.Confinement(s.Settings.Sandbox); mechanism != sandbox.None {
-		return c.take(ctx, change, step)
+	if mechanism, _ := job.Confinement(subject.Settings.Sandbox); mechanism != sandbox.None {
+		return s.take(ctx, c, step)
 	}
-	before, err := look(ctx, c.project, change.Target)
+	before, err := takeSnapshot(ctx, s.project, c.Target)
 	if err != nil {
 		return err
 	}
-	stepErr := c.take(ctx, change, step)
-	what, err := changesSince(context.WithoutCancel(ctx), c.project, change.Target, before)
-	if what != "" {
-		err = c.update(change, step, func(now *record.Change) error { now.Distrust(what); return nil })
+	stepErr := s.take(ctx, c, step)
+	what, err := changesSince(context.WithoutCancel(ctx), s.project, c.Target, before)
+	if what == "" {
+		return cmp.Or(stepErr, err)
+	}
+	now, err := s.project.Store.Apply(c.ID, change.Distrusted{What: what})
+	if err == nil {
+		s.tell(now)
 	}
 	return cmp.Or(stepErr, err)
 }

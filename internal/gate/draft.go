@@ -5,7 +5,6 @@ import (
 	"sluice/internal/plan"
 	"sluice/internal/project"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
@@ -19,7 +18,7 @@ func (j *Judge) JudgeDraft(request Request) (*proof.Report, error) {
 		return nil, err
 	}
 	t.report.Code, t.report.Color = t.changed.names(), risk.Yellow
-	draftable := []string{spec.TextFile, spec.MatrixFile, spec.FeaturesDir + "/**/*.feature", record.PlansDir + "/*.md"}
+	draftable := []string{spec.TextFile, spec.MatrixFile, spec.FeaturesDir + "/**/*.feature", plan.ProposalsDir + "/*.md"}
 	if others := t.changed.namesOf(func(f changedFile) bool { return !f.New.Regular() || !risk.Match(draftable, f.name) }); len(others) > 0 {
 		t.fail(proof.Failure{Rule: proof.Guard, Message: "a proposal only adds to specs and plans, and this changes or removes: " + finding.Some(others, 10), Fix: "undo that"})
 		return t.conclude(nil), nil
@@ -28,9 +27,9 @@ func (j *Judge) JudgeDraft(request Request) (*proof.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	plans := t.changed.namesOf(func(f changedFile) bool { return risk.Match([]string{record.PlansDir}, f.name) })
+	plans := t.changed.namesOf(func(f changedFile) bool { return risk.Match([]string{plan.ProposalsDir}, f.name) })
 	if len(plans) == 0 {
-		t.fail(proof.Failure{Rule: proof.Owed, Message: "there is no plan", Fix: "write it to " + record.PlansDir + "/<short-name>.md"})
+		t.fail(proof.Failure{Rule: proof.Owed, Message: "there is no plan", Fix: "write it to " + plan.ProposalsDir + "/<short-name>.md"})
 	}
 	for _, name := range plans {
 		for _, fault := range t.planFaults(head, name) {

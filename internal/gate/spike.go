@@ -7,8 +7,8 @@ import (
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/risk"
+	"sluice/internal/spec"
 )
 
 // JudgeSpike is the gate for a spike's variant: it passes the guard and holds a decision record. Its
@@ -27,7 +27,7 @@ func (j *Judge) JudgeSpike(ctx context.Context, request Request) (report *proof.
 		return nil, "", err
 	}
 	for _, name := range t.changed.namesOf(func(f changedFile) bool {
-		return f.New.Regular() && risk.Match([]string{record.DecisionRecords}, f.name)
+		return f.New.Regular() && risk.Match([]string{spec.DecisionRecords}, f.name)
 	}) {
 		if doc, err := document.Read(head, name); err == nil {
 			for _, heading := range doc.Outline().Headings {

@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"sluice/internal/change"
 	"sluice/internal/git"
-	"sluice/internal/record"
 	"sluice/internal/unwanted"
 )
 
@@ -64,8 +64,8 @@ func (s *seat) commit(ctx context.Context, tree git.ID) (git.ID, error) {
 
 // keepIgnoredSources stores the source files that the next reset would destroy. One that the user's checkout has
 // too is taken to be generated.
-func (l *Local) keepIgnoredSources(s *seat, commit git.ID) (record.IgnoredSources, error) {
-	kept := record.IgnoredSources{}
+func (l *Local) keepIgnoredSources(s *seat, commit git.ID) (change.IgnoredSources, error) {
+	kept := change.IgnoredSources{}
 	for _, name := range s.IgnoredSources(commit) {
 		if _, err := os.Lstat(filepath.Join(l.project.Repo.Top, name)); err == nil {
 			continue

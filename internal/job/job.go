@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"sluice/internal/agent"
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/testreport"
 )
 
@@ -62,7 +62,7 @@ type Call struct {
 	Prompt string            `json:"-"`
 	Files  map[string]string `json:"-"` // by their path in the project
 	// Session, if not nil, is taken up in place of a new one.
-	Session *record.Session `json:"session,omitempty"`
+	Session *change.Session `json:"session,omitempty"`
 	// Allowance is what the call may consume, and Price its model's, for an agent that names no cost.
 	Allowance config.Allowance `json:"allowance"`
 	Price     *config.Price    `json:"price,omitempty"`
@@ -142,7 +142,7 @@ type Result struct {
 	Agent   string       `json:"agent,omitempty"`
 	Model   string       `json:"model,omitempty"`
 	Session string       `json:"session,omitempty"`
-	Usage   record.Usage `json:"usage,omitzero"`
+	Usage   change.Usage `json:"usage,omitzero"`
 	// ResetAt is when a usage limit ends, if that is known.
 	ResetAt time.Time `json:"resetAt,omitzero"`
 	// LeftOut says what of a builder's work could not be committed.
@@ -151,7 +151,7 @@ type Result struct {
 	// ref leads to that one, so it is never pushed.
 	Refused        proof.Refusals        `json:"refused,omitempty"`
 	Uncut          git.ID                `json:"uncut,omitempty"`
-	IgnoredSources record.IgnoredSources `json:"ignoredSources,omitempty"`
+	IgnoredSources change.IgnoredSources `json:"ignoredSources,omitempty"`
 	// Ignored names what it left that git ignores, and WithWorkspacePath the committed files that name its workspace.
 	Ignored           []string `json:"ignored,omitempty"`
 	WithWorkspacePath []string `json:"tied,omitempty"`

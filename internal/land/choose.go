@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // groupByTarget returns the changes to land on each branch, and what keeps others from any branch.
-func groupByTarget(ctx context.Context, p *project.Project, request Request) (map[string][]*record.Change, finding.List, error) {
+func groupByTarget(ctx context.Context, p *project.Project, request Request) (map[string][]*change.Change, finding.List, error) {
 	if request.Branch != "" {
 		if _, err := p.Target(ctx, request.Branch); err != nil {
 			return nil, nil, err
@@ -22,7 +22,7 @@ func groupByTarget(ctx context.Context, p *project.Project, request Request) (ma
 	if err != nil {
 		return nil, nil, err
 	}
-	groups, found := map[string][]*record.Change{}, finding.List{}
+	groups, found := map[string][]*change.Change{}, finding.List{}
 	for _, c := range changes {
 		tip, err := p.Repo.Tip(c.Target)
 		switch {
@@ -44,14 +44,14 @@ func groupByTarget(ctx context.Context, p *project.Project, request Request) (ma
 }
 
 // choose returns the changes to land, parents first.
-func choose(p *project.Project, ids []string) ([]*record.Change, error) {
-	var chosen []*record.Change
+func choose(p *project.Project, ids []string) ([]*change.Change, error) {
+	var chosen []*change.Change
 	if len(ids) == 0 {
 		all, err := p.Store.List()
 		if err != nil {
 			return nil, err
 		}
-		chosen = slices.DeleteFunc(all, func(c *record.Change) bool { return c.State != record.Ready })
+		chosen = slices.DeleteFunc(all, func(c *change.Change) bool { return c.State != change.Ready })
 	}
 	for _, id := range ids {
 		c, err := p.Store.Find(id)
@@ -60,11 +60,11 @@ func choose(p *project.Project, ids []string) ([]*record.Change, error) {
 		}
 		chosen = append(chosen, c)
 	}
-	left := map[string]*record.Change{}
+	left := map[string]*change.Change{}
 	for _, c := range chosen {
 		left[c.ID] = c
 	}
-	var ordered []*record.Change
+	var ordered []*change.Change
 	var place func(id string)
 	place = func(id string) {
 		if c := left[id]; c != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 
+	"sluice/internal/commitmsg"
 	"sluice/internal/git"
 	"sluice/internal/proof"
 )
@@ -41,7 +42,7 @@ func (q *queue) lowerDebt(ctx context.Context, chain *chain, report *proof.Repor
 	}
 	const subject = "Lower the recorded debt to what is left"
 	if last := chain.merged[len(chain.merged)-1]; last.Conventional {
-		return repo.Commit(ctx, tree, last.ChoreMessage(subject), merge)
+		return repo.Commit(ctx, tree, commitmsg.Of(last).Chore(subject), merge)
 	}
 	return repo.Commit(ctx, tree, "sluice(debt): "+subject, merge)
 }

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/gate"
 	"sluice/internal/job"
@@ -26,7 +27,7 @@ type Request struct {
 
 // Outcome is what a landing came to. Each change that did not land has a finding.
 type Outcome struct {
-	Changes  []*record.Change
+	Changes  []*change.Change
 	Findings finding.List
 }
 
@@ -70,7 +71,7 @@ func Land(ctx context.Context, p *project.Project, request Request) (Outcome, er
 }
 
 // landOn lands changes on the request's branch.
-func landOn(ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*record.Change) (Outcome, error) {
+func landOn(ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*change.Change) (Outcome, error) {
 	const mostRounds = 5
 	// A person may commit while the tests run. Then all is done again on their commit.
 	for range mostRounds {
@@ -93,53 +94,53 @@ func landOn(ctx context.Context, p *project.Project, judge *gate.Judge, request 
 }
 
 // conclude writes each change's fate into its record.
-func (q *queue) conclude(ctx context.Context, changes []*record.Change) (Outcome, error) {
-	outcome, store := Outcome{}, q.project.Store
+func (q *queue) conclude(ctx context.Context, changes []*change.Change) (Outcome, error) {
+	var outcome Outcome
 	for _, tried := range changes {
 		fate := q.fates[tried.ID]
-		if fate.landed && tried.State != record.Landed {
-			if err := q.tickOnDisk(tried); err != nil {
-				outcome.Findings = append(outcome.Findings, finding.Warn("not_ticked", "the plan's boxes could not be ticked: "+err.Error(), "its finished tasks are not built again"))
-			}
-			if err := q.markBoardOnDisk(ctx, tried); err != nil {
-				outcome.Findings = append(outcome.Findings, finding.Warn("board_not_marked", "the board could not be brought up to date: "+err.Error(), "do it with `sluice board done` or `decide`"))
-			}
+		if fate.landed && tried.State != change.Landed {
+			outcome.Findings = append(outcome.Findings, q.markOnDisk(ctx, tried)...)
 		}
-		c, err := store.Update(tried.ID, func(c *record.Change) error {
-			switch {
-			case fate.landed:
-				if c.State != record.Landed {
-					c.Target = q.branch
-				}
-				c.State, c.Reason, c.Merge = record.Landed, "", fate.merge
-			case fate.returned && c.Head == tried.Head:
-				c.Void(fate.why)
-				if len(fate.conflicts) > 0 {
-					c.Conflicted(fate.conflicts)
-				} else if fate.report != nil {
-					c.Closing().Failure = fmt.Sprintf("It passed alone, but not together with what is now on %s:\n\n%s", q.branch, fate.report.Explain())
-				}
-			default:
-				return record.ErrNoTransition
-			}
-			return nil
-		})
-		if err == nil && fate.report != nil {
-			err = store.SaveReport(c.ID, c.ID, fate.report, fate.took)
-		}
-		if err == nil && fate.returned {
-			err = store.VoidDescendants(c.ID, "must be proved again")
-		}
+		c, err := q.recordFate(tried, fate)
 		if err != nil {
-			return outcome, err
+			return outcome, fmt.Errorf("record the landing of %s: %w", tried.ID, err)
 		}
 		outcome.Changes = append(outcome.Changes, c)
 		if fate.landed && fate.report == nil {
 			outcome.Findings = append(outcome.Findings, finding.Note("landed_before", c.ID+" was merged already", ""))
 		}
-		if c.State != record.Landed {
+		if c.State != change.Landed {
 			outcome.Findings = append(outcome.Findings, finding.New(fate.code, c.ID+" did not land: "+fate.why, fate.fix))
 		}
 	}
 	return outcome, nil
+}
+
+func (q *queue) recordFate(tried *change.Change, fate fate) (*change.Change, error) {
+	store := q.project.Store
+	c, err := store.Update(tried.ID, func(tx *record.Tx) error {
+		switch {
+		case fate.landed:
+			return tx.Apply(change.Merged{Into: q.branch, Commit: fate.merge})
+		case fate.returned && tx.Exists() && tx.Head() == tried.Head():
+			return tx.Apply(q.voided(fate))
+		}
+		return nil
+	})
+	if err == nil && fate.report != nil {
+		err = store.SaveReport(c.ID, c.ID, fate.report, fate.took)
+	}
+	if err == nil && fate.returned {
+		err = store.VoidDescendants(c.ID, "must be proved again")
+	}
+	return c, err
+}
+
+func (q *queue) voided(fate fate) change.Voided {
+	voided := change.Voided{Reason: fate.why, Conflicts: fate.conflicts}
+	if fate.report != nil {
+		voided.Failure = fmt.Sprintf("It passed alone, but not together with what is now on %s:\n\n%s",
+			q.branch, fate.report.Explain())
+	}
+	return voided
 }

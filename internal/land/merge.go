@@ -6,23 +6,24 @@ import (
 	"maps"
 	"slices"
 
+	"sluice/internal/change"
+	"sluice/internal/commitmsg"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/spec"
 )
 
 // chain is a batch merged one after another, not yet tested.
 type chain struct {
 	tip          git.ID
-	merged       []*record.Change
+	merged       []*change.Change
 	requirements map[string][]*spec.Requirement
 	fates        map[string]fate
 	rows         *spec.Marker
 }
 
-func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, error) {
+func (q *queue) merge(ctx context.Context, batch []*change.Change) (*chain, error) {
 	repo := q.project.Repo
 	ch := &chain{tip: q.tip, fates: map[string]fate{}, requirements: map[string][]*spec.Requirement{}}
 	for _, c := range batch {
@@ -56,13 +57,10 @@ func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, erro
 				return nil, err
 			}
 		}
-		if merged.Tree, err = q.tickCommitted(merged.Tree, c); err != nil {
+		if merged.Tree, err = q.markInMerge(ctx, merged.Tree, ch.tip, c); err != nil {
 			return nil, err
 		}
-		if merged.Tree, err = q.markBoard(ctx, merged.Tree, ch.tip, c); err != nil {
-			return nil, err
-		}
-		if ch.tip, err = repo.Commit(ctx, merged.Tree, mergeMessage(c), ch.tip, c.Tip); err != nil {
+		if ch.tip, err = repo.Commit(ctx, merged.Tree, commitmsg.Of(c).Merge(), ch.tip, c.Tip); err != nil {
 			return nil, err
 		}
 		ch.fates[c.ID] = fate{landed: true, merge: ch.tip}
@@ -71,19 +69,19 @@ func (q *queue) merge(ctx context.Context, batch []*record.Change) (*chain, erro
 }
 
 // blockedByParent holds a change to landing with or after the very heads that it was built on.
-func (q *queue) blockedByParent(c *record.Change, ch *chain) (*fate, error) {
+func (q *queue) blockedByParent(c *change.Change, ch *chain) (*fate, error) {
 	for _, id := range slices.Sorted(maps.Keys(c.Parents)) {
 		parent, err := q.project.Store.Get(id)
 		switch {
 		case err != nil:
 			return nil, err
-		case parent == nil || parent.Head != c.Parents[id] || parent.State == record.Rejected:
+		case parent == nil || parent.Head() != c.Parents[id] || parent.State == change.Rejected:
 			return new(returned("parent_changed", fmt.Sprintf("it builds on %s, which changed", id))), nil
-		case parent.State == record.Landed && parent.Target != q.branch && !q.view.Files.Exists(proof.Path(id)):
+		case parent.State == change.Landed && parent.Target != q.branch && !q.view.Files.Exists(proof.Path(id)):
 			why := fmt.Sprintf("it builds on %s, which landed on %s and not on %s", id, parent.Target, q.branch)
 			fix := fmt.Sprintf("merge %s into %s, or: sluice land --base-branch %[1]s %[3]s", parent.Target, q.branch, c.ID)
 			return new(refused("parent_elsewhere", why, fix)), nil
-		case parent.State != record.Landed && !q.fates[id].landed && !ch.fates[id].landed && !q.view.Merged(parent):
+		case parent.State != change.Landed && !q.fates[id].landed && !ch.fates[id].landed && !q.view.Merged(parent):
 			return new(refused("parent_first", fmt.Sprintf("it builds on %s, which has not landed", id), "land "+id+" with it or before it")), nil
 		}
 	}
@@ -92,7 +90,7 @@ func (q *queue) blockedByParent(c *record.Change, ch *chain) (*fate, error) {
 
 // uprooted returns the fate of a change whose merge would bring back its parents' commits. Their work may be on
 // the branch all the same, after a squash or a rebase.
-func (q *queue) uprooted(ctx context.Context, c *record.Change, onto git.ID) (*fate, error) {
+func (q *queue) uprooted(ctx context.Context, c *change.Change, onto git.ID) (*fate, error) {
 	stands, err := q.project.StandsOn(ctx, c, onto, c.Main) // screen has found Main on the branch
 	if stands || err != nil {
 		return nil, err
@@ -102,19 +100,19 @@ func (q *queue) uprooted(ctx context.Context, c *record.Change, onto git.ID) (*f
 
 // markRows writes the matrix with the rows of a change and of all that was merged before it. No change may
 // touch the matrix, so main's is the one to start from.
-func (q *queue) markRows(tree git.ID, ch *chain, c *record.Change) (git.ID, error) {
+func (q *queue) markRows(tree git.ID, ch *chain, c *change.Change) (git.ID, error) {
 	loaded := q.view.Spec()
 	if loaded.Matrix == nil {
 		return tree, nil
 	}
-	var delivered []*record.Change
+	var delivered []*change.Change
 	if ch.rows == nil {
 		ch.rows = loaded.Matrix.Marker()
-		delivered = slices.DeleteFunc(slices.Clone(q.candidates), func(earlier *record.Change) bool { return !q.fates[earlier.ID].landed })
+		delivered = slices.DeleteFunc(slices.Clone(q.candidates), func(earlier *change.Change) bool { return !q.fates[earlier.ID].landed })
 	}
 	for _, c := range append(delivered, c) {
-		for id := range c.Requirements() {
-			ch.rows.Mark(spec.Delivery{Requirement: loaded.Get(id), Code: c.Gate.Code, Tests: c.Gate.Tests})
+		for id := range c.Delivers {
+			ch.rows.Mark(spec.Delivery{Requirement: loaded.Get(id), Code: c.Gate().Code, Tests: c.Gate().Tests})
 		}
 	}
 	content, err := ch.rows.File()

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"sluice/internal/board"
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -17,7 +18,6 @@ import (
 	"sluice/internal/git"
 	"sluice/internal/project"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 )
 
 const lockPoll = 50 * time.Millisecond
@@ -34,7 +34,7 @@ type queue struct {
 	claims       func() ([]board.Claim, error)
 	ignoreClaims bool
 
-	candidates []*record.Change
+	candidates []*change.Change
 	// tip is the last merge that passed.
 	tip   git.ID
 	fates map[string]fate
@@ -58,7 +58,7 @@ func returned(code, why string) fate {
 	return fate{returned: true, code: code, why: why, fix: "`sluice run` repairs it and proves it again"}
 }
 
-func newQueue(ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*record.Change) (*queue, error) {
+func newQueue(ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*change.Change) (*queue, error) {
 	branch := request.Branch
 	q := &queue{project: p, judge: judge, branch: branch, ignoreClaims: request.IgnoreClaims, fates: map[string]fate{}}
 	q.claims = sync.OnceValues(func() ([]board.Claim, error) { return p.Claims(ctx) })
@@ -94,7 +94,7 @@ func newQueue(ctx context.Context, p *project.Project, judge *gate.Judge, reques
 func (q *queue) run(ctx context.Context) (moved bool, err error) {
 	// Changes that were proved with another --test-cmd are not tested together.
 	for rest := q.candidates; len(rest) > 0; {
-		size := slices.IndexFunc(rest, func(c *record.Change) bool { return c.Options.TestCommand != rest[0].Options.TestCommand })
+		size := slices.IndexFunc(rest, func(c *change.Change) bool { return c.Options.TestCommand != rest[0].Options.TestCommand })
 		if size < 0 {
 			size = len(rest)
 		}
@@ -118,7 +118,7 @@ func (q *queue) run(ctx context.Context) (moved bool, err error) {
 }
 
 // try merges a batch onto the tip and tests it once. If that fails, it tries each half.
-func (q *queue) try(ctx context.Context, batch []*record.Change) error {
+func (q *queue) try(ctx context.Context, batch []*change.Change) error {
 	chain, err := q.merge(ctx, batch)
 	if err != nil {
 		return err
@@ -165,7 +165,7 @@ func (q *queue) try(ctx context.Context, batch []*record.Change) error {
 	}
 	for _, c := range chain.merged {
 		f, own := chain.fates[c.ID], *report
-		own.Code, own.Tests = c.Gate.Code, c.Gate.Tests // and not the whole batch's, for each
+		own.Code, own.Tests = c.Gate().Code, c.Gate().Tests // and not the whole batch's, for each
 		f.report, f.took = &own, time.Since(begun)/time.Duration(len(chain.merged))
 		chain.fates[c.ID] = f
 	}
@@ -173,7 +173,7 @@ func (q *queue) try(ctx context.Context, batch []*record.Change) error {
 	return nil
 }
 
-func (q *queue) tryHalves(ctx context.Context, batch []*record.Change) error {
+func (q *queue) tryHalves(ctx context.Context, batch []*change.Change) error {
 	if err := q.try(ctx, batch[:len(batch)/2]); err != nil {
 		return err
 	}
@@ -186,7 +186,7 @@ func (q *queue) request(chain *chain) gate.Request {
 	request.Target, request.PassedPreCommit = q.branch, true
 	for _, c := range chain.merged {
 		// The hook may have been installed after the change was proved.
-		if !slices.ContainsFunc(c.Gate.Commands, func(ran proof.Command) bool { return ran.Name == gate.HookKey(git.PreCommit) }) {
+		if !slices.ContainsFunc(c.Gate().Commands, func(ran proof.Command) bool { return ran.Name == gate.HookKey(git.PreCommit) }) {
 			request.PassedPreCommit = false
 		}
 		request.Requirements = append(request.Requirements, chain.requirements[c.ID]...)
@@ -197,7 +197,7 @@ func (q *queue) request(chain *chain) gate.Request {
 			// A dependent change may have been allowed to remove what its parent gained.
 			request.MustPass = slices.DeleteFunc(request.MustPass, func(test string) bool { return slices.Contains(waiver.Tests, test) })
 		}
-		request.MustPass = append(request.MustPass, c.Gate.Gained...)
+		request.MustPass = append(request.MustPass, c.Gate().Gained...)
 	}
 	return request
 }

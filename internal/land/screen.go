@@ -4,26 +4,26 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"path/filepath"
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/git"
-	"sluice/internal/proc"
+	"sluice/internal/inbox"
 	"sluice/internal/project"
 	"sluice/internal/record"
 	"sluice/internal/risk"
+	"sluice/internal/source"
 	"sluice/internal/spec"
 )
 
 // screen returns the fate of a change that need not or must not be merged, and nil for a candidate.
-func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
+func (q *queue) screen(ctx context.Context, c *change.Change) (*fate, error) {
 	switch {
-	case c.State == record.Landed || q.view.Merged(c):
+	case c.State == change.Landed || q.view.Merged(c):
 		return &fate{landed: true, merge: c.Merge}, nil
-	case c.State != record.Ready:
-		return new(refused("not_ready", fmt.Sprintf("it is %s, not ready", c.State), c.Choices()[0].Command)), nil
+	case c.State != change.Ready:
+		return new(refused("not_ready", fmt.Sprintf("it is %s, not ready", c.State), inbox.FirstCommand(c))), nil
 	}
 	if edited, err := q.project.Store.Edited(c); errors.Is(err, record.ErrWorkGone) {
 		return new(refused("work_gone", err.Error(), "`sluice run "+c.ID+"` builds it again")), nil
@@ -38,21 +38,8 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 	} else if !held {
 		return new(returned("main_rewritten", q.branch+" no longer holds the commit that it was built on")), nil
 	}
-	for _, id := range slices.Sorted(maps.Keys(c.Requirements())) {
-		if err := q.view.Spec().Faults.Err(); err != nil {
-			return nil, err
-		}
-		switch r := q.view.Spec().Get(id); {
-		case r == nil || r.Deprecated():
-			return new(refused("requirement_gone", "its requirement was removed or deprecated", "sluice reject "+c.ID)), nil
-		case r.Hash() != c.Requirements()[id] && c.Plan != nil:
-			return new(refused("requirement_changed", id+" changed after it was proved", "sluice run "+proc.Quote(c.Plan.Path))), nil
-		case r.Hash() != c.Requirements()[id]:
-			return new(returned("requirement_changed", "its requirement changed after it was proved")), nil
-		}
-	}
-	if c.Plan != nil && c.Approval != nil && q.planReworded(c) {
-		return new(refused("plan_changed", "its plan changed after it was approved", "sluice run "+proc.Quote(c.Plan.Path))), nil
+	if outdated, err := q.screenWording(c); outdated != nil || err != nil {
+		return outdated, err
 	}
 	if found, err := q.project.Unwanted(ctx, c); len(found) > 0 || err != nil {
 		return new(returned("unwanted_content", "it adds "+found.String())), err
@@ -60,12 +47,34 @@ func (q *queue) screen(ctx context.Context, c *record.Change) (*fate, error) {
 	return q.screenPaths(c)
 }
 
-func (q *queue) screenPaths(c *record.Change) (*fate, error) {
-	work, err := q.project.Repo.DiffCommits(c.Base, c.Head)
+// screenWording returns the fate of a change that was built to something that has changed since.
+func (q *queue) screenWording(c *change.Change) (*fate, error) {
+	reworded := false
+	for id, hash := range c.Delivers {
+		if err := q.view.Spec().Faults.Err(); err != nil {
+			return nil, err
+		}
+		r := q.view.Spec().Get(id)
+		if r == nil || r.Deprecated() {
+			return new(refused("requirement_gone", "its requirement was removed or deprecated", "sluice reject "+c.ID)), nil
+		}
+		reworded = reworded || r.Hash() != hash
+	}
+	if obstacle := source.Of(c).Obstacle(q.landing(q.main), c); obstacle != nil {
+		return new(refused(obstacle.Code, obstacle.Why, obstacle.Fix)), nil
+	}
+	if reworded {
+		return new(returned("requirement_changed", "its requirement changed after it was proved")), nil
+	}
+	return nil, nil
+}
+
+func (q *queue) screenPaths(c *change.Change) (*fate, error) {
+	work, err := q.project.Repo.DiffCommits(c.Base(), c.Head())
 	if err != nil {
 		return nil, err
 	}
-	proofs, err := q.project.Repo.DiffCommits(c.Head, c.Tip)
+	proofs, err := q.project.Repo.DiffCommits(c.Head(), c.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +88,7 @@ func (q *queue) screenPaths(c *record.Change) (*fate, error) {
 	if held, err := q.claimed(c, touched); held != nil || err != nil {
 		return held, err
 	}
-	if len(c.Requirements()) > 0 && q.view.Spec().Matrix != nil {
+	if len(c.Delivers) > 0 && q.view.Spec().Matrix != nil {
 		files, err := q.project.Repo.Files(q.main, q.project.Dir)
 		if err != nil {
 			return nil, err
@@ -93,9 +102,14 @@ func (q *queue) screenPaths(c *record.Change) (*fate, error) {
 	return nil, nil
 }
 
-// planReworded reports whether a plan says something else now. One that is gone says nothing else.
-func (q *queue) planReworded(c *record.Change) bool {
-	folder, name := q.project.PlanOnDisk(c.Plan.Path)
-	items, _ := q.project.Select(q.view, project.Selection{Plan: filepath.Join(string(folder), name)}, q.settings, nil)
-	return items[0].Order.Plan != nil && items[0].Order.Hash != c.Hash
+// claimed returns the fate of a change that touches what somebody has claimed on the board.
+func (q *queue) claimed(c *change.Change, touched []string) (*fate, error) {
+	if q.ignoreClaims || c.Options.IgnoreClaims {
+		return nil, nil
+	}
+	claims, err := q.claims()
+	if why := project.InTheWay(claims, c.Objective, touched); why != "" {
+		return new(refused("claimed", why, "land it once that claim is released, or now with --ignore-claims")), err
+	}
+	return nil, err
 }

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/term"
 
+	"sluice/internal/change"
 	"sluice/internal/deliver"
 	"sluice/internal/finding"
-	"sluice/internal/record"
 )
 
 // View is a deliver.Observer that writes to one stream.
@@ -76,7 +76,7 @@ func (v *View) Progress(p deliver.Progress) {
 	}
 	// News of another task does not end this one's step.
 	if p.Task != "" && p.Action == "" && r.Action != "" && p.State == r.State && p.Attempt <= r.Attempt && p.Reason == r.why {
-		p.Action, p.Seat, p.Queued, p.Attempt = r.Action, r.Seat, r.Queued, r.Attempt
+		p.Action, p.Angle, p.Queued, p.Attempt = r.Action, r.Angle, r.Queued, r.Attempt
 	}
 	r.Progress = p
 	if r.since.IsZero() && p.Action != "" && !p.Queued {
@@ -98,19 +98,19 @@ func (r *row) news(steps bool) string {
 	switch {
 	case r.Action != "" && (r.Queued || !steps):
 		return ""
-	case r.Action == record.Build:
+	case r.Action == change.Build:
 		return fmt.Sprintf("build, attempt %d", r.Attempt)
-	case r.Seat != "" && r.Seat != record.General:
-		return fmt.Sprintf("%s, %s", r.Action, r.Seat)
+	case r.Angle != "" && r.Angle != change.General:
+		return fmt.Sprintf("%s, %s", r.Action, r.Angle)
 	case r.Action != "":
 		return string(r.Action)
-	case r.State == record.Building && newReason:
+	case r.State == change.Building && newReason:
 		return "sent back: " + r.Reason
 	case !steps || r.since.IsZero() && !newReason:
 		return ""
-	case r.State == record.Ready && r.Task != "":
+	case r.State == change.Ready && r.Task != "":
 		return "integrated"
-	case r.State == record.Ready:
+	case r.State == change.Ready:
 		return "ready"
 	case newReason:
 		return string(r.State) + ": " + r.Reason

@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"sluice/internal/change"
 	"sluice/internal/deliver"
 	"sluice/internal/finding"
-	"sluice/internal/record"
 )
 
 func TestOnlyTheViewsOwnEscapesAreWritten(t *testing.T) {
@@ -14,8 +14,8 @@ func TestOnlyTheViewsOwnEscapesAreWritten(t *testing.T) {
 	var out strings.Builder
 	v := New(&out, finding.Finding.Error)
 	v.size = func() (int, int) { return 200, 24 }
-	v.Progress(deliver.Progress{ID: "plan", Task: hostile, Title: hostile, State: record.Building})
-	v.Progress(deliver.Progress{ID: "plan", Task: hostile, Title: hostile, State: record.Building, Reason: hostile})
+	v.Progress(deliver.Progress{ID: "plan", Task: hostile, Title: hostile, State: change.Building})
+	v.Progress(deliver.Progress{ID: "plan", Task: hostile, Title: hostile, State: change.Building, Reason: hostile})
 	v.Notice(finding.Warn("code", hostile, ""))
 	v.draw()
 

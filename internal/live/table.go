@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
-	"sluice/internal/record"
 )
 
 func (v *View) animate() {
@@ -43,14 +43,14 @@ func (v *View) erase() string {
 	return fmt.Sprintf("\r\x1b[%dA\x1b[J", lines)
 }
 
-func (r *row) working() bool { return r.State == record.Building && !r.since.IsZero() }
+func (r *row) working() bool { return r.State == change.Building && !r.since.IsZero() }
 
 // urgency orders the rows of a table that does not fit.
 func (r *row) urgency() int {
 	if r.working() {
 		return 0
 	}
-	return 1 + slices.Index([]record.State{record.Waiting, record.Parked, record.Building, record.Draft, record.Ready, record.Landed, record.Rejected}, r.State)
+	return 1 + slices.Index([]change.State{change.Waiting, change.Parked, change.Building, change.Draft, change.Ready, change.Landed, change.Rejected}, r.State)
 }
 
 func (v *View) table(width, height int) []string {
@@ -73,10 +73,10 @@ func (v *View) table(width, height int) []string {
 	}
 	for _, r := range rows {
 		step, attempt, took, cost := cmp.Or(string(r.Action), string(r.State)), "", "", ""
-		if r.Queued || r.State == record.Draft && r.Reason == "" {
+		if r.Queued || r.State == change.Draft && r.Reason == "" {
 			step = "queued"
 		}
-		if r.Task != "" && r.State == record.Ready {
+		if r.Task != "" && r.State == change.Ready {
 			step = "done"
 		}
 		if r.Attempt > 0 {
@@ -103,14 +103,14 @@ func (v *View) totals() string {
 	if len(v.rows) == 0 {
 		return clock(time.Since(v.begun)) + " · trying the test command"
 	}
-	var usage record.Usage
+	var usage change.Usage
 	ready, changes := 0, 0
 	for _, r := range v.rows {
 		if r.Task != "" {
 			continue
 		}
 		changes++
-		if usage.Add(r.Usage); r.State == record.Ready {
+		if usage.Add(r.Usage); r.State == change.Ready {
 			ready++
 		}
 	}

@@ -16,8 +16,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"sluice/internal/background"
 	"sluice/internal/cli"
-	"sluice/internal/deliver"
 	"sluice/internal/finding"
 	"sluice/internal/gittest"
 	"sluice/internal/query"
@@ -112,7 +112,7 @@ type answer struct {
 	}
 	Requirements []struct{ ID, Requirement string }
 	SpecMd       string
-	Runs         []deliver.Background
+	Runs         []background.Run
 	Results      []query.Result
 
 	text    string

@@ -4,13 +4,14 @@ import (
 	"context"
 	"os"
 
+	"sluice/internal/background"
+	"sluice/internal/change"
+	"sluice/internal/check"
 	"sluice/internal/config"
-	"sluice/internal/deliver"
 	"sluice/internal/finding"
-	"sluice/internal/project"
 	"sluice/internal/proof"
 	"sluice/internal/query"
-	"sluice/internal/record"
+	"sluice/internal/source"
 )
 
 func (s server) addDeliveryTools() {
@@ -29,7 +30,7 @@ func (s server) addDeliveryTools() {
 		inbox, "inbox")
 	add(s, runsTests,
 		"Run the proof on the files as they are, against the main branch. It runs the project's tests, "+
-			"and records nothing.", check, "check")
+			"and records nothing.", checkWork, "check")
 	add(s, runsAgents,
 		"Have agents build and prove committed requirements or board tasks, which costs money. Returns at once; "+
 			"follow it with status. Nothing lands.", run, "run")
@@ -46,7 +47,7 @@ type planInput struct {
 }
 
 func plan(ctx context.Context, c *call, in planInput) (shown *query.Plan, err error) {
-	shown, c.findings, err = query.ShowPlan(ctx, c.project, project.Selection{IDs: in.IDs}, record.Options{}, false)
+	shown, c.findings, err = query.ShowPlan(ctx, c.project, source.Selection{IDs: in.IDs}, change.Options{}, false)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +68,7 @@ func planFile(_ context.Context, c *call, in planFileInput) (shown *query.PlanFi
 	if err != nil {
 		return nil, err
 	}
-	shown, c.findings, err = query.ShowPlanFile(c.project, project.Selection{Plan: file}, record.Options{})
+	shown, c.findings, err = query.ShowPlanFile(c.project, source.Selection{Plan: file}, change.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +90,7 @@ type briefing struct {
 }
 
 func prompt(ctx context.Context, c *call, in promptInput) (_ *briefing, err error) {
-	selection, task, out := project.Selection{IDs: []string{in.ID}}, "", &briefing{}
+	selection, task, out := source.Selection{IDs: []string{in.ID}}, "", &briefing{}
 	if in.Plan != "" {
 		selection.IDs, task = nil, in.ID
 		selection.Plan, err = c.project.PlanInside(in.Plan)
@@ -105,12 +106,12 @@ func prompt(ctx context.Context, c *call, in promptInput) (_ *briefing, err erro
 
 type standing struct {
 	query.Status
-	Runs []deliver.Background `json:"runs"`
+	Runs []background.Run `json:"runs"`
 }
 
 func status(_ context.Context, c *call, in listInput) (*standing, error) {
 	// The runs are read first, so that one that has ended comes with its final results.
-	runs := deliver.Started(c.project)
+	runs := background.Started(c.project)
 	shown, found, err := query.ShowStatus(c.project)
 	if err != nil {
 		return nil, err
@@ -150,8 +151,8 @@ type checked struct {
 	Gate *proof.Report `json:"gate"`
 }
 
-func check(ctx context.Context, c *call, in checkInput) (*checked, error) {
-	report, notes, err := deliver.Check(ctx, c.project, deliver.CheckRequest{ID: in.ID, Task: os.Getenv("SLUICE_TASK")})
+func checkWork(ctx context.Context, c *call, in checkInput) (*checked, error) {
+	report, notes, err := check.Run(ctx, c.project, check.Request{ID: in.ID, Task: os.Getenv("SLUICE_TASK")})
 	c.findings = notes
 	if err != nil {
 		return nil, err
@@ -175,11 +176,11 @@ type runInput struct {
 }
 
 type started struct {
-	Run *deliver.Background `json:"run,omitempty"`
+	Run *background.Run `json:"run,omitempty"`
 }
 
 func run(ctx context.Context, c *call, in runInput) (*started, error) {
-	background, notices, err := deliver.Start(ctx, c.project, in.IDs)
+	background, notices, err := background.Start(ctx, c.project, in.IDs)
 	c.findings = notices
 	return &started{background}, err
 }

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"sluice/internal/board"
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 )
 
 // Claims returns the claims of people and their agents, on this board and in all other places.
@@ -37,7 +37,7 @@ func (p *Project) Claims(ctx context.Context) ([]board.Claim, error) {
 }
 
 // InTheWay returns why some claim keeps a change from files of the repository, or "".
-func InTheWay(claims []board.Claim, c record.Order, files []string) string {
+func InTheWay(claims []board.Claim, c change.Objective, files []string) string {
 	for _, claim := range claims {
 		if c.BoardTask != "" && strings.EqualFold(claim.Task, c.BoardTask) {
 			return "its task is claimed: " + claim.String()
@@ -50,7 +50,7 @@ func InTheWay(claims []board.Claim, c record.Order, files []string) string {
 }
 
 // KeptBack is InTheWay for work that has not started, by the paths that it plans or names.
-func (p *Project) KeptBack(claims []board.Claim, order record.Order) string {
+func (p *Project) KeptBack(claims []board.Claim, order change.Objective) string {
 	if len(claims) == 0 {
 		return ""
 	}
@@ -63,7 +63,7 @@ func (p *Project) KeptBack(claims []board.Claim, order record.Order) string {
 
 // Underway is a change of Sluice that has started and has not landed.
 type Underway struct {
-	*record.Change
+	*change.Change
 	Claim board.Claim
 }
 
@@ -76,7 +76,7 @@ func (p *Project) Underway() ([]Underway, error) {
 	changes, err := p.Store.All()
 	var underway []Underway
 	for _, c := range changes {
-		if !c.Open() || c.State == record.Draft {
+		if !c.Open() || c.State == change.Draft {
 			continue
 		}
 		if main, _ := p.Repo.Tip(c.Target); main != "" { // without its branch, it cannot have been merged
@@ -89,8 +89,8 @@ func (p *Project) Underway() ([]Underway, error) {
 			scope = append(scope, path.Join(c.Project, file))
 		}
 		for _, t := range c.Tasks {
-			if work := c.WorkOf(t); work != nil && work.Head != work.Base {
-				deltas, _ := p.Repo.DiffCommits(work.Base, work.Head) // its commits may have been pruned
+			if t.HasCommits() {
+				deltas, _ := p.Repo.DiffCommits(t.Base, t.Head) // its commits may have been pruned
 				for _, delta := range deltas {
 					if !strings.Contains(delta.Path, proof.Dir) {
 						scope = append(scope, delta.Path)
@@ -100,7 +100,7 @@ func (p *Project) Underway() ([]Underway, error) {
 		}
 		slices.Sort(scope)
 		underway = append(underway, Underway{c, board.Claim{
-			Task: cmp.Or(c.BoardTask, c.ID), Title: c.Title, Agent: record.AgentName, Scope: slices.Compact(scope),
+			Task: cmp.Or(c.BoardTask, c.ID), Title: c.Title, Agent: board.SluiceAgent, Scope: slices.Compact(scope),
 			Updated: c.Updated.Local().Format(time.DateOnly), Where: "on " + c.Branch(),
 		}})
 	}

@@ -5,19 +5,19 @@ import (
 	"fmt"
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/git"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/unwanted"
 )
 
 // StandsOn reports whether a merge of a change into these histories would bring no commit but the change's own.
 // It would bring others after a person has amended, rebased, squashed or reset away what the change was built on.
-func (p *Project) StandsOn(ctx context.Context, c *record.Change, histories ...git.ID) (bool, error) {
-	if slices.Contains(histories, c.Base) {
+func (p *Project) StandsOn(ctx context.Context, c *change.Change, histories ...git.ID) (bool, error) {
+	if slices.Contains(histories, c.Base()) {
 		return true, nil
 	}
-	lacking, err := p.Repo.OnlyIn(ctx, c.Base, histories...)
+	lacking, err := p.Repo.OnlyIn(ctx, c.Base(), histories...)
 	if err != nil {
 		return false, fmt.Errorf("compare the base of %s with its branch: %w", c.ID, err)
 	}
@@ -28,7 +28,7 @@ func (p *Project) StandsOn(ctx context.Context, c *record.Change, histories ...g
 }
 
 // StandsOnTarget is StandsOn for the tip of a change's target, and the parents that have yet to land there.
-func (p *Project) StandsOnTarget(ctx context.Context, c *record.Change, tip git.ID) (bool, error) {
+func (p *Project) StandsOnTarget(ctx context.Context, c *change.Change, tip git.ID) (bool, error) {
 	if c.Main == tip && len(c.Parents) == 0 {
 		return true, nil
 	}
@@ -58,10 +58,10 @@ func (p *Project) StandsOnTarget(ctx context.Context, c *record.Change, tip git.
 
 // Unwanted returns the secrets and stray files in a proved change. Its gate saw none, but Sluice may know of more
 // secrets by now.
-func (p *Project) Unwanted(ctx context.Context, c *record.Change) (proof.Refusals, error) {
-	scan := unwanted.Scan{Repo: p.Repo, Base: c.Base, Admitted: c.Admitted}
-	if c.AttemptBase == c.Base {
-		return scan.Find(ctx, c.Head)
+func (p *Project) Unwanted(ctx context.Context, c *change.Change) (proof.Refusals, error) {
+	scan := unwanted.Scan{Repo: p.Repo, Base: c.Base(), Admitted: c.Admitted}
+	if !c.Closing().KeepsCommits() {
+		return scan.Find(ctx, c.Head())
 	}
-	return scan.FindInHistory(ctx, c.Head)
+	return scan.FindInHistory(ctx, c.Head())
 }

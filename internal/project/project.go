@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -108,7 +109,7 @@ func (p *Project) Close() {
 func (p *Project) NeedRepo() error { return p.noRepo }
 
 // Changes returns the recorded changes; none outside a repository.
-func (p *Project) Changes() ([]*record.Change, error) {
+func (p *Project) Changes() ([]*change.Change, error) {
 	if p.Store == nil {
 		return nil, nil
 	}

@@ -94,3 +94,6 @@ func (v *View) ProofFaults() finding.List {
 	}
 	return faults
 }
+
+// ProofFiles returns the paths of all proofs.
+func (v *View) ProofFiles() ([]string, error) { return v.proved() }

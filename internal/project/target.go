@@ -5,9 +5,9 @@ import (
 	"context"
 	"fmt"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/git"
-	"sluice/internal/record"
 )
 
 // Target is the branch that changes start from and land on.
@@ -47,7 +47,7 @@ func (p *Project) defaultTarget(ctx context.Context) (string, error) {
 	if branch == "" {
 		return "", finding.Usage("detached_head", "no branch is checked out", "switch to your main branch, or pass --base-branch NAME")
 	}
-	id := record.IDOfBranch(branch)
+	id := change.IDOfBranch(branch)
 	if id == branch {
 		return branch, nil
 	}

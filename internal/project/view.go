@@ -10,13 +10,14 @@ import (
 	"sync"
 
 	"sluice/internal/board"
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/risk"
+	"sluice/internal/shell"
 	"sluice/internal/spec"
 )
 
@@ -142,18 +143,18 @@ func (v *View) TestFiles(suite config.Suite) []string {
 
 // Merged reports whether the files hold the proof of a ready change, as they do after a plain
 // `git merge` or a pull request.
-func (v *View) Merged(c *record.Change) bool {
-	if c.State != record.Ready {
+func (v *View) Merged(c *change.Change) bool {
+	if c.State != change.Ready {
 		return false
 	}
 	p, err := proof.Read(v.Files, c.ID)
-	return err == nil && p.Commit == c.Head
+	return err == nil && p.Commit == c.Head()
 }
 
 // RequirementsOf returns the requirements that a change delivers, by id.
-func (v *View) RequirementsOf(c *record.Change) ([]*spec.Requirement, error) {
+func (v *View) RequirementsOf(c *change.Change) ([]*spec.Requirement, error) {
 	var found []*spec.Requirement
-	for _, id := range slices.Sorted(maps.Keys(c.Requirements())) {
+	for _, id := range slices.Sorted(maps.Keys(c.Delivers)) {
 		r := v.Spec().Get(id)
 		if r == nil {
 			return nil, finding.New("requirement_gone", fmt.Sprintf("%s delivers %s, which is no requirement any more", c.ID, id), "sluice reject "+c.ID)
@@ -161,4 +162,20 @@ func (v *View) RequirementsOf(c *record.Change) ([]*spec.Requirement, error) {
 		found = append(found, r)
 	}
 	return found, nil
+}
+
+// Unknown is the error for an id that names nothing.
+func (v *View) Unknown(id string) error {
+	fix := "`sluice req list` lists the requirements"
+	if closest := finding.Closest(id, v.Spec().IDs()); closest != "" {
+		fix = fmt.Sprintf("did you mean %s? %s", closest, fix)
+	}
+	if board.ValidID(id) {
+		return finding.Usage("unknown_task", fmt.Sprintf("the board has no task %q", id),
+			"a run reads the last commit, so commit "+board.TodoFile+" first")
+	}
+	if strings.Contains(id, " ") {
+		fix = "to deliver a text, use --ask " + shell.Quote(id)
+	}
+	return finding.Usage("unknown_requirement", fmt.Sprintf("there is no requirement %q", id), fix)
 }

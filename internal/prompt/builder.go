@@ -10,7 +10,6 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/proc"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
@@ -27,63 +26,76 @@ type builderData struct {
 	// Board is what bears on the task there, if HasBoard.
 	Board    string
 	HasBoard bool
-	// Sealed says that a tester has written tests.
-	Sealed               bool
+	// HasTesterFiles says that a tester has written tests.
+	HasTesterFiles       bool
 	NeedsGain, TestsOnly bool
 	Commands             []string
 	TestPaths, Protected string
+	// HasMatrix and LastID are for a planner who drafts requirements.
+	HasMatrix bool
+	LastID    string
 }
 
 // Builder returns the prompt for the task's next attempt.
-func Builder(s Subject) (string, error) {
+func Builder(s Subject) (Prompt, error) {
 	b, err := s.brief()
 	if err != nil {
-		return "", err
+		return Prompt{}, err
 	}
+	c, t := s.Change, s.Task
 	data := builderData{
-		brief: b, Failure: finding.Head(s.Task.Failure, maxFailure), NeedsGain: b.Type.AddsBehaviour(), TestsOnly: b.Type == spec.Test,
-		Commands: slices.Clone(s.Task.Verify), Protected: strings.Join(s.Settings.Protect.Paths, ", "),
+		brief: b, Failure: finding.Head(t.Feedback.String(), maxFailure), Guidance: t.Guidance,
+		NeedsGain: b.Type.AddsBehaviour(), TestsOnly: b.Type == spec.Test, HasTesterFiles: len(c.TesterFiles) > 0,
+		OneOfSeveral: !c.IsClosing(t) && len(c.AgentTasks()) > 1,
+		Commands:     s.commands(b), Protected: strings.Join(s.Settings.Protect.Paths, ", "),
+		HasBoard: s.View.Top.Exists(board.Dir),
 	}
-	if s.Change.Origin == record.FromGoal {
-		return proposal(s, data)
+	if data.Prefix, err = s.View.Prefix(s.Settings); err != nil {
+		return Prompt{}, err
 	}
-	if s.Change.Origin == record.FromSpike && s.Task != s.Change.Closing() {
-		data.Guidance = s.Task.Brief
-		return render("spike.md", data)
-	}
-	data.Sealed = len(s.Change.Sealed) > 0
-	data.Guidance, data.OneOfSeveral = s.Task.Guidance, s.Task != s.Change.Closing() && s.Change.BuiltTasks() > 1
-	if data.OfPlan {
+	if b.OfPlan {
 		data.Protected = "the plan"
-		if s.Task == s.Change.Closing() {
-			data.Commands = slices.Clone(s.Change.Plan.Verify)
-		}
 	}
-	for _, upstream := range s.Change.Upstream(s.Task) {
+	if data.HasBoard {
+		data.Board = s.boardContext(b)
+	}
+	for _, upstream := range c.Upstream(t) {
 		if upstream.Notes != "" {
 			data.Upstream = append(data.Upstream, upstream.Notes)
 		}
 	}
-	if data.Prefix, err = s.View.Prefix(s.Settings); err != nil {
-		return "", err
-	}
-	if data.HasBoard = s.View.Top.Exists(board.Dir); data.HasBoard {
-		data.Board = s.boardContext(b)
-	}
-	var paths []string
+	var testPaths []string
 	for _, suite := range s.Settings.AllSuites() {
-		data.Commands, paths = append(data.Commands, s.readable(suite.Run)), append(paths, suite.Paths...)
+		testPaths = append(testPaths, suite.Paths...)
 	}
-	for _, check := range s.Settings.AllChecks(s.Task == s.Change.Closing()) {
-		if !config.PerTask(check.Command) || s.Change.Origin == record.FromRequirement {
-			data.Commands = append(data.Commands, s.readable(check.Command))
+	data.TestPaths = strings.Join(testPaths, ", ")
+	method := c.MethodOf(t)
+	if method.ByPlanner {
+		data.HasMatrix = s.View.Spec().Matrix != nil
+		data.LastID = slices.Max(append(s.View.Spec().IDs(), ""))
+	}
+	if c.TestsOwed {
+		return render("tester", data, b.Files)
+	}
+	return render(cmp.Or(method.Prompt, "builder"), data, b.Files)
+}
+
+// commands returns what the task's gate will run, as the builder can run it.
+func (s Subject) commands(b brief) []string {
+	closing := s.Change.IsClosing(s.Task)
+	commands := slices.Clone(s.Task.Verify)
+	if closing {
+		commands = slices.Clone(s.Change.Verify)
+	}
+	for _, suite := range s.Settings.AllSuites() {
+		commands = append(commands, runnable(suite.Run, b.Requirement))
+	}
+	for _, check := range s.Settings.AllChecks(closing) {
+		if !config.PerTask(check.Command) || b.Requirement != nil {
+			commands = append(commands, runnable(check.Command, b.Requirement))
 		}
 	}
-	data.TestPaths = strings.Join(paths, ", ")
-	if s.Change.TestsFirst {
-		return render("tester.md", data)
-	}
-	return render("builder.md", data)
+	return commands
 }
 
 func (s Subject) boardContext(b brief) string {
@@ -104,14 +116,15 @@ func (s Subject) boardContext(b brief) string {
 	return finding.Head(context.Markdown(), most)
 }
 
-// readable fills a command's placeholders, so that the builder can run it.
-func (s Subject) readable(command string) string {
+// runnable fills a command's placeholders. The requirement may be nil.
+func runnable(command string, r *spec.Requirement) string {
 	var id, scenarios, features string
-	if s.Change.Origin == record.FromRequirement {
-		r := s.View.Spec().Get(s.Change.ID)
+	if r != nil {
 		id, scenarios, features = r.ID, quoteAll(r.ScenarioIDs()), quoteAll(r.FeatureFiles())
 	}
-	return strings.NewReplacer("{report}", "$TMPDIR/report", "{req}", id, "{scenario}", scenarios, "{feature_file}", features).Replace(command)
+	return strings.NewReplacer(
+		"{report}", "$TMPDIR/report", "{req}", id, "{scenario}", scenarios, "{feature_file}", features,
+	).Replace(command)
 }
 
 func quoteAll(words []string) string {

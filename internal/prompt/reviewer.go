@@ -3,22 +3,30 @@ package prompt
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 )
 
 // MaxPatch is how much of a diff a reviewer's prompt holds.
 const MaxPatch = 60_000
 
-// FixFile is where a second look finds the fix alone.
-const FixFile = ".sluice/job/fix.diff"
+// Where a reviewer finds the files that go with its prompt.
+const (
+	packageFile = ".sluice/job/review-package.diff"
+	reportFile  = ".sluice/job/report.md"
+	// fixFile is for a second look, and holds the fix alone.
+	fixFile = ".sluice/job/fix.diff"
+)
 
 // Diffs are the differences that a reviewer reads.
 type Diffs struct {
-	// Patch is the whole, from the recorded base. Fix is what came after the seat's objections.
+	// Overview lists the commits and the files.
+	Overview string
+	// Patch is the whole, from the recorded base. Fix is what came after this reviewer's objections.
 	Patch, Fix string
 	// TestPatch shows the edited tests at length, beside the waivers.
 	TestPatch string
@@ -32,62 +40,62 @@ type waiverData struct {
 type reviewerData struct {
 	brief
 	Diffs
-	Seat                             record.Seat
+	Angle                            change.Angle
 	Gained, Report, Objections       string
 	Criteria                         string
 	PackageFile, FixFile, ReportFile string
 	BuildOnly                        bool
 	Sensitive                        []risk.Sensitive
 	Waivers                          []waiverData
-	Remarks                          []record.Remark
+	Remarks                          []change.Remark
 }
 
-// Reviewer returns the prompt and the files for one seat's review of a head that passed its gate.
-func Reviewer(s Subject, seat record.Seat, diffs Diffs) (string, map[string]string, error) {
+// Reviewer returns the prompt for one review of a head that passed its gate.
+func Reviewer(s Subject, angle change.Angle, diffs Diffs) (Prompt, error) {
 	b, err := s.brief()
 	if err != nil {
-		return "", nil, err
+		return Prompt{}, err
 	}
-	c, gate, files := s.Change, s.Change.WorkOf(s.Task).Gate, s.Files()
-	files[PackageFile] = diffs.Patch
+	c, gate := s.Change, s.Task.Gate
+	files := map[string]string{packageFile: diffs.Overview + "\n## Diff\n" + diffs.Patch + "\n"}
+	maps.Copy(files, b.Files)
 	data := reviewerData{
-		brief: b, Seat: seat, Gained: finding.Line(finding.Some(gate.Gained, 30), 3000), BuildOnly: gate.BuildOnly, Sensitive: gate.Sensitive,
-		Report: s.Task.Report, PackageFile: PackageFile, Diffs: Diffs{TestPatch: finding.Head(diffs.TestPatch, MaxPatch)},
+		brief: b, Angle: angle, Report: s.Task.Report, PackageFile: packageFile,
+		Gained: finding.Line(finding.Some(gate.Gained, 30), 3000), BuildOnly: gate.BuildOnly, Sensitive: gate.Sensitive,
+		Diffs: Diffs{TestPatch: finding.Head(diffs.TestPatch, MaxPatch)},
 	}
-	if earlier := s.Task.Seats[seat]; earlier != nil {
-		data.Objections, data.FixFile, files[FixFile] = cmp.Or(earlier.Text, "(none were given)"), FixFile, diffs.Fix
+	if earlier := s.Task.Reviews[angle]; earlier != nil {
+		data.Objections = cmp.Or(earlier.Text, "(none were given)")
+		data.FixFile, files[fixFile] = fixFile, diffs.Fix
 	}
-	if c.Plan == nil {
+	if b.OfPlan {
+		data.Report = concerns(s)
+		data.ReportFile, files[reportFile] = reportFile, reports(s)
+	} else if len(diffs.Patch) < MaxPatch {
 		// One change's diff is usually short, and reading it here saves the reviewer a turn.
-		if _, patch, _ := strings.Cut(diffs.Patch, "\n## Diff\n"); len(patch) <= MaxPatch {
-			data.Patch = strings.TrimSpace(patch)
-		}
-	} else {
-		data.ReportFile, data.Report, files[ReportFile] = ReportFile, concerns(s), reports(s)
+		data.Patch = strings.TrimSpace(diffs.Patch)
 	}
-	if s.Task == c.Closing() && c.Plan != nil {
-		if data.Objections == "" && seat != record.QA {
-			data.Remarks = c.Remarks
-		}
-		if seat == record.QA || seat == record.General {
-			data.Criteria = c.Plan.Criteria
-		}
+	if b.OfPlan && c.IsClosing(s.Task) && data.Objections == "" && angle != change.QA {
+		data.Remarks = c.Remarks
+	}
+	if c.IsClosing(s.Task) && (angle == change.QA || angle == change.General) {
+		data.Criteria = c.Criteria
 	}
 	for _, w := range gate.Waivers {
 		if w.GrantedBy == "" {
-			data.Waivers = append(data.Waivers, waiverData{w.Name, w.Reason, finding.Line(finding.Some(w.Tests, 20), 2000), !c.ReviewerMayGrant(w)})
+			covers := finding.Line(finding.Some(w.Tests, 20), 2000)
+			data.Waivers = append(data.Waivers, waiverData{w.Name, w.Reason, covers, !c.ReviewerMayGrant(w)})
 		}
 	}
-	text, err := render("reviewer.md", data)
-	return text, files, err
+	return render("reviewer", data, files)
 }
 
 // reviewed returns the tasks whose work a review covers.
-func reviewed(s Subject) []*record.Task {
+func reviewed(s Subject) []*change.Task {
 	if s.Task == s.Change.Closing() {
 		return s.Change.Tasks
 	}
-	return []*record.Task{s.Task}
+	return []*change.Task{s.Task}
 }
 
 func reports(s Subject) string {
@@ -105,7 +113,7 @@ func reports(s Subject) string {
 func concerns(s Subject) string {
 	var all []string
 	for _, t := range reviewed(s) {
-		if t.Concerned && (t == s.Task || t.Work.Review == nil) {
+		if t.Concerned && (t == s.Task || t.Review == nil) {
 			all = append(all, t.Report)
 		}
 	}

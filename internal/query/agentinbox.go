@@ -3,6 +3,7 @@ package query
 import (
 	"context"
 
+	"sluice/internal/inbox"
 	"sluice/internal/project"
 )
 
@@ -14,8 +15,8 @@ func InboxForAgent(ctx context.Context, p *project.Project, id string) ([]InboxI
 		if err != nil {
 			return nil, err
 		}
-		if c.Gate != nil && c.Gate.RemovePrivate() {
-			items[i].Text = c.InboxText()
+		if c.Gate() != nil && c.Gate().RemovePrivate() {
+			items[i].Text = inbox.Text(c)
 		}
 	}
 	return items, err

@@ -4,14 +4,14 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/git"
+	"sluice/internal/inbox"
 	"sluice/internal/project"
 	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/spec"
 )
 
@@ -21,11 +21,11 @@ func Morning(p *project.Project) ([]Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	var waiting, ready []*record.Change
+	var waiting, ready []*change.Change
 	for _, c := range r.changes {
-		if needsPerson(c) {
+		if inbox.NeedsPerson(c) {
 			waiting = append(waiting, c)
-		} else if c.State == record.Ready {
+		} else if c.State == change.Ready {
 			ready = append(ready, c)
 		}
 	}
@@ -37,7 +37,7 @@ type Evidence struct {
 	Result
 	// Head is the commit that this is about.
 	Head  git.ID        `json:"head"`
-	Needs []record.Hold `json:"needs"`
+	Needs []change.Hold `json:"needs"`
 	// LandsAfter names the changes that it is built on, and that have not landed.
 	LandsAfter []string       `json:"landsAfter"`
 	Asked      []Wording      `json:"asked"`
@@ -47,7 +47,7 @@ type Evidence struct {
 	Waivers    []proof.Waiver `json:"waivers"`
 	// Exceptions holds what it tells security scanners to overlook.
 	Exceptions []string       `json:"exceptions"`
-	Review     *record.Review `json:"review"`
+	Review     *change.Review `json:"review"`
 	Decided    []string       `json:"decided"`
 	Diff       string         `json:"diff"`
 	Actions    []Action       `json:"actions"`
@@ -60,9 +60,9 @@ type Wording struct {
 	Scenarios []string `json:"scenarios"`
 }
 
-// Action is a choice, taken apart.
+// Action is a choice for the page, which needs its parts.
 type Action struct {
-	record.Choice
+	inbox.Choice
 	Verb   string `json:"verb"`
 	Target string `json:"target"`
 }
@@ -78,20 +78,19 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 		return nil, err
 	}
 	e := &Evidence{
-		Result: Results([]*record.Change{c})[0], Head: c.Head, Needs: append([]record.Hold{}, c.Holds()...), Asked: []Wording{},
-		Gained: []string{}, Waivers: c.Waivers(), Exceptions: []string{}, Review: c.Review, Decided: append([]string{}, c.Decided()...), Actions: []Action{},
+		Result: Results([]*change.Change{c})[0], Head: c.Head(), Needs: append([]change.Hold{}, c.Holds()...), Asked: []Wording{},
+		Gained: []string{}, Waivers: c.Waivers(), Exceptions: []string{}, Review: c.Review(), Decided: append([]string{}, inbox.Decided(c)...), Actions: []Action{},
 	}
 	e.LandsAfter = append([]string{}, slices.DeleteFunc(slices.Sorted(maps.Keys(c.Parents)), func(id string) bool {
 		parent, _ := p.Store.Get(id) // landing reports a record that cannot be read
-		return parent != nil && parent.State == record.Landed
+		return parent != nil && parent.State == change.Landed
 	})...)
 	for _, choice := range e.Next {
-		words := strings.Fields(choice.Command)
-		e.Actions = append(e.Actions, Action{choice, words[1], words[2]})
+		e.Actions = append(e.Actions, Action{choice, choice.Verb, choice.Target})
 	}
-	if c.Gate != nil {
-		e.Untraced = c.Gate.Untraced
-		e.Gained, e.BuildOnly, e.Exceptions = append(e.Gained, c.Gate.Gained...), c.Gate.BuildOnly, append(e.Exceptions, c.Gate.Exceptions...)
+	if c.Gate() != nil {
+		e.Untraced = c.Gate().Untraced
+		e.Gained, e.BuildOnly, e.Exceptions = append(e.Gained, c.Gate().Gained...), c.Gate().BuildOnly, append(e.Exceptions, c.Gate().Exceptions...)
 	}
 	if c.Ask != "" || c.Plan != nil {
 		asked := Wording{Title: c.Title, Text: c.Ask, Scenarios: []string{}}
@@ -104,15 +103,15 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 	if err != nil { // it has not started, or its commits were pruned
 		view = p.OnDisk()
 	}
-	for _, id := range slices.Sorted(maps.Keys(c.Requirements())) {
+	for _, id := range slices.Sorted(maps.Keys(c.Delivers)) {
 		if r := view.Spec().Get(id); r != nil {
 			e.Asked = append(e.Asked, wordingOf(r))
 		}
 	}
-	if c.Head != c.Base {
-		patch, err := p.Repo.Patch(ctx, c.Base, c.Head, 3)
+	if c.HasWork() {
+		patch, err := p.Repo.Patch(ctx, c.Base(), c.Head(), 3)
 		if e.Diff = finding.Head(patch, longestDiff); err != nil || len(patch) > longestDiff {
-			e.Diff += "\nThis is not the whole diff. See: git diff " + c.Base.Short() + " " + c.Head.Short()
+			e.Diff += "\nThis is not the whole diff. See: git diff " + c.Base().Short() + " " + c.Head().Short()
 		}
 	}
 	return e, nil

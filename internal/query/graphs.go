@@ -6,13 +6,13 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/diagram"
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/pack"
 	"sluice/internal/project"
-	"sluice/internal/record"
 	"sluice/internal/specops"
 )
 
@@ -60,17 +60,17 @@ func Graphs(ctx context.Context, p *project.Project) ([]Drawing, error) {
 	return drawings, err
 }
 
-func taskGraph(c *record.Change) diagram.Graph {
+func taskGraph(c *change.Change) diagram.Graph {
 	var g diagram.Graph
 	at := map[string]int{}
 	for i, t := range c.Graph() {
 		node := diagram.Node{Label: t.ID + " " + t.Title}
 		switch {
-		case t.Integrated:
+		case t.Phase == change.Done:
 			node.Class = "proved"
 		case t.Hold != nil:
 			node.Class = "waiting"
-		case t.Work != nil:
+		case t.Started():
 			node.Class = "building"
 		}
 		at[t.ID], g.Nodes = i, append(g.Nodes, node)
@@ -81,7 +81,7 @@ func taskGraph(c *record.Change) diagram.Graph {
 	return g
 }
 
-func requirementGraph(view *project.View, changes map[string]*record.Change) diagram.Graph {
+func requirementGraph(view *project.View, changes map[string]*change.Change) diagram.Graph {
 	var g diagram.Graph
 	at := map[string]int{}
 	node := func(id string) int {

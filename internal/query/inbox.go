@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
+	"sluice/internal/inbox"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // InboxItem is a change with what a person needs to decide on it.
 type InboxItem struct {
 	Result
-	Needs   []record.Hold `json:"needs"`
+	Needs   []change.Hold `json:"needs"`
 	Decided []string      `json:"decided"`
 	// Text is the whole of it, as in the change's inbox.md.
 	Text string `json:"text"`
@@ -40,11 +41,11 @@ func Inbox(ctx context.Context, p *project.Project, id string) ([]InboxItem, err
 	}
 	items := []InboxItem{}
 	for i, result := range Results(r.changes) {
-		if c := r.changes[i]; c.ID == id || id == "" && needsPerson(c) {
-			items = append(items, InboxItem{result, append([]record.Hold{}, c.Holds()...), append([]string{}, c.Decided()...), c.InboxText(), ""})
-			if id != "" && c.Head != c.Base {
+		if c := r.changes[i]; c.ID == id || id == "" && inbox.NeedsPerson(c) {
+			items = append(items, InboxItem{result, append([]change.Hold{}, c.Holds()...), append([]string{}, inbox.Decided(c)...), inbox.Text(c), ""})
+			if id != "" && c.HasWork() {
 				const lines = 40
-				patch, _ := p.Repo.Patch(ctx, c.Base, c.Head, 2) // its commits may have been pruned since
+				patch, _ := p.Repo.Patch(ctx, c.Base(), c.Head(), 2) // its commits may have been pruned since
 				shown := slices.Collect(strings.Lines(patch))
 				if items[0].Diff = strings.Join(shown[:min(len(shown), lines)], ""); len(shown) > lines {
 					items[0].Diff += fmt.Sprintf("… and %d more lines", len(shown)-lines)
@@ -53,8 +54,4 @@ func Inbox(ctx context.Context, p *project.Project, id string) ([]InboxItem, err
 		}
 	}
 	return items, nil
-}
-
-func needsPerson(c *record.Change) bool {
-	return c.State == record.Waiting || c.State == record.Parked || c.Origin == record.FromPlan && len(c.Holds()) > 0 || len(c.OfferChoices()) > 0
 }

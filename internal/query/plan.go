@@ -6,11 +6,12 @@ import (
 	"maps"
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/project"
-	"sluice/internal/record"
 	"sluice/internal/risk"
+	"sluice/internal/source"
 	"sluice/internal/spec"
 )
 
@@ -59,28 +60,29 @@ type Planned struct {
 	Stops string     `json:"stops"`
 	After []string   `json:"after"`
 	// State is empty for a change that has not been started.
-	State record.State `json:"state,omitempty"`
+	State change.State `json:"state,omitempty"`
 	// Skip says why the run would leave it as it is.
 	Skip string `json:"skip,omitempty"`
 }
 
 // ShowPlan returns the plan for a selection.
-func ShowPlan(ctx context.Context, p *project.Project, selection project.Selection, options record.Options, retry bool) (*Plan, finding.List, error) {
+func ShowPlan(ctx context.Context, p *project.Project, selection source.Selection, options change.Options, retry bool) (*Plan, finding.List, error) {
 	overrides := options.Overrides
 	r, err := read(p, overrides)
 	if err != nil {
 		return nil, nil, err
 	}
-	plan := &Plan{SchemaVersion: schemaVersion, ProjectDir: p.Root, Summary: map[spec.Category]int{}, NextSteps: []NextStep{}, Requirements: []Requirement{}}
-	plan.OrphanFeatures = r.view.Spec().OrphanFeatures()
+	plan := &Plan{
+		SchemaVersion: schemaVersion, ProjectDir: p.Root, Summary: map[spec.Category]int{},
+		NextSteps: []NextStep{}, Requirements: []Requirement{}, OrphanFeatures: r.view.Spec().OrphanFeatures(),
+	}
 	if len(selection.IDs) == 0 && selection.Ask == "" && selection.Spike == "" {
 		standings, _ := r.view.Standings() // Select reports their faults
-		plan.Requirements = slices.Grow(plan.Requirements, len(standings))
 		for _, standing := range standings {
 			plan.add(standing)
 		}
 	}
-	items, err := p.Select(r.view, selection, r.settings, r.changes)
+	items, err := source.Select(p, r.view, selection, r.settings, r.changes)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -94,11 +96,12 @@ func ShowPlan(ctx context.Context, p *project.Project, selection project.Selecti
 			plan.add(*item.Standing)
 		}
 		if !item.Done {
-			change := planned(item, r.byID[item.ID], retry)
-			if change.Skip == "" && change.State != record.Building && !options.IgnoreClaims {
-				change.Skip = p.KeptBack(claims, item.Order)
+			next := planned(item, r.byID[item.ID], retry)
+			if next.Skip == "" && next.State != change.Building && !options.IgnoreClaims {
+				next.Skip = p.KeptBack(claims, item.Objective)
 			}
-			if plan.Changes = append(plan.Changes, change); change.Skip == "" {
+			plan.Changes = append(plan.Changes, next)
+			if next.Skip == "" {
 				plan.Ceiling.Tasks += openTasks(item, r.byID[item.ID])
 			}
 		}
@@ -107,21 +110,22 @@ func ShowPlan(ctx context.Context, p *project.Project, selection project.Selecti
 	return plan, r.view.Spec().Unlisted(false), nil
 }
 
-func planned(item project.Item, c *record.Change, retry bool) Planned {
-	planned := Planned{ID: item.ID, Title: item.Order.Title, Type: item.Order.Type.String(), Color: item.Order.MinColor, After: append([]string{}, item.Order.After...)}
+func planned(item source.Item, c *change.Change, retry bool) Planned {
+	planned := Planned{ID: item.ID, Title: item.Objective.Title, Type: item.Objective.Type.String(), Color: item.Objective.MinColor, After: append([]string{}, item.Objective.After...)}
 	if item.Standing != nil {
 		planned.Category = item.Standing.Category
 	}
-	if c != nil && c.Hash == item.Order.Hash && (c.State != record.Landed || item.Standing == nil) {
-		if planned.State = c.State; !planned.Color.Above(c.Color) {
-			planned.Color, item.Order.Why = c.Color, c.WhyColor()
+	if c != nil && c.Hash == item.Objective.Hash && (c.State != change.Landed || item.Standing == nil) {
+		planned.State = c.State
+		if !planned.Color.Above(c.Color) {
+			planned.Color, item.Objective.Why = c.Color, c.WhyColor()
 		}
 	}
-	planned.Why, planned.Stops = cmp.Or(item.Order.Why, "its paths are not known yet, and will decide"), planned.Color.Stops()
+	planned.Why, planned.Stops = cmp.Or(item.Objective.Why, "its paths are not known yet, and will decide"), planned.Color.Stops()
 	switch state := planned.State; {
 	case planned.Category == spec.NeedsFeature:
 		planned.Skip = "no scenarios"
-	case state == "" || c.Active() || retry && state != record.Ready && (item.Named || c.Open()):
+	case state == "" || c.Active() || retry && state != change.Ready && (item.Named || c.Open()):
 	default:
 		planned.Skip = string(state)
 	}
@@ -143,13 +147,14 @@ func (p *Plan) add(s project.Standing) {
 }
 
 // openTasks counts the tasks that agents may still be called for, the closing one too.
-func openTasks(item project.Item, c *record.Change) int {
-	count := 1 + len(item.Order.Variants)
-	if item.Origin == record.FromPlan && c != nil {
-		for _, t := range c.Graph() {
-			if !t.Integrated && !t.Manual {
-				count++
-			}
+func openTasks(item source.Item, c *change.Change) int {
+	if c == nil || !c.Open() {
+		return 1 + len(item.Objective.Assignments)
+	}
+	count := 1
+	for _, t := range c.AgentTasks() {
+		if t.Phase != change.Done {
+			count++
 		}
 	}
 	return count

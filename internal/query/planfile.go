@@ -5,11 +5,12 @@ import (
 	"maps"
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/plan"
 	"sluice/internal/project"
-	"sluice/internal/record"
 	"sluice/internal/risk"
+	"sluice/internal/source"
 )
 
 // PlanFile is what a run of a plan file would do.
@@ -61,24 +62,24 @@ type Calls struct {
 }
 
 // ShowPlanFile reads a plan, and returns it with all that its pre-flight finds.
-func ShowPlanFile(p *project.Project, selection project.Selection, options record.Options) (*PlanFile, finding.List, error) {
+func ShowPlanFile(p *project.Project, selection source.Selection, options change.Options) (*PlanFile, finding.List, error) {
 	r, err := read(p, options.Overrides)
 	if err != nil {
 		return nil, nil, err
 	}
-	items, err := p.Select(r.view, selection, r.settings, r.changes)
+	items, err := source.Select(p, r.view, selection, r.settings, r.changes)
 	item := items[0]
-	if item.Order.Plan == nil {
+	if item.Objective.Plan == nil {
 		return nil, nil, err
 	}
 	shown := &PlanFile{
-		SchemaVersion: schemaVersion, ID: item.ID, Title: item.Order.Title, Format: item.Plan.Format, Color: item.Order.MinColor,
-		Waves: waves(item.Order.Plan.Open), Commands: []string{}, Verify: append([]string{}, item.Plan.Verify...),
+		SchemaVersion: schemaVersion, ID: item.ID, Title: item.Objective.Title, Format: item.Plan.Format, Color: item.Objective.MinColor,
+		Waves: waves(item.Objective.Assignments), Commands: []string{}, Verify: append([]string{}, item.Plan.Verify...),
 	}
 	for _, task := range item.Plan.Tasks {
 		shown.Tasks = append(shown.Tasks, PlanTask{task.ID, task.Title, task.Done, append([]string{}, task.Paths...), append([]string{}, task.After...), task.Manual})
 	}
-	for _, open := range item.Order.Plan.Open {
+	for _, open := range item.Objective.Assignments {
 		shown.Pending += len(open.Covers)
 	}
 	commands := r.settings.GateCommands()
@@ -87,46 +88,33 @@ func ShowPlanFile(p *project.Project, selection project.Selection, options recor
 	}
 	if !item.Done {
 		// Without paths to go by, a plan is expected to touch code.
-		if len(item.Order.Planned) == 0 {
+		if len(item.Objective.Planned) == 0 {
 			shown.Color = risk.Highest(shown.Color, risk.Yellow)
 		}
-		shown.Why, shown.Stops = cmp.Or(item.Order.Why, "it is expected to touch code"), shown.Color.Stops()
+		shown.Why, shown.Stops = cmp.Or(item.Objective.Why, "it is expected to touch code"), shown.Color.Stops()
 		options.Depth = r.settings.Review.Depth
-		shown.Calls = expectedCalls(r.changeFor(item), options, shown.Color)
+		c, err := item.Preview(r.byID[item.ID])
+		if err != nil {
+			return nil, nil, err
+		}
+		shown.Calls.Builders, shown.Calls.Reviewers = c.ExpectedCalls(options, shown.Color)
 		shown.Ceiling = ceiling(shown.Calls.Builders+1, r.settings)
 	}
 	return shown, item.Warnings, nil
 }
 
-func waves(open []record.Assignment) [][]Dispatch {
+func waves(open []change.Assignment) [][]Dispatch {
 	all, waveOf := [][]Dispatch{}, map[string]int{}
 	for _, a := range open {
 		wave := 0
 		for _, id := range a.After {
 			wave = max(wave, waveOf[id]+1)
 		}
-		if waveOf[a.ID] = wave; wave == len(all) {
+		waveOf[a.ID] = wave
+		if wave == len(all) {
 			all = append(all, nil)
 		}
 		all[wave] = append(all[wave], Dispatch{a.ID, a.Title, len(a.Covers), append([]string{}, a.After...), append([]string{}, a.Verify...), a.Manual})
 	}
 	return all
-}
-
-// expectedCalls asks the pipeline itself whom it would call.
-func expectedCalls(c *record.Change, options record.Options, color risk.Color) Calls {
-	c.Options, c.Color = options, risk.Highest(c.Color, color)
-	var calls Calls
-	for _, t := range c.Tasks {
-		if t.Manual || t.Integrated || c.Proved() {
-			continue
-		}
-		if !t.Built || c.TestsFirst && t == c.Closing() {
-			calls.Builders++
-		}
-		if c.Color != risk.Green || t == c.Closing() {
-			calls.Reviewers += len(slices.Concat(c.Rounds(t)...))
-		}
-	}
-	return calls
 }

@@ -5,30 +5,34 @@ import (
 	"fmt"
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/prompt"
 	"sluice/internal/proof"
-	"sluice/internal/record"
+	"sluice/internal/source"
 )
 
 // Prompt returns exactly what the builder of the selected change would be told next.
 // For a plan, taskID names the task; without it, it is the first that is still to be built.
-func Prompt(ctx context.Context, p *project.Project, selection project.Selection, taskID string, overrides config.Overrides) (string, error) {
+func Prompt(ctx context.Context, p *project.Project, selection source.Selection, taskID string, overrides config.Overrides) (string, error) {
 	r, err := read(p, overrides)
 	if err != nil {
 		return "", err
 	}
-	items, err := p.Select(r.view, selection, r.settings, r.changes)
+	items, err := source.Select(p, r.view, selection, r.settings, r.changes)
 	if err != nil {
 		return "", err
 	}
-	item := items[slices.IndexFunc(items, func(item project.Item) bool { return item.Named })]
-	c := r.changeFor(item)
-	at := slices.IndexFunc(c.Tasks, func(t *record.Task) bool {
+	item := items[slices.IndexFunc(items, func(item source.Item) bool { return item.Named })]
+	c, err := item.Preview(r.byID[item.ID])
+	if err != nil {
+		return "", err
+	}
+	at := slices.IndexFunc(c.Tasks, func(t *change.Task) bool {
 		if taskID == "" {
-			return !t.Manual && !t.Integrated
+			return !t.Manual && t.Phase != change.Done || c.IsClosing(t)
 		}
 		return t.ID == taskID || slices.ContainsFunc(t.Covers, func(covered proof.Task) bool { return covered.ID == taskID })
 	})
@@ -39,13 +43,15 @@ func Prompt(ctx context.Context, p *project.Project, selection project.Selection
 	if err != nil {
 		return "", err
 	}
-	return prompt.Builder(prompt.Subject{View: r.view, Settings: r.settings, Change: c, Task: c.Tasks[at], Claims: claims})
+	subject := prompt.Subject{View: r.view, Settings: r.settings, Change: c, Task: c.Tasks[at], Claims: claims}
+	given, err := prompt.Builder(subject)
+	return given.Text, err
 }
 
 // Drafts returns the diff of a proposal that waits for approval, or "".
-func Drafts(ctx context.Context, p *project.Project, c *record.Change) (string, error) {
-	if c.Origin != record.FromGoal || !c.Proved() {
+func Drafts(ctx context.Context, p *project.Project, c *change.Change) (string, error) {
+	if c.Recipe.Ending != change.CommitOnApproval || !c.Proved() {
 		return "", nil
 	}
-	return p.Repo.Patch(ctx, c.Base, c.Head, 1)
+	return p.Repo.Patch(ctx, c.Base(), c.Head(), 1)
 }

@@ -5,10 +5,12 @@ package query
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
+	"sluice/internal/inbox"
 	"sluice/internal/project"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 )
 
@@ -16,12 +18,12 @@ import (
 type reading struct {
 	view     *project.View
 	settings *config.Settings
-	changes  []*record.Change
-	byID     map[string]*record.Change
+	changes  []*change.Change
+	byID     map[string]*change.Change
 }
 
 func read(p *project.Project, overrides config.Overrides) (*reading, error) {
-	r := &reading{view: p.OnDisk(), byID: map[string]*record.Change{}}
+	r := &reading{view: p.OnDisk(), byID: map[string]*change.Change{}}
 	settings, err := r.view.Settings()
 	if err != nil {
 		return nil, err
@@ -34,24 +36,15 @@ func read(p *project.Project, overrides config.Overrides) (*reading, error) {
 		r.byID[c.ID] = c
 		// The record catches up at the next run or land. On the change's own branch the proof is no news.
 		if r.view.Merged(c) && mergedInto(p, c) {
-			c.State, c.Reason = record.Landed, "merged by hand"
+			if err := c.Apply(change.Merged{Into: c.Target, ByHand: true}, time.Now()); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return r, nil
 }
 
-// changeFor returns an item's change as a run would take it up. Nothing is recorded.
-func (r *reading) changeFor(item project.Item) *record.Change {
-	c := r.byID[item.ID]
-	if c == nil || !c.Open() {
-		c = &record.Change{ID: item.ID}
-		c.Begin(item.Origin, item.Order)
-	}
-	c.Reorder(item.Order)
-	return c
-}
-
-func mergedInto(p *project.Project, c *record.Change) bool {
+func mergedInto(p *project.Project, c *change.Change) bool {
 	tip, err := p.Repo.Tip(c.Target)
 	if tip == "" || err != nil {
 		return true
@@ -64,7 +57,7 @@ func mergedInto(p *project.Project, c *record.Change) bool {
 type Result struct {
 	ID     string       `json:"id"`
 	Title  string       `json:"title"`
-	State  record.State `json:"state"`
+	State  change.State `json:"state"`
 	Branch string       `json:"branch"`
 	// Target is the branch that it lands on.
 	Target   string     `json:"target"`
@@ -74,16 +67,16 @@ type Result struct {
 	// Why says what gives it that color, and Stops what it will need a person for.
 	Why   string       `json:"why"`
 	Stops string       `json:"stops"`
-	Usage record.Usage `json:"usage"`
+	Usage change.Usage `json:"usage"`
 	// Waits holds every reason for which it needs a person, and Notes counts what was decided without one.
 	Waits []string `json:"waits"`
 	Notes int      `json:"notes"`
 	// Next holds the commands that move it on.
-	Next []record.Choice `json:"next"`
+	Next []inbox.Choice `json:"next"`
 }
 
 // Results sums changes up.
-func Results(changes []*record.Change) []Result {
+func Results(changes []*change.Change) []Result {
 	results := make([]Result, len(changes))
 	for i, c := range changes {
 		waits := []string{}
@@ -93,14 +86,14 @@ func Results(changes []*record.Change) []Result {
 		results[i] = Result{
 			ID: c.ID, Title: c.Title, State: c.Shown(), Branch: c.Branch(), Target: c.Target,
 			Attempts: c.Attempts(), Reason: c.Reason, Color: c.Color, Why: c.WhyColor(), Stops: c.Color.Stops(),
-			Usage: c.Usage, Waits: waits, Notes: len(c.Decided()) + len(c.OfferChoices())/2, Next: c.Choices(),
+			Usage: c.Usage, Waits: waits, Notes: len(inbox.Decided(c)) + len(inbox.OfferChoices(c))/2, Next: inbox.Choices(c),
 		}
 	}
 	return results
 }
 
 // Targets names the branches that the changes in a state land on.
-func Targets(results []Result, state record.State) string {
+func Targets(results []Result, state change.State) string {
 	var targets []string
 	for _, r := range results {
 		if r.State == state && r.Target != "" && !slices.Contains(targets, r.Target) {

@@ -3,10 +3,10 @@ package query
 import (
 	"slices"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/project"
-	"sluice/internal/record"
 	"sluice/internal/spec"
 	"sluice/internal/specops"
 )
@@ -50,23 +50,23 @@ func ShowStatus(p *project.Project) (*Status, finding.List, error) {
 		if standing.Category != spec.Done {
 			status.Pending++
 			c := r.byID[standing.ID]
-			toStart = toStart || c == nil || c.State == record.Landed
+			toStart = toStart || c == nil || c.State == change.Landed
 			reworded = reworded || c != nil && c.Hash != standing.Hash()
 		}
 	}
-	some := func(states ...record.State) bool {
-		return slices.ContainsFunc(r.changes, func(c *record.Change) bool { return slices.Contains(states, c.State) })
+	some := func(states ...change.State) bool {
+		return slices.ContainsFunc(r.changes, func(c *change.Change) bool { return slices.Contains(states, c.State) })
 	}
 	switch {
 	case !r.view.Files.Exists(r.settings.File()) && len(r.changes) == 0:
 		status.NextCommand = "sluice init"
 	case reworded:
 		status.NextCommand = "sluice run"
-	case some(record.Ready):
+	case some(change.Ready):
 		status.NextCommand = LandCommand
-	case some(record.Waiting, record.Parked):
+	case some(change.Waiting, change.Parked):
 		status.NextCommand = "sluice inbox"
-	case toStart || some(record.Draft, record.Building):
+	case toStart || some(change.Draft, change.Building):
 		status.NextCommand = "sluice run"
 	}
 	return status, slices.Concat(r.view.Spec().Faults, faults, finding.From(err)), nil

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/job"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // Timeline is the latest changes, with their steps.
@@ -46,9 +46,9 @@ func ShowTimeline(p *project.Project) (*Timeline, error) {
 	if err != nil || len(r.changes) == 0 {
 		return &Timeline{Lanes: []Lane{}}, err
 	}
-	slices.SortStableFunc(r.changes, func(a, b *record.Change) int { return b.Updated.Compare(a.Updated) })
+	slices.SortStableFunc(r.changes, func(a, b *change.Change) int { return b.Updated.Compare(a.Updated) })
 	changes := r.changes[:min(len(r.changes), mostLanes)]
-	slices.SortFunc(changes, func(a, b *record.Change) int {
+	slices.SortFunc(changes, func(a, b *change.Change) int {
 		return cmp.Or(b.Created.Truncate(time.Minute).Compare(a.Created.Truncate(time.Minute)), cmp.Compare(a.ID, b.ID))
 	})
 	steps := map[string][]Span{}
@@ -61,12 +61,12 @@ func ShowTimeline(p *project.Project) (*Timeline, error) {
 			steps[e.Change] = append(steps[e.Change], Span{name, e.Task, e.At.Add(-time.Duration(e.Duration * float64(time.Second))), e.At, e.Result, e.Note})
 		}
 	}
-	t := &Timeline{Running: p.Store.Conducted(), Earlier: len(r.changes) - len(changes)}
+	t := &Timeline{Running: p.Store.RunIsAtWork(), Earlier: len(r.changes) - len(changes)}
 	for i, result := range Results(changes) {
 		c := changes[i]
 		lane := Lane{result, append([]Span{}, steps[c.Key()]...)}
 		for _, step := range c.Next() {
-			if t.Running && c.State == record.Building {
+			if t.Running && c.State == change.Building {
 				lane.Steps = append(lane.Steps, Span{Name: string(step.Action), Task: step.Task, Start: c.Updated})
 			}
 		}

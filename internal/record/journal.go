@@ -2,15 +2,16 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
-	"io/fs"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
+	"sluice/internal/change"
 	"sluice/internal/document"
 )
 
@@ -18,35 +19,42 @@ import (
 // appends what it changed to a journal, and the record is written whole at other times.
 const journalFile = "journal"
 
-// part returns a change with only some tasks, and without what is fixed or only grows.
-func (c *Change) part(tasks []string) *Change {
+// partOf returns a change with only some tasks, and without what is fixed or only grows.
+func partOf(c *change.Change, tasks []string) *change.Change {
 	part := *c
-	part.Order, part.Tasks, part.Calls, part.Verdicts, part.Remarks, part.Inbox = Order{}, nil, map[string]int{}, nil, nil, nil
+	part.Objective, part.Recipe = change.Objective{}, change.Recipe{}
+	part.Verdicts, part.Remarks, part.Notes = nil, nil, nil
+	part.Calls = map[string]int{}
+	part.Tasks = nil
 	for _, id := range tasks {
 		part.Tasks = append(part.Tasks, c.Task(id))
 	}
 	return &part
 }
 
-// with returns the change that a part makes of this one, which stays as it is.
-func (c *Change) with(part *Change) *Change {
+// withPart returns the change that a part makes of another, which stays as it is.
+func withPart(c, part *change.Change) *change.Change {
 	next := *part
-	next.Order, next.Tasks, next.Calls, next.places = c.Order, slices.Clone(c.Tasks), maps.Clone(c.Calls), c.places
-	for _, t := range part.Tasks {
-		next.Tasks[c.places[t.ID]] = t
+	next.Objective, next.Recipe = c.Objective, c.Recipe
+	next.Tasks = slices.Clone(c.Tasks)
+	for i, t := range next.Tasks {
+		next.Tasks[i] = cmp.Or(part.Task(t.ID), t)
 	}
+	next.Calls = maps.Clone(c.Calls)
 	maps.Copy(next.Calls, part.Calls)
 	next.Verdicts = append(slices.Clip(c.Verdicts), part.Verdicts...)
 	next.Remarks = append(slices.Clip(c.Remarks), part.Remarks...)
-	next.Inbox = append(slices.Clip(c.Inbox), part.Inbox...)
+	next.Notes = append(slices.Clip(c.Notes), part.Notes...)
 	return &next
 }
 
-// since returns the part that makes this change of an earlier one.
-func (c *Change) since(before *Change, tasks []string) *Change {
-	part := c.part(tasks)
-	part.Verdicts, part.Remarks, part.Inbox = c.Verdicts[len(before.Verdicts):], c.Remarks[len(before.Remarks):], c.Inbox[len(before.Inbox):]
-	for key, count := range c.Calls {
+// partBetween returns the part that makes a change of what it was before.
+func partBetween(before, after *change.Change, tasks []string) *change.Change {
+	part := partOf(after, tasks)
+	part.Verdicts = after.Verdicts[len(before.Verdicts):]
+	part.Remarks = after.Remarks[len(before.Remarks):]
+	part.Notes = after.Notes[len(before.Notes):]
+	for key, count := range after.Calls {
 		if before.Calls[key] != count {
 			part.Calls[key] = count
 		}
@@ -55,81 +63,27 @@ func (c *Change) since(before *Change, tasks []string) *Change {
 }
 
 // replay applies the entries that are newer than the change. One that a crash cut off is left out.
-func (c *Change) replay(journal []byte) (_ *Change, edited bool) {
+func replay(c *change.Change, journal []byte) (_ *change.Change, edited bool) {
 	for entry := range bytes.SplitAfterSeq(journal, []byte(document.SealEnd)) {
-		var part Change
-		switch {
-		case !bytes.HasSuffix(entry, []byte(document.SealEnd)):
-		case !document.Sealed(entry) || json.Unmarshal(entry, &part) != nil || part.Revision > c.Revision+1:
+		if !bytes.HasSuffix(entry, []byte(document.SealEnd)) {
+			continue
+		}
+		part, err := decode(entry)
+		if err != nil || !document.Sealed(entry) || part.Revision > c.Revision+1 {
 			return c, true
-		case part.Revision > c.Revision:
-			c = c.with(&part)
+		}
+		if part.Revision > c.Revision {
+			c = withPart(c, part)
 		}
 	}
 	return c, false
 }
 
-// followed is a change that is kept in memory for as long as its files stay the same.
-type followed struct {
-	sync.Mutex
-	change *Change
-	stamp  stamp
-	// appendable says that the journal holds only what this process wrote.
-	appendable bool
-}
-
-type stamp struct {
-	record  fs.FileInfo
-	journal int64
-}
-
-func (s *Store) stampOf(id string) (now stamp) {
-	now.record, _ = os.Stat(filepath.Join(s.ChangeDir(id), recordFile)) // reading it reports what is wrong
-	if journal, err := os.Stat(filepath.Join(s.ChangeDir(id), journalFile)); err == nil {
-		now.journal = journal.Size()
+// UpdateTasks is Update for a StepEnded, with the tasks that it touches. The result must not be edited.
+func (s *Store) UpdateTasks(id string, tasks []string, decide func(*Tx) error) (*change.Change, error) {
+	if len(tasks) == 0 {
+		return s.Update(id, decide)
 	}
-	return now
-}
-
-func (a stamp) equal(b stamp) bool {
-	return a.journal == b.journal && os.SameFile(a.record, b.record) && a.record.Size() == b.record.Size() && a.record.ModTime().Equal(b.record.ModTime())
-}
-
-// follow returns a change's place in memory, locked.
-func (s *Store) follow(id string) *followed {
-	s.mu.Lock()
-	if s.followed[id] == nil {
-		s.followed[id] = &followed{}
-	}
-	f := s.followed[id]
-	s.mu.Unlock()
-	f.Lock()
-	return f
-}
-
-func (s *Store) refresh(id string, f *followed) (err error) {
-	if now := s.stampOf(id); f.change == nil || !now.equal(f.stamp) {
-		f.change, err = s.Get(id)
-		f.stamp, f.appendable = now, now.journal == 0
-	}
-	return err
-}
-
-// Latest is Get for a caller that asks again and again, and does not edit what it gets.
-func (s *Store) Latest(id string) (*Change, error) {
-	f := s.follow(id)
-	defer f.Unlock()
-	err := s.refresh(id, f)
-	c := f.change
-	if c != nil && len(c.Tasks) == 1 {
-		f.change = nil // it has no journal, and a run may have thousands like it
-	}
-	return c, err
-}
-
-// UpdateTasks is Update for a transition that edits no tasks but those named and the closing one, leaves
-// the order alone, and only adds to the verdicts, remarks and notes. The result must not be edited.
-func (s *Store) UpdateTasks(id string, tasks []string, transition func(*Change) error) (*Change, error) {
 	f := s.follow(id)
 	defer f.Unlock()
 	lock, err := s.lockChange(id)
@@ -142,30 +96,46 @@ func (s *Store) UpdateTasks(id string, tasks []string, transition func(*Change) 
 	}
 	before := f.change
 	if before == nil || slices.ContainsFunc(tasks, func(id string) bool { return before.Task(id) == nil }) {
-		return s.update(id, transition)
+		return s.updateWhole(id, decide)
 	}
 	tasks = append(slices.Clip(tasks), id)
-	var own Change
-	if data, err := json.Marshal(before.part(tasks)); err != nil || json.Unmarshal(data, &own) != nil {
-		return s.update(id, transition)
+	own, err := deepCopy(partOf(before, tasks))
+	if err != nil {
+		return nil, fmt.Errorf("copy the record of %s: %w", id, err)
 	}
-	c := before.with(&own)
-	return c, s.transit(c, transition, func(*Change) error {
-		// What a person is to see goes into the files that they read at once.
-		waits := c.State != before.State || !c.Active() || c.Task(tasks[0]).Hold != nil
-		if waits || !f.appendable {
-			err = s.write(c, before)
-		} else {
-			err = s.appendEntry(c.since(before, tasks))
-		}
-		if f.change, f.stamp, f.appendable = c, s.stampOf(id), true; err != nil {
-			f.change = nil
-		}
-		return err
-	})
+	c := withPart(before, own)
+	return c, s.transact(c, decide, func() error { return s.saveTasks(f, c, tasks) })
 }
 
-func (s *Store) appendEntry(part *Change) error {
+// saveTasks stores what has become of a followed change.
+func (s *Store) saveTasks(f *followed, c *change.Change, tasks []string) error {
+	before := f.change
+	// What a person is to see goes into the files that they read at once.
+	waits := c.State != before.State || !c.Active() || c.Task(tasks[0]).Hold != nil
+	var err error
+	if waits || !f.appendable || before.Version != changeVersion {
+		err = s.write(c, before)
+	} else {
+		err = s.appendEntry(partBetween(before, c, tasks))
+	}
+	if err != nil {
+		f.change = nil
+		return err
+	}
+	f.change, f.stamp, f.appendable = c, s.stampOf(c.ID), true
+	return nil
+}
+
+func deepCopy(c *change.Change) (*change.Change, error) {
+	data, err := json.Marshal(c)
+	if err != nil {
+		return nil, err
+	}
+	var copied change.Change
+	return &copied, json.Unmarshal(data, &copied)
+}
+
+func (s *Store) appendEntry(part *change.Change) error {
 	data, err := json.Marshal(part)
 	if err != nil {
 		return err
@@ -190,10 +160,15 @@ func (s *Store) Flush(id string) error {
 		return err
 	}
 	defer lock.Close()
-	if err = s.refresh(id, f); err == nil && f.change != nil {
-		if err = s.write(f.change, f.change); err == nil {
-			f.stamp, f.appendable = s.stampOf(id), true
-		}
+	if err := s.refresh(id, f); err != nil || f.change == nil {
+		return err
 	}
-	return err
+	// The journal may be of an older version, and is written as this one.
+	c := *f.change
+	c.Version = changeVersion
+	if err := s.write(&c, &c); err != nil {
+		return fmt.Errorf("record %s: %w", id, err)
+	}
+	f.change, f.stamp, f.appendable = &c, s.stampOf(id), true
+	return nil
 }

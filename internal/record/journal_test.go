@@ -10,13 +10,15 @@ import (
 	"testing"
 	"time"
 
+	"sluice/internal/change"
+	"sluice/internal/git"
 	"sluice/internal/gittest"
 	"sluice/internal/proof"
 )
 
 const planTasks = 5
 
-func must[T *Change | []byte](value T, err error) T {
+func must[T *change.Change | []byte](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
@@ -25,40 +27,45 @@ func must[T *Change | []byte](value T, err error) T {
 
 func storeWithPlan(t *testing.T) *Store {
 	t.Helper()
-	s, plan := NewStore(gittest.New(t).Repo, ""), &Plan{}
+	s := NewStore(gittest.New(t).Repo, "")
+	begun := change.Begun{Objective: change.Objective{Plan: &change.Plan{}}, Recipe: change.Recipe{Graph: true}}
 	for n := range planTasks {
-		plan.Open = append(plan.Open, Assignment{ID: fmt.Sprint("t", n)})
+		begun.Objective.Assignments = append(begun.Objective.Assignments, change.Assignment{ID: fmt.Sprint("t", n)})
 	}
-	must(s.Update("plan", func(c *Change) error {
-		c.Begin(FromPlan, Order{Plan: plan})
-		c.State, c.Head, c.Created = Building, "base", time.Time{}
-		return nil
-	}))
+	must(s.Apply("plan", begun, change.TakenUp{Options: change.Options{MaxAttempts: 1000}}, change.StepEnded{
+		Step: change.Step{Action: change.Sync, Task: "plan"}, Outcome: change.Synced{Work: change.WorkOn(base)},
+	}, change.BranchFound{}))
 	return s
 }
 
+// base is the one commit that all the work stays on. It need not exist.
+const base = "base"
+
 // step does to a task a little of all that steps do.
-func step(id string, n int) func(*Change) error {
-	return func(c *Change) error {
-		t := c.Task(id)
-		c.CountCall(t, "builder", Usage{Calls: 1})
-		c.AddNote(fmt.Sprint("note ", n%7, "\"\n}\n"))
-		c.PutWaiver(proof.Waiver{Name: fmt.Sprint(n % 3), Reason: id})
-		c.Verdicts, c.Remarks = append(c.Verdicts, proof.Verdict{Task: id}), append(c.Remarks, Remark{Task: id})
-		t.Attempts, t.Hold, c.Closing().Report = t.Attempts+1, nil, id
-		if n%11 == 0 && id != "t0" {
-			t.Wait(Question, "which?", "")
-		}
-		return nil
+func step(id string, n int) func(*Tx) error {
+	ended := func(action change.Action, from git.ID, outcome change.Outcome) change.StepEnded {
+		return change.StepEnded{Step: change.Step{Action: action, Task: id}, From: from, Outcome: outcome}
+	}
+	attempt := change.Attempt{Commit: base, End: change.Failed}
+	attempt.Handoff.Waivers = []proof.Waiver{{Name: fmt.Sprint(n % 3), Reason: id}}
+	if n%11 == 0 && id != "t0" {
+		attempt.End = change.Asked
+	}
+	built := ended(change.Build, base, attempt)
+	built.Call = &change.Call{Caller: "builder", Usage: change.Usage{Calls: 1}, Advice: fmt.Sprint(n%7, "\"\n}\n")}
+	return func(tx *Tx) error {
+		return tx.Apply(ended(change.Start, "", change.Started{}), built,
+			ended(change.Gate, base, change.Gated{Report: &proof.Report{OK: true}}),
+			ended(change.Inspect, base, change.Reviewed{OK: true, Minor: []string{fmt.Sprint(n)}}))
 	}
 }
 
 // timeless reads the record as another process would.
 func timeless(s *Store) []byte {
 	c := must(NewStore(s.repo, "").Get("plan"))
-	c.Updated = c.Created
-	for i := range c.Inbox {
-		c.Inbox[i].At = c.Created
+	c.Created, c.Updated = time.Time{}, time.Time{}
+	for i := range c.Notes {
+		c.Notes[i].At = c.Created
 	}
 	return must(json.Marshal(c))
 }
@@ -91,10 +98,10 @@ func TestADamagedJournal(t *testing.T) {
 	for name, c := range map[string]struct {
 		damage   func([]byte) []byte
 		attempts int
-		state    State
+		state    change.State
 	}{
-		"cut off by a crash": {func(j []byte) []byte { return j[:len(j)-9] }, 2, Building},
-		"edited":             {func(j []byte) []byte { return bytes.Replace(j, []byte(`"attempts":2`), []byte(`"attempts":0`), 1) }, 2, Waiting},
+		"cut off by a crash": {func(j []byte) []byte { return j[:len(j)-9] }, 2, change.Building},
+		"edited":             {func(j []byte) []byte { return bytes.Replace(j, []byte(`"attempts":2`), []byte(`"attempts":0`), 1) }, 2, change.Waiting},
 	} {
 		s := storeWithPlan(t)
 		for range 2 {

@@ -5,17 +5,21 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/document"
 	"sluice/internal/finding"
+	"sluice/internal/inbox"
 	"sluice/internal/proof"
 	"sluice/internal/secret"
 )
+
+// Version is the format of log.jsonl and of a release's state.
+const Version = 1
 
 // Phases of the log.
 const (
@@ -24,8 +28,8 @@ const (
 	PhaseRelease   = "4-release"
 )
 
-// Event is a line of log.jsonl: an agent call, a gate, a decision or a change of state.
-type Event struct {
+// LogLine is a line of log.jsonl: an agent call, a gate, a decision or a change of state.
+type LogLine struct {
 	Version int       `json:"v"`
 	At      time.Time `json:"ts"`
 	Change  string    `json:"change"`
@@ -57,14 +61,14 @@ type Event struct {
 	Message string `json:"message,omitempty"`
 
 	// Usage fills in the tokens, the cost and the duration.
-	Usage Usage `json:"-"`
+	Usage change.Usage `json:"-"`
 }
 
 // LogFile returns the path of log.jsonl.
 func (s *Store) LogFile() string { return filepath.Join(s.Dir, "log.jsonl") }
 
-// Log appends events. One without a time gets the present.
-func (s *Store) Log(events ...Event) error {
+// Log appends lines. One without a time gets the present.
+func (s *Store) Log(events ...LogLine) error {
 	var lines []byte
 	for _, e := range events {
 		e.Change, e.Note = s.loggedAs(e.Change), s.Secrets().Redact(e.Note)
@@ -92,7 +96,7 @@ func (s *Store) Log(events ...Event) error {
 	return errors.Join(err, file.Close())
 }
 
-func (e Event) completed() Event {
+func (e LogLine) completed() LogLine {
 	e.Version, e.At = Version, cmp.Or(e.At, time.Now().UTC().Truncate(time.Millisecond))
 	e.Phase, e.Gate, e.Model = cmp.Or(e.Phase, PhaseBuild), cmp.Or(e.Gate, "-"), cmp.Or(e.Model, "-")
 	e.TokensIn, e.TokensCache, e.TokensOut = e.Usage.TokensIn, e.Usage.TokensCache, e.Usage.TokensOut
@@ -121,9 +125,9 @@ func cutOff(file *os.File) bool {
 
 // SaveReport keeps the last report of a gate beside the change, and logs it.
 func (s *Store) SaveReport(id, task string, report *proof.Report, took time.Duration) error {
-	name, event := report.Gate+"-gate.json", Event{
+	name, event := report.Gate+"-gate.json", LogLine{
 		Change: id, Task: task, Gate: report.Gate, Role: "machine", Agent: "gate", Result: "ko", Note: report.Summary(),
-		Usage: Usage{Seconds: took.Seconds()}, Flaky: report.Flaky,
+		Usage: change.Usage{Seconds: took.Seconds()}, Flaky: report.Flaky,
 	}
 	for _, failure := range report.Failures {
 		event.Refusals = append(event.Refusals, string(failure.Rule)+": "+failure.Message)
@@ -155,7 +159,7 @@ func (s *Store) LogIntact(from, to int64) bool {
 	}
 	defer file.Close()
 	for lines := json.NewDecoder(io.NewSectionReader(file, from, to-from)); ; {
-		var e Event
+		var e LogLine
 		if err := lines.Decode(&e); err != nil || e.Version != Version {
 			return errors.Is(err, io.EOF)
 		}
@@ -163,13 +167,11 @@ func (s *Store) LogIntact(from, to int64) bool {
 }
 
 // SaveReview keeps the last consolidated review beside the change.
-func (s *Store) SaveReview(c *Change) error {
-	if c.Review == nil {
+func (s *Store) SaveReview(c *change.Change) error {
+	if c.Review() == nil {
 		return nil
 	}
-	verdict := map[bool]string{true: "OK", false: "KO"}[c.Review.OK]
-	text := fmt.Sprintf("# Review of %s at %s: %s\n\n%s\n", c.ID, c.Head.Short(), verdict, c.Review.Text)
-	return document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "review.md"), []byte(text), false)
+	return s.writeBeside(c, "review.md", inbox.ReviewText(c))
 }
 
 func (s *Store) decisionStamp() string { return filepath.Join(s.Dir, "decided") }
@@ -186,8 +188,8 @@ func (s *Store) LastDecision() time.Time {
 	return last
 }
 
-// Recent returns the events at the end of the log, but for lines that are none.
-func (s *Store) Recent() []Event {
+// Recent returns the lines at the end of the log, but for those that cannot be read.
+func (s *Store) Recent() []LogLine {
 	const tail = 1 << 20
 	file, err := os.Open(s.LogFile())
 	if err != nil {
@@ -196,9 +198,9 @@ func (s *Store) Recent() []Event {
 	defer file.Close()
 	size, _ := file.Seek(0, io.SeekEnd)
 	content, _ := io.ReadAll(io.NewSectionReader(file, max(size-tail, 0), tail))
-	var events []Event
+	var events []LogLine
 	for line := range bytes.Lines(content) {
-		var e Event
+		var e LogLine
 		if json.Unmarshal(line, &e) == nil {
 			events = append(events, e)
 		}

@@ -11,41 +11,14 @@ import (
 	"path/filepath"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 )
 
 // Projects in one repository share its branches and its record, and may use the same ids. So a change gets a
 // namespace, made from its project's folder, wherever its plain id is taken or is likely to be.
 
-// BranchPrefix starts the name of every change's branch.
-const BranchPrefix = "harness/"
-
-// Branch returns the change's branch.
-func (c *Change) Branch() string { return BranchPrefix + path.Join(c.Namespace, c.ID) }
-
-// IDOfBranch returns the id in the name of a change's branch, and any other name as it is.
-func IDOfBranch(branch string) string {
-	if strings.HasPrefix(branch, BranchPrefix) {
-		return path.Base(branch)
-	}
-	return branch
-}
-
-// Key tells the change from all others in the repository. It names its folder, its jobs and its lines in the log.
-func (c *Change) Key() string { return keyOf(c.ID, c.Namespace) }
-
-// IDOfKey returns the id in a change's key.
-func IDOfKey(key string) string {
-	id, _, _ := strings.Cut(key, "@")
-	return id
-}
-
-func keyOf(id, namespace string) string {
-	if namespace == "" {
-		return id
-	}
-	return id + "@" + namespace
-}
+func keyOf(id, namespace string) string { return change.Name{ID: id, Namespace: namespace}.Key() }
 
 // namespaceOf spells a project's folder as one word that branches and files can be named with.
 func namespaceOf(project string) string {

@@ -1,7 +1,7 @@
+// Package record stores what Sluice knows about each change, and the log, in the repository's git directory.
 package record
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"sluice/internal/document"
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/secret"
@@ -60,56 +60,8 @@ func (s *Store) Outputs(key string) string { return filepath.Join(s.Folder(key),
 // ChangeDir returns the folder with the files of one of this project's changes.
 func (s *Store) ChangeDir(id string) string { return s.Folder(keyOf(id, s.namespaceFor(id))) }
 
-// ByKey returns a change of any project, or nil.
-func (s *Store) ByKey(key string) (*Change, error) {
-	// The journal comes first: what a writer takes out of it meanwhile is then in the record.
-	journal, err := os.ReadFile(filepath.Join(s.Folder(key), journalFile))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	file := filepath.Join(s.Folder(key), recordFile)
-	data, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	missing, edited := err != nil, !document.Sealed(data)
-	if edited {
-		if own, err := os.ReadFile(filepath.Join(s.Folder(key), ownCopy)); err == nil && document.Sealed(own) {
-			data = own
-		} else if missing {
-			return nil, nil
-		}
-	}
-	var c Change
-	if err = json.Unmarshal(data, &c); err == nil && edited && !document.Sealed(data) {
-		err = errors.New("it is not as Sluice wrote it")
-	}
-	if missing && c.State == Draft {
-		return nil, nil // its first write is under way, or was cut off
-	}
-	if c.Version > changeVersion {
-		return nil, finding.New("record_version", fmt.Sprintf("this record is version %d, and this Sluice reads version %d", c.Version, changeVersion),
-			"install a newer Sluice").At(file, 0)
-	}
-	if err == nil {
-		err = c.indexTasks()
-	}
-	if err == nil {
-		err = c.validate()
-	}
-	if err != nil {
-		return nil, finding.New("bad_record", "this record is damaged: "+err.Error(),
-			"delete its folder; the work on its branch is taken up again by the next run").At(file, 0)
-	}
-	latest, journalEdited := c.replay(journal)
-	if edited || journalEdited {
-		latest.Distrust("its record was edited by something other than Sluice; the edit was ignored")
-	}
-	return latest, nil
-}
-
 // Get returns a change, or nil if the project has none with this id.
-func (s *Store) Get(id string) (*Change, error) {
+func (s *Store) Get(id string) (*change.Change, error) {
 	if !filepath.IsLocal(id) || strings.ContainsAny(id, `/\`) {
 		return nil, nil
 	}
@@ -121,8 +73,8 @@ func (s *Store) Get(id string) (*Change, error) {
 }
 
 // Find is Get for an id that a person typed: letter case is free, and an unknown id is an error.
-func (s *Store) Find(id string) (*Change, error) {
-	for _, spelling := range []string{id, strings.ToUpper(id), IDOfBranch(id)} {
+func (s *Store) Find(id string) (*change.Change, error) {
+	for _, spelling := range []string{id, strings.ToUpper(id), change.IDOfBranch(id)} {
 		if c, err := s.Get(spelling); c != nil || err != nil {
 			return c, err
 		}
@@ -132,24 +84,24 @@ func (s *Store) Find(id string) (*Change, error) {
 
 // SplitTarget parts what a person typed, such as "REQ-001/2" or a branch's name, into a change and what follows it.
 func (s *Store) SplitTarget(typed string) (id, rest string) {
-	typed = strings.TrimPrefix(typed, BranchPrefix+namespaceOf(s.project)+"/")
-	id, rest, _ = strings.Cut(strings.TrimPrefix(typed, BranchPrefix), "/")
+	typed = strings.TrimPrefix(typed, change.BranchPrefix+namespaceOf(s.project)+"/")
+	id, rest, _ = strings.Cut(strings.TrimPrefix(typed, change.BranchPrefix), "/")
 	return id, rest
 }
 
 // List returns the project's changes by id.
-func (s *Store) List() ([]*Change, error) {
+func (s *Store) List() ([]*change.Change, error) {
 	all, err := s.All()
-	return slices.DeleteFunc(all, func(c *Change) bool { return c.Project != s.project }), err
+	return slices.DeleteFunc(all, func(c *change.Change) bool { return c.Project != s.project }), err
 }
 
 // All returns the changes of all the repository's projects.
-func (s *Store) All() ([]*Change, error) {
+func (s *Store) All() ([]*change.Change, error) {
 	entries, err := os.ReadDir(filepath.Join(s.Dir, "changes"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var changes []*Change
+	var changes []*change.Change
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			continue
@@ -169,12 +121,12 @@ func (s *Store) All() ([]*Change, error) {
 // holder dies, so that none is ever stale.
 func (s *Store) Lock(name string) (*flock.Flock, error) { return s.lockIn(s.Dir, name+".lock") }
 
-// ConductorLock names the lock of the run that drives the repository's changes.
-const ConductorLock = "conductor"
+// SchedulerLock names the lock of the run that drives the repository's changes.
+const SchedulerLock = "conductor"
 
-// Conducted reports whether a run is at work.
-func (s *Store) Conducted() bool {
-	lock := flock.New(filepath.Join(s.Dir, ConductorLock+".lock"))
+// RunIsAtWork reports whether a run is at work.
+func (s *Store) RunIsAtWork() bool {
+	lock := flock.New(filepath.Join(s.Dir, SchedulerLock+".lock"))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return !free && err == nil

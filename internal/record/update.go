@@ -2,32 +2,69 @@ package record
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
+	"reflect"
+	"time"
 
 	"github.com/gofrs/flock"
 
+	"sluice/internal/change"
 	"sluice/internal/document"
 	"sluice/internal/finding"
+	"sluice/internal/inbox"
 )
 
-// ErrNoTransition is for a transition to return when it finds nothing to do.
-var ErrNoTransition = errors.New("no transition")
+// Tx is a change that is locked for an update.
+type Tx struct {
+	*change.Change
+	applied bool
+}
 
-// Update changes a record. It locks the change, applies the transition to its
-// current content, checks the result, writes it atomically and then moves the branch to match.
-// A change that does not exist yet comes with only its id, for the transition to Begin.
-func (s *Store) Update(id string, transition func(*Change) error) (*Change, error) {
+// Apply takes in events that have just happened.
+func (tx *Tx) Apply(events ...change.Event) error {
+	for _, event := range events {
+		if err := tx.Change.Apply(event, time.Now()); err != nil {
+			return err
+		}
+		tx.applied = true
+		logTransition(tx.Change, event)
+	}
+	return nil
+}
+
+func logTransition(c *change.Change, event change.Event) {
+	attrs := []slog.Attr{slog.String("change", c.Key()), slog.String("event", reflect.TypeOf(event).Name())}
+	t := c.Closing()
+	if ended, ok := event.(change.StepEnded); ok {
+		t = cmp.Or(c.Task(ended.Step.Task), t)
+		attrs = append(attrs, slog.String("step", string(ended.Step.Action)))
+	}
+	attrs = append(attrs, slog.String("task", t.ID), slog.String("phase", string(t.Phase)),
+		slog.String("state", string(c.State)), slog.String("reason", c.Reason))
+	slog.LogAttrs(context.Background(), slog.LevelDebug, "transition", attrs...)
+}
+
+// Apply records events of a change.
+func (s *Store) Apply(id string, events ...change.Event) (*change.Change, error) {
+	return s.Update(id, func(tx *Tx) error { return tx.Apply(events...) })
+}
+
+// Update is Apply for events that depend on the change as it is. It locks the change, lets decide apply events to it,
+// writes it atomically and then moves the branch to match. With an error or no event, nothing is written.
+// A change that does not exist yet comes with only its name.
+func (s *Store) Update(id string, decide func(*Tx) error) (*change.Change, error) {
 	lock, err := s.lockChange(id)
 	if err != nil {
 		return nil, err
 	}
 	defer lock.Close()
-	return s.update(id, transition)
+	return s.updateWhole(id, decide)
 }
 
 func (s *Store) lockChange(id string) (*flock.Flock, error) {
@@ -35,49 +72,53 @@ func (s *Store) lockChange(id string) (*flock.Flock, error) {
 	if err == nil {
 		err = lock.Lock()
 	}
-	return lock, err
+	if err != nil {
+		return nil, fmt.Errorf("lock the record of %s: %w", id, err)
+	}
+	return lock, nil
 }
 
-func (s *Store) update(id string, transition func(*Change) error) (*Change, error) {
+func (s *Store) updateWhole(id string, decide func(*Tx) error) (*change.Change, error) {
 	c, err := s.current(id)
 	if err != nil {
 		return nil, err
 	}
-	return c, s.transit(c, func(c *Change) error { return cmp.Or(transition(c), c.indexTasks()) }, func(before *Change) error { return s.write(c, before) })
+	before := *c
+	return c, s.transact(c, decide, func() error { return s.write(c, &before) })
 }
 
-func (s *Store) transit(c *Change, transition, save func(*Change) error) error {
-	before, heads := *c, c.taskHeads()
-	if err := transition(c); errors.Is(err, ErrNoTransition) {
+// transact has decide edit a change, saves it, and makes the refs agree with it.
+func (s *Store) transact(c *change.Change, decide func(*Tx) error, save func() error) error {
+	tx, tip, heads := &Tx{Change: c}, c.Tip, taskHeads(c)
+	if err := decide(tx); err != nil || !tx.applied {
+		return err
+	}
+	c.Version = changeVersion
+	c.Updated = Now()
+	c.Revision++
+	if c.Tip != tip {
+		c.PreviousTip = tip
+	}
+	if err := save(); err != nil {
+		return fmt.Errorf("record %s: %w", c.ID, err)
+	}
+	if err := s.keepTaskHeads(heads, taskHeads(c)); err != nil {
+		return err
+	}
+	if c.Tip == tip || c.Tip == "" {
 		return nil
-	} else if err != nil {
-		return err
 	}
-	c.settle()
-	if err := c.validate(); err != nil {
-		return fmt.Errorf("record %s: %w", c.ID, err)
-	}
-	c.Version, c.Updated, c.Revision = changeVersion, Now(), before.Revision+1
-	if c.Tip != before.Tip {
-		c.PreviousTip = before.Tip
-	}
-	if err := save(&before); err != nil {
-		return fmt.Errorf("record %s: %w", c.ID, err)
-	}
-	if err := s.keepTaskHeads(heads, c.taskHeads()); err != nil || c.Tip == before.Tip || c.Tip == "" {
-		return err
-	}
-	return s.publish(c)
+	return s.moveBranch(c)
 }
 
-func (s *Store) current(id string) (*Change, error) {
-	namespace := s.namespaceFor(id)
-	c, err := s.ByKey(keyOf(id, namespace))
+func (s *Store) current(id string) (*change.Change, error) {
+	name := change.Name{ID: id, Project: s.project, Namespace: s.namespaceFor(id)}
+	c, err := s.ByKey(name.Key())
 	switch {
 	case err != nil:
 		return nil, err
 	case c == nil:
-		return &Change{ID: id, Project: s.project, Namespace: namespace}, nil
+		return &change.Change{Name: name}, nil
 	case c.Project != s.project:
 		message := fmt.Sprintf("the project in %q has just started a change %s too", "./"+c.Project, id)
 		return nil, finding.New("id_in_use", message, "run this again")
@@ -85,71 +126,39 @@ func (s *Store) current(id string) (*Change, error) {
 	return c, nil
 }
 
-func (s *Store) write(c, before *Change) error {
+// write stores a change whole, and brings the files that people read up to date.
+func (s *Store) write(c, before *change.Change) error {
 	data, err := document.JSON(c)
 	if err != nil {
 		return err
 	}
-	sealed := document.Seal(data)
-	if err := overwrite(filepath.Join(s.ChangeDir(c.ID), ownCopy), sealed); err != nil {
+	dir, sealed := s.ChangeDir(c.ID), document.Seal(data)
+	if err := document.WriteAtomic(filepath.Join(dir, ownCopy), sealed, false); err != nil {
 		return err
 	}
-	if err := document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), recordFile), sealed, true); err != nil {
+	if err := document.WriteAtomic(filepath.Join(dir, recordFile), sealed, true); err != nil {
 		return err
 	}
-	if err := os.Remove(filepath.Join(s.ChangeDir(c.ID), journalFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := os.Remove(filepath.Join(dir, journalFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	if c.Plan != nil {
-		if err := document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "progress.md"), []byte(c.Ledger()), false); err != nil {
+		if err := s.writeBeside(c, "progress.md", inbox.Ledger(c)); err != nil {
 			return err
 		}
-	}
-	if c.State == before.State && c.Active() && len(c.Tasks) == 1 {
-		return nil
 	}
 	if c.Shown() != before.Shown() {
-		if err := s.Log(Event{Change: c.ID, Role: "machine", Agent: "state", Result: string(c.Shown()), Note: c.Reason}); err != nil {
+		line := LogLine{Change: c.ID, Role: "machine", Agent: "state", Result: string(c.Shown()), Note: c.Reason}
+		if err := s.Log(line); err != nil {
 			return err
 		}
 	}
-	return document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), "inbox.md"), []byte(c.InboxText()), false)
+	return s.writeBeside(c, "inbox.md", inbox.Text(c))
 }
 
-// overwrite spares making a new file. The own copy counts only if its seal holds.
-func overwrite(name string, content []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
+func (s *Store) writeBeside(c *change.Change, name, text string) error {
+	return document.WriteAtomic(filepath.Join(s.ChangeDir(c.ID), name), []byte(text), false)
 }
 
-func (c *Change) validate() error {
-	switch {
-	case !slices.Contains([]State{Draft, Building, Waiting, Parked, Ready, Landed, Rejected}, c.State):
-		return fmt.Errorf("%q is not a state", c.State)
-	case c.State == Ready && (c.Gate == nil || !c.Gate.OK || c.Gate.Commit != c.Head || len(c.ToApprove()) > 0):
-		return errors.New("it is ready without a proof")
-	case (c.State == Waiting || c.State == Parked) && len(c.Holds()) == 0:
-		return errors.New("it waits for nothing")
-	}
-	return nil
-}
-
-// indexTasks notes each task's place, and checks their order.
-func (c *Change) indexTasks() error {
-	if len(c.Tasks) == 0 || slices.Contains(c.Tasks, nil) || c.Closing().ID != c.ID || c.Calls == nil {
-		return errors.New("it has no closing task")
-	}
-	c.places = make(map[string]int, len(c.Tasks))
-	listed := func(id string) bool { _, found := c.places[id]; return found }
-	for i, t := range c.Tasks {
-		if slices.ContainsFunc(t.After, func(id string) bool { return !listed(id) }) || listed(t.ID) {
-			return fmt.Errorf("task %s is listed twice, or before a task that it comes after", t.ID)
-		}
-		c.places[t.ID] = i
-	}
-	return nil
-}
+// Now returns the time as records keep it.
+func Now() time.Time { return time.Now().UTC().Truncate(time.Second) }

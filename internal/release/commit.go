@@ -3,12 +3,12 @@ package release
 import (
 	"context"
 
+	"sluice/internal/commitmsg"
 	"sluice/internal/finding"
 	"sluice/internal/gate"
 	"sluice/internal/git"
 	"sluice/internal/job"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // commit commits a tree with a subject that the repository's commit-msg hook takes: as it is, or as a chore.
@@ -20,7 +20,7 @@ func commit(ctx context.Context, p *project.Project, tree git.ID, subject string
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
 	var objection string
-	for _, message := range []string{subject, record.AsChore(subject)} {
+	for _, message := range []string{subject, commitmsg.AsChore(subject)} {
 		objection, err = gate.NewJudge(p, runner).JudgeMessages(ctx, gate.Messages{
 			Settings: settings, Commit: parents[0], Branch: "release",
 			Texts: func() ([]string, error) { return []string{message}, nil },

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/changelog"
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // Request is what a person asks of a release. With nothing set, it is a preview.
@@ -147,7 +147,7 @@ func (s *shipment) begin(ctx context.Context, d draft) error {
 		if c.Hotfix != "" && c.Open() {
 			return finding.New("hotfix_open", fmt.Sprintf("%s failed in production, and this release would hold the same code", c.Hotfix), "land the hotfix, or drop it: sluice reject "+c.ID)
 		}
-		if version, held := d.history.holder[c.Tip]; (c.State == record.Landed || view.Merged(c)) && (held && version == len(d.history.versions)-1 || c.RolledBack) {
+		if version, held := d.history.holder[c.Tip]; (c.State == change.Landed || view.Merged(c)) && (held && version == len(d.history.versions)-1 || c.RolledBack) {
 			next.Changes = append(next.Changes, c.ID)
 		}
 	}

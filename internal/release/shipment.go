@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/project"
 	"sluice/internal/record"
-	"sluice/internal/risk"
-	"sluice/internal/spec"
+	"sluice/internal/source"
 )
 
 // shipment takes one release through its steps. Starting and resuming are the same code.
@@ -114,8 +114,8 @@ func (s *shipment) take(ctx context.Context, step config.Check) error {
 }
 
 func (s *shipment) log(step, result string, seconds float64) error {
-	return s.project.Store.Log(record.Event{
-		Change: s.state.Tag, Phase: record.PhaseRelease, Gate: step, Role: "machine", Agent: step, Result: result, Usage: record.Usage{Seconds: seconds},
+	return s.project.Store.Log(record.LogLine{
+		Change: s.state.Tag, Phase: record.PhaseRelease, Gate: step, Role: "machine", Agent: step, Result: result, Usage: change.Usage{Seconds: seconds},
 	})
 }
 
@@ -148,14 +148,14 @@ func (s *shipment) mark(rolledBack bool) error {
 		return nil
 	}
 	for _, id := range s.state.Changes {
-		if _, err := s.project.Store.Update(id, func(c *record.Change) error {
-			if c.State != record.Landed && c.State != record.Ready {
-				return record.ErrNoTransition // it is being built anew
+		_, err := s.project.Store.Update(id, func(tx *record.Tx) error {
+			if !tx.Exists() {
+				return nil // it landed from another clone
 			}
-			c.State, c.Release, c.RolledBack = record.Landed, s.state.Tag, rolledBack
-			return nil
-		}); err != nil {
-			return err
+			return tx.Apply(change.Shipped{Version: s.state.Tag, RolledBack: rolledBack})
+		})
+		if err != nil {
+			return fmt.Errorf("mark %s as released: %w", id, err)
 		}
 	}
 	return nil
@@ -166,23 +166,19 @@ func (s *shipment) openHotfix() error {
 	if s.state.Steps[config.Observe] == ko {
 		how, detail = "failed its observation in production", s.output(config.Observe)
 	}
-	s.state.Hotfix = "hotfix-" + strings.NewReplacer("/", "-", ".", "-", " ", "-").Replace(tag)
 	reason := fmt.Sprintf("%s %s", tag, how)
+	hotfix := source.Hotfix(tag, reason, s.state.Notes)
+	s.state.Hotfix = hotfix.ID
 	opened := false
-	_, err := s.project.Store.Update(s.state.Hotfix, func(c *record.Change) error {
-		if opened = c.State == ""; !opened {
-			return record.ErrNoTransition
+	_, err := s.project.Store.Update(hotfix.ID, func(tx *record.Tx) error {
+		if tx.Exists() {
+			return nil
 		}
-		c.Begin(record.FromAsk, record.Order{
-			Title: "Fix the fault of " + tag, Type: spec.Fix, MinColor: risk.Yellow, Hotfix: tag,
-			Ask: fmt.Sprintf("%s. Find the cause and fix it. That version brought:\n\n%s", reason, finding.Head(s.state.Notes, 4000)),
-		})
-		c.State, c.Target = record.Building, s.state.Branch
-		c.Closing().Wait(record.Incident, reason, detail)
-		return nil
+		opened = true
+		return tx.Apply(hotfix.Begun(), change.IncidentOpened{Target: s.state.Branch, Reason: reason, Detail: detail})
 	})
 	if opened && err == nil {
-		if failure := s.project.Notify(s.settings.Notify, s.state.Hotfix, string(record.Waiting), s.state.Hotfix+": "+reason); failure != nil {
+		if failure := s.project.Notify(s.settings.Notify, s.state.Hotfix, string(change.Waiting), s.state.Hotfix+": "+reason); failure != nil {
 			s.tell(failure.Error())
 		}
 	}
@@ -205,11 +201,11 @@ func (s *shipment) outcome() Outcome {
 	}
 	switch promotion := state.Steps[config.Promote]; {
 	case state.Steps[config.Rollback] == ok:
-		o.State, o.NextCommand = string(record.RolledBack), ""
+		o.State, o.NextCommand = string(change.RolledBack), ""
 	case state.Closed && s.Abandon:
 		o.State, o.NextCommand = "abandoned", ""
 	case state.Closed:
-		o.State, o.NextCommand = string(record.Released), "git push --follow-tags"
+		o.State, o.NextCommand = string(change.Released), "git push --follow-tags"
 	case state.Steps[config.Rollback] != "":
 		o.NextCommand = "mend the rollback and commit it, then sluice release --rollback; or take it back yourself, then sluice release --abandon"
 	case promotion == started || promotion == ko:

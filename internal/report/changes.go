@@ -5,12 +5,13 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/record"
 )
 
-// change is what the log has said so far about a change or a version. A requirement that is built
+// history is what the log has said so far about a change or a version. A requirement that is built
 // again after it landed starts a new round under the same id.
-type change struct {
+type history struct {
 	id string
 	// begun and last bound the round, and heldSince is when it began to wait for a person. All are Unix times.
 	begun, last, heldSince float64
@@ -25,15 +26,15 @@ type change struct {
 
 // span is a time in which an agent or a gate worked on a change.
 type span struct {
-	change     *change
+	change     *history
 	start, end float64
 }
 
 // changes follows each change through the log. It sees the lines before since too, so that a
 // change that ends within the period has its true start.
 type changes struct {
-	all   []*change // in the order of the log
-	byID  map[string]*change
+	all   []*history // in the order of the log
+	byID  map[string]*history
 	since float64
 	asked []string
 
@@ -44,15 +45,15 @@ type changes struct {
 }
 
 func newChanges(request Request) *changes {
-	return &changes{byID: map[string]*change{}, since: float64(request.Since.Unix()), asked: request.Changes}
+	return &changes{byID: map[string]*history{}, since: float64(request.Since.Unix()), asked: request.Changes}
 }
 
 // named returns the change with an id, which is added if it is new.
-func (cs *changes) named(id string) *change {
+func (cs *changes) named(id string) *history {
 	id = cmp.Or(id, None)
 	if cs.byID[id] == nil {
 		asked := slices.ContainsFunc(cs.asked, func(typed string) bool { return means(typed, id) })
-		c := &change{id: id, wanted: asked || len(cs.asked) == 0}
+		c := &history{id: id, wanted: asked || len(cs.asked) == 0}
 		cs.byID[id] = c
 		cs.all = append(cs.all, c)
 	}
@@ -61,7 +62,7 @@ func (cs *changes) named(id string) *change {
 
 // means reports whether what a person typed names a change.
 func means(typed, key string) bool {
-	return strings.EqualFold(typed, key) || strings.EqualFold(record.IDOfBranch(typed), record.IDOfKey(key))
+	return strings.EqualFold(typed, key) || strings.EqualFold(change.IDOfBranch(typed), change.IDOfKey(key))
 }
 
 // unseen returns the changes that were asked for and are in no log.
@@ -74,28 +75,28 @@ func (cs *changes) unseen() []string {
 }
 
 // stateIn returns the state that a line announces, if any. Some are gdd's names.
-func stateIn(e *entry) record.State {
+func stateIn(e *entry) change.State {
 	if !e.byMachine() && !e.fromGDD() {
 		return ""
 	}
 	switch e.Result {
 	case "draft", "building":
-		return record.Building
+		return change.Building
 	case "waiting":
-		return record.Waiting
+		return change.Waiting
 	case "parked":
-		return record.Parked
+		return change.Parked
 	case "ready":
-		return record.Ready
+		return change.Ready
 	case "landed", "merged":
-		return record.Landed
+		return change.Landed
 	case "rejected":
-		return record.Rejected
+		return change.Rejected
 	}
 	return ""
 }
 
-func (cs *changes) follow(c *change, e *entry) {
+func (cs *changes) follow(c *history, e *entry) {
 	counts := e.at >= cs.since
 	if e.inRelease() {
 		cs.releases.follow(c, e, counts)
@@ -111,9 +112,9 @@ func (cs *changes) follow(c *change, e *entry) {
 		return
 	}
 	state := stateIn(e)
-	if c.ended && (state == record.Building || e.isCall() && e.Role == "builder" && e.fromGDD()) {
+	if c.ended && (state == change.Building || e.isCall() && e.Role == "builder" && e.fromGDD()) {
 		elapsed := c.elapsed + cs.within(c.begun, c.last)
-		*c = change{id: c.id, wanted: true, inPeriod: c.inPeriod, elapsed: elapsed, held: c.held}
+		*c = history{id: c.id, wanted: true, inPeriod: c.inPeriod, elapsed: elapsed, held: c.held}
 	}
 	// The gate of a landing is logged just after the state. Nothing else adds to a round that has ended.
 	if c.ended && e.Phase != record.PhaseIntegrate {
@@ -126,8 +127,8 @@ func (cs *changes) follow(c *change, e *entry) {
 	if state != "" {
 		cs.enter(c, state, e.at)
 	}
-	passed := state == record.Ready || state == record.Landed
-	setBack := state == record.Parked || e.refused() && !e.byPerson() || e.Retry > 0 && e.Role == "builder"
+	passed := state == change.Ready || state == change.Landed
+	setBack := state == change.Parked || e.refused() && !e.byPerson() || e.Retry > 0 && e.Role == "builder"
 	if !c.judged && (passed || setBack) {
 		c.judged = true
 		if counts {
@@ -137,7 +138,7 @@ func (cs *changes) follow(c *change, e *entry) {
 }
 
 // clock stretches the round over a line, which is written when its work ends.
-func (cs *changes) clock(c *change, e *entry) {
+func (cs *changes) clock(c *history, e *entry) {
 	start := e.at - e.Seconds
 	if c.last == 0 || start < c.begun {
 		c.begun = start
@@ -150,20 +151,20 @@ func (cs *changes) clock(c *change, e *entry) {
 	}
 }
 
-func (cs *changes) enter(c *change, state record.State, at float64) {
+func (cs *changes) enter(c *history, state change.State, at float64) {
 	if c.heldSince > 0 {
 		c.held += cs.within(c.heldSince, at)
 		c.heldSince = 0
 	}
 	switch state {
-	case record.Waiting, record.Parked, record.Ready:
+	case change.Waiting, change.Parked, change.Ready:
 		c.heldSince = at
-	case record.Landed:
+	case change.Landed:
 		c.ended, c.landed = true, true
 		if at >= cs.since {
 			cs.toLanding = append(cs.toLanding, at-c.begun)
 		}
-	case record.Rejected:
+	case change.Rejected:
 		c.ended = true
 	}
 }

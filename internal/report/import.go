@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -35,8 +36,8 @@ type Imported struct {
 
 // answer is one request: what the log has of it, and the most that any transcript says.
 type answer struct {
-	logged     record.Usage
-	event      *record.Event
+	logged     change.Usage
+	event      *record.LogLine
 	inLog, own bool
 }
 
@@ -144,7 +145,7 @@ func (im *importer) recall(e *entry) {
 	if e.imported() {
 		a := im.answerTo(e.Request, e.Message)
 		a.inLog = true
-		a.logged.Add(record.Usage{
+		a.logged.Add(change.Usage{
 			TokensIn: int64(e.TokensIn), TokensCache: int64(e.TokensCache), TokensOut: int64(e.TokensOut),
 			CostUSD: e.cost(),
 		})
@@ -169,8 +170,8 @@ func (im *importer) read(line []byte) error {
 	return nil
 }
 
-func larger(a, b record.Usage) record.Usage {
-	return record.Usage{
+func larger(a, b change.Usage) change.Usage {
+	return change.Usage{
 		TokensIn: max(a.TokensIn, b.TokensIn), TokensCache: max(a.TokensCache, b.TokensCache),
 		TokensOut: max(a.TokensOut, b.TokensOut),
 		CostUSD:   max(a.CostUSD, b.CostUSD),
@@ -178,10 +179,10 @@ func larger(a, b record.Usage) record.Usage {
 }
 
 // news returns a line for whatever the log lacks, in order of time.
-func (im *importer) news(outcome *Imported, prices map[string]config.Price) (events []record.Event) {
+func (im *importer) news(outcome *Imported, prices map[string]config.Price) (events []record.LogLine) {
 	for _, a := range im.answers {
 		event, all := *a.event, larger(a.event.Usage, a.logged)
-		more := record.Usage{
+		more := change.Usage{
 			TokensIn: all.TokensIn - a.logged.TokensIn, TokensCache: all.TokensCache - a.logged.TokensCache,
 			TokensOut: all.TokensOut - a.logged.TokensOut,
 		}
@@ -189,7 +190,7 @@ func (im *importer) news(outcome *Imported, prices map[string]config.Price) (eve
 		case a.own:
 			outcome.Own++
 			continue
-		case a.inLog && more == record.Usage{}, im.byGDD[event.Request], im.byGDD[event.Message]:
+		case a.inLog && more == change.Usage{}, im.byGDD[event.Request], im.byGDD[event.Message]:
 			outcome.Known++
 			continue
 		case a.inLog:
@@ -209,6 +210,6 @@ func (im *importer) news(outcome *Imported, prices map[string]config.Price) (eve
 		event.Usage = more
 		events = append(events, event)
 	}
-	slices.SortStableFunc(events, func(a, b record.Event) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(events, func(a, b record.LogLine) int { return a.At.Compare(b.At) })
 	return events
 }

@@ -39,7 +39,7 @@ type troubleKey struct {
 // occurrence says that a change had a trouble.
 type occurrence struct {
 	trouble *Recurring
-	change  *change
+	change  *history
 }
 
 // troubles counts all that went wrong, also in one change only.
@@ -53,7 +53,7 @@ func newTroubles() *troubles {
 	return &troubles{byKey: map[troubleKey]*Recurring{}, occurred: map[occurrence]bool{}}
 }
 
-func (t *troubles) add(c *change, e *entry) {
+func (t *troubles) add(c *history, e *entry) {
 	if c.id == None {
 		return
 	}
@@ -87,7 +87,7 @@ func refusalsIn(e *entry) []string {
 	return []string{e.Gate + ": " + e.Agent}
 }
 
-func (t *troubles) note(c *change, kind Trouble, gist, text string) {
+func (t *troubles) note(c *history, kind Trouble, gist, text string) {
 	const mostExamples = 5
 	if gist == "" {
 		return

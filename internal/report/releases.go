@@ -16,7 +16,7 @@ const (
 	live
 )
 
-func (r *Releases) follow(version *change, e *entry, counts bool) {
+func (r *Releases) follow(version *history, e *entry, counts bool) {
 	step, result := e.Agent, e.Result
 	switch {
 	case !e.byMachine():

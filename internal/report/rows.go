@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"sluice/internal/record"
+	"sluice/internal/change"
 )
 
 // Dimension is something to split the totals by.
@@ -88,7 +88,7 @@ func (t Totals) Cost() string {
 	if !t.CostUSD.Known {
 		return "unknown"
 	}
-	return record.Usage{Calls: t.Unpriced + 1, Unpriced: t.Unpriced, CostUSD: t.CostUSD.Value}.Cost()
+	return change.Usage{Calls: t.Unpriced + 1, Unpriced: t.Unpriced, CostUSD: t.CostUSD.Value}.Cost()
 }
 
 func (t *Totals) add(e *entry) {

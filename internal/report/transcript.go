@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"sluice/internal/agent"
+	"sluice/internal/change"
 	"sluice/internal/record"
 )
 
@@ -55,15 +56,15 @@ func readTurn(line []byte) (*turn, error) {
 	return &t, nil
 }
 
-func (t *turn) event() record.Event {
-	change, onBranch := strings.CutPrefix(t.Branch, record.BranchPrefix)
+func (t *turn) event() record.LogLine {
+	id, onBranch := strings.CutPrefix(t.Branch, change.BranchPrefix)
 	if !onBranch {
-		change = None
+		id = None
 	}
 	usage := t.Message.Usage.Tokens()
 	usage.CostUSD = t.Cost
-	e := record.Event{
-		At: t.At.UTC().Truncate(time.Second), Change: change, Role: roleInteractive, Agent: "claude",
+	e := record.LogLine{
+		At: t.At.UTC().Truncate(time.Second), Change: id, Role: roleInteractive, Agent: "claude",
 		Model: t.Message.Model, Result: "ok",
 		Session: t.Session, Request: t.Request, Message: t.Message.ID,
 		Usage: usage,

@@ -8,63 +8,71 @@ import (
 	"strings"
 
 	"sluice/internal/agent"
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/job"
 	"sluice/internal/project"
 	"sluice/internal/prompt"
-	"sluice/internal/proof"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 )
 
-// Brief returns the prompt and the named files for one seat's review of the task's head.
-func Brief(ctx context.Context, p *project.Project, s prompt.Subject, seat record.Seat) (text string, files map[string]string, err error) {
-	work := s.Change.WorkOf(s.Task)
-	var diffs prompt.Diffs
-	if diffs.Patch, err = reviewPackage(ctx, p, s); err != nil {
-		return "", nil, err
+// Prompt returns what one reviewer of the task's head is told.
+func Prompt(ctx context.Context, p *project.Project, s prompt.Subject, angle change.Angle) (prompt.Prompt, error) {
+	diffs, err := diffsFor(ctx, p, s, angle)
+	if err != nil {
+		return prompt.Prompt{}, fmt.Errorf("compare the work of %s for its review: %w", s.Task.ID, err)
 	}
-	if earlier := s.Task.Seats[seat]; earlier != nil {
-		if diffs.Fix, err = p.Repo.Patch(ctx, earlier.Head, work.Head, packageContext); err != nil {
-			return "", nil, err
-		}
-	}
-	if len(work.Gate.Waivers) > 0 {
-		if diffs.TestPatch, err = editedTests(ctx, p, s); err != nil {
-			return "", nil, err
-		}
-	}
-	return prompt.Reviewer(s, seat, diffs)
+	return prompt.Reviewer(s, angle, diffs)
 }
 
-const packageContext = 10
+// diffsFor covers all since the recorded base, however many commits that is.
+func diffsFor(ctx context.Context, p *project.Project, s prompt.Subject, angle change.Angle) (prompt.Diffs, error) {
+	const linesAround = 10
+	t := s.Task
+	var diffs prompt.Diffs
+	var err error
+	if diffs.Overview, err = overview(ctx, p, t); err != nil {
+		return diffs, err
+	}
+	if diffs.Patch, err = p.Repo.Patch(ctx, t.Base, t.Head, linesAround); err != nil {
+		return diffs, err
+	}
+	if earlier := t.Reviews[angle]; earlier != nil {
+		if diffs.Fix, err = p.Repo.Patch(ctx, earlier.Head, t.Head, linesAround); err != nil {
+			return diffs, err
+		}
+	}
+	if len(t.Gate.Waivers) > 0 {
+		diffs.TestPatch, err = editedTests(ctx, p, s)
+	}
+	return diffs, err
+}
 
-// reviewPackage covers all since the recorded base, however many commits that is.
-func reviewPackage(ctx context.Context, p *project.Project, s prompt.Subject) (string, error) {
-	work := s.Change.WorkOf(s.Task)
-	commits := work.Head.Short() + " " + s.Task.Title
-	if work.AttemptBase != work.Base {
+func overview(ctx context.Context, p *project.Project, t *change.Task) (string, error) {
+	commits := t.Head.Short() + " " + t.Title
+	if t.KeepsCommits() {
 		var err error
-		if commits, err = p.Repo.Run(ctx, "rev-list", "--oneline", string(work.Base)+".."+string(work.Head)); err != nil {
+		if commits, err = p.Repo.Run(ctx, "rev-list", "--oneline", string(t.Base)+".."+string(t.Head)); err != nil {
 			return "", err
 		}
 	}
-	deltas, err := p.Repo.DiffCommits(work.Base, work.Head)
+	deltas, err := p.Repo.DiffCommits(t.Base, t.Head)
 	if err != nil {
 		return "", err
 	}
-	var files strings.Builder
+	var out strings.Builder
+	fmt.Fprintf(&out, "# Review package: %s..%s\n\n", t.Base.Short(), t.Head.Short())
+	fmt.Fprintf(&out, "## Commits\n%s\n\n## Files changed\n", commits)
 	for _, delta := range deltas {
-		files.WriteString(delta.Path + "\n")
+		out.WriteString(delta.Path + "\n")
 	}
-	patch, err := p.Repo.Patch(ctx, work.Base, work.Head, packageContext)
-	return fmt.Sprintf("# Review package: %s..%s\n\n## Commits\n%s\n\n## Files changed\n%s\n## Diff\n%s\n", work.Base.Short(), work.Head.Short(), commits, &files, patch), err
+	return out.String(), nil
 }
 
 // editedTests returns the diff of the old test files, with enough around it to read whole tests.
 func editedTests(ctx context.Context, p *project.Project, s prompt.Subject) (string, error) {
 	const linesAround, mostFiles = 25, 200
-	work := s.Change.WorkOf(s.Task)
+	work := s.Task.Work
 	deltas, err := p.Repo.DiffCommits(work.Base, work.Head)
 	var files []string
 	for _, delta := range deltas {
@@ -78,39 +86,35 @@ func editedTests(ctx context.Context, p *project.Project, s prompt.Subject) (str
 	return p.Repo.Patch(ctx, work.Base, work.Head, linesAround, files...)
 }
 
-// Apply records one seat's answer, and returns its verdict: "OK", "KO" or "none".
-func Apply(c *record.Change, t *record.Task, seat record.Seat, result job.Result) string {
-	said := agent.ReadVerdict(result.Text)
-	verdict := proof.Verdict{Verdict: "none", Commit: c.WorkOf(t).Head, Agent: result.Agent, Model: result.Model}
-	if t != c.Closing() {
-		verdict.Task = t.ID
-	}
-	if seat != record.General {
-		verdict.Seat = string(seat)
-	}
-	if result.Class != "" || !said.Given {
-		// It costs an attempt, but there is nothing for the builder to mend. The seat stays open.
-		t.Attempts++
-		c.Reason = strings.Replace(fmt.Sprintf("the %s reviewer gave no verdict: %s", seat, whyNoVerdict(result)), " general", "", 1)
-		c.ParkIfSpent(t, c.Reason, finding.Tail(result.Text+"\n"+result.Message, 2000))
-	} else {
-		// An OK cannot stand over a finding that must be fixed.
-		ok := said.OK && len(said.Blocking) == 0
-		verdict.Verdict = map[bool]string{true: "OK", false: "KO"}[ok]
-		carry(c, t, said.Minor, false)
-		carry(c, t, said.Unverified, true)
-		c.Hear(t, seat, record.Review{OK: ok, Text: finding.Tail(said.Message, 8000), Granted: said.Waived})
-	}
-	c.Verdicts = append(c.Verdicts, verdict)
-	return verdict.Verdict
+// Reading is what a reviewer's reply comes to.
+type Reading struct {
+	Outcome change.Outcome
+	// Verdict is "ok", "ko" or "none", and Findings what it found, for the log.
+	Verdict  string
+	Findings []string
 }
 
-func carry(c *record.Change, t *record.Task, findings []string, unverified bool) {
-	for _, text := range findings {
-		if remark := (record.Remark{Task: t.ID, Text: text, Unverified: unverified}); !slices.Contains(c.Remarks, remark) {
-			c.Remarks = append(c.Remarks, remark)
-		}
+// Read reads one reviewer's reply.
+func Read(angle change.Angle, result job.Result) Reading {
+	said := agent.ReadVerdict(result.Text)
+	by := change.Reviewer{Angle: angle, Agent: result.Agent, Model: result.Model}
+	reading := Reading{Findings: slices.Concat(said.Blocking, said.Minor)}
+	if result.Class != "" || !said.Given {
+		detail := finding.Tail(result.Text+"\n"+result.Message, 2000)
+		reading.Verdict = "none"
+		reading.Outcome = change.NoVerdict{Reviewer: by, Why: whyNoVerdict(result), Detail: detail}
+		return reading
 	}
+	ok := said.OK && len(said.Blocking) == 0 // an OK cannot stand over a finding that must be fixed
+	reading.Verdict = "ko"
+	if ok {
+		reading.Verdict = "ok"
+	}
+	reading.Outcome = change.Reviewed{
+		Reviewer: by, OK: ok, Text: finding.Tail(said.Message, 8000),
+		Granted: said.Waived, Minor: said.Minor, Unverified: said.Unverified,
+	}
+	return reading
 }
 
 func whyNoVerdict(result job.Result) string {

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"sluice/internal/config"
-	"sluice/internal/deliver"
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/job"
+	"sluice/internal/preflight"
 	"sluice/internal/project"
 	"sluice/internal/risk"
 	"sluice/internal/sandbox"
@@ -65,7 +65,7 @@ func Doctor(ctx context.Context, p *project.Project, clean, login bool) Health {
 	}
 	if login && !h.Findings.Failed() {
 		var err error
-		h.LoggedIn, err = deliver.TryLogins(ctx, p)
+		h.LoggedIn, err = preflight.TryLogins(ctx, p)
 		h.Findings = append(h.Findings, finding.From(err)...)
 	}
 	return h
@@ -78,13 +78,13 @@ func (h *Health) examine(ctx context.Context, p *project.Project) error {
 		return err
 	}
 	h.Sandbox, _ = job.Confinement(settings.Sandbox)
-	h.Findings = slices.DeleteFunc(deliver.SandboxFindings(p, settings), func(f finding.Finding) bool { return f.Severity == finding.Info })
+	h.Findings = slices.DeleteFunc(preflight.SandboxFindings(p, settings), func(f finding.Finding) bool { return f.Severity == finding.Info })
 	for _, role := range []job.Role{job.Builder, job.Reviewer} {
 		if a := settings.AgentFor(string(role), string(risk.Yellow)); a.Use != "" || a.Command != "" {
 			h.Agents[string(role)] = a
 		}
 	}
-	for _, a := range deliver.Unpriced(settings) {
+	for _, a := range preflight.Unpriced(settings) {
 		if a.Use != "" && a.Model != "" {
 			h.Findings = append(h.Findings, finding.Warn("no_price", fmt.Sprintf("the cost of %s with %s will be unknown, so only the token limit holds it", a.Use, a.Model),
 				fmt.Sprintf("give input, cache and output in US dollars for a million tokens under [prices.%q]", a.Model)))
@@ -102,5 +102,5 @@ func (h *Health) examine(ctx context.Context, p *project.Project) error {
 			"commit the build files and a first test; then `sluice init` fills it in").At(config.FileName, 0))
 		settings = settings.With(config.Overrides{TestCommand: "true"}) // so that all else is still examined
 	}
-	return deliver.Preflight(ctx, p, view, settings)
+	return preflight.Check(ctx, p, view, settings, preflight.Here)
 }

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/internal/commitmsg"
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/project"
-	"sluice/internal/record"
 )
 
 // originals holds what files said before an edit, by their paths from the checkout's root; nil for a new one.
@@ -57,7 +57,7 @@ func commit(ctx context.Context, p *project.Project, message string, names []str
 	refusal := p.Repo.CommitOnly(ctx, message, inRepo(p, names)...)
 	if hooks, _ := p.Repo.Hooks(ctx); refusal != nil && slices.Contains(hooks.Names, git.CommitMsg) {
 		subject, _, _ := strings.Cut(message, "\n")
-		refusal = p.Repo.CommitOnly(ctx, record.AsChore(subject), inRepo(p, names)...)
+		refusal = p.Repo.CommitOnly(ctx, commitmsg.AsChore(subject), inRepo(p, names)...)
 	}
 	if refusal == nil {
 		return nil

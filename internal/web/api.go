@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"path/filepath"
 
+	"sluice/internal/change"
 	"sluice/internal/coordinate"
 	"sluice/internal/decide"
 	"sluice/internal/finding"
@@ -13,7 +14,6 @@ import (
 	"sluice/internal/land"
 	"sluice/internal/project"
 	"sluice/internal/query"
-	"sluice/internal/record"
 	"sluice/internal/report"
 )
 
@@ -67,8 +67,8 @@ type row struct {
 }
 
 func (s *Server) api(ctx context.Context) map[string]http.HandlerFunc {
-	decision := func(decide func(c call, target string) (*record.Change, error)) http.HandlerFunc {
-		return route(ctx, s.root, func(c call) (record.State, error) {
+	decision := func(decide func(c call, target string) (*change.Change, error)) http.HandlerFunc {
+		return route(ctx, s.root, func(c call) (change.State, error) {
 			change, err := decide(c, c.FormValue("target"))
 			if err != nil {
 				return "", err
@@ -109,19 +109,19 @@ func (s *Server) api(ctx context.Context) map[string]http.HandlerFunc {
 			}
 			return read, said(found, err)
 		}),
-		"POST /api/approve": decision(func(c call, target string) (*record.Change, error) {
+		"POST /api/approve": decision(func(c call, target string) (*change.Change, error) {
 			return decide.ApproveSeen(c.ctx, c.project, target, git.ID(c.FormValue("head")))
 		}),
-		"POST /api/answer": decision(func(c call, target string) (*record.Change, error) {
+		"POST /api/answer": decision(func(c call, target string) (*change.Change, error) {
 			return decide.Answer(c.ctx, c.project, target, c.FormValue("text"))
 		}),
-		"POST /api/reject": decision(func(c call, target string) (*record.Change, error) {
+		"POST /api/reject": decision(func(c call, target string) (*change.Change, error) {
 			return decide.Reject(c.ctx, c.project, target, c.FormValue("text"))
 		}),
-		"POST /api/land": route(ctx, s.root, func(c call) (record.State, error) {
+		"POST /api/land": route(ctx, s.root, func(c call) (change.State, error) {
 			_ = c.ParseForm() // a broken form names no change
 			outcome, err := land.Land(c.ctx, c.project, land.Request{IDs: append([]string{c.FormValue("target")}, c.Form["also"]...)})
-			return record.Landed, said(outcome.Findings, err)
+			return change.Landed, said(outcome.Findings, err)
 		}),
 	}
 }
