@@ -7,35 +7,43 @@ import (
 	"sluice/internal/proof"
 )
 
-var rules = []proof.Rule{proof.Guard, proof.Kept, proof.Gained, proof.Owed, proof.Checks}
+var partsInOrder = parts{proof.Guard, proof.Kept, proof.Gained, proof.Owed, proof.Checks}
 
-// conclude finishes the report. Jobs end in any order, so its lists are sorted.
-func (t *trial) conclude(decided []proof.Rule) *proof.Report {
-	r := t.report
-	waivedGained := slices.ContainsFunc(r.Waivers, func(w proof.Waiver) bool { return w.Is(proof.GainedWaiver) })
-	for _, rule := range rules {
+// conclude finishes a report: it says which parts of the proof passed, and which were not judged.
+func conclude(r *proof.Report, decided parts) {
+	showsGain := len(r.Gained) > 0 && !slices.ContainsFunc(r.Waivers, waivesGained)
+	for _, part := range partsInOrder {
 		switch {
-		case t.failed(rule):
-		case !slices.Contains(decided, rule), rule == proof.Guard && t.Kind == Land, rule == proof.Gained && (len(r.Gained) == 0 || waivedGained):
-			r.Skipped = append(r.Skipped, rule)
+		case hasFailed(r.Failures, part):
+		case !slices.Contains(decided, part), part == proof.Gained && !showsGain:
+			r.Skipped = append(r.Skipped, part)
 		default:
-			r.Passed = append(r.Passed, rule)
+			r.Passed = append(r.Passed, part)
 		}
 	}
 	r.OK = len(r.Failures) == 0
+	sortLists(r)
+}
+
+func hasFailed(failures []proof.Failure, part proof.Rule) bool {
+	return slices.ContainsFunc(failures, func(f proof.Failure) bool { return f.Rule == part })
+}
+
+// sortLists makes a report the same in whatever order its jobs ended.
+func sortLists(r *proof.Report) {
 	slices.SortFunc(r.Failures, func(a, b proof.Failure) int {
-		return cmp.Or(slices.Index(rules, a.Rule)-slices.Index(rules, b.Rule), cmp.Compare(a.Message, b.Message))
+		byPart := slices.Index(partsInOrder, a.Rule) - slices.Index(partsInOrder, b.Rule)
+		return cmp.Or(byPart, cmp.Compare(a.Message, b.Message))
 	})
-	slices.SortFunc(r.Commands, func(a, b proof.Command) int {
+	slices.SortStableFunc(r.Commands, func(a, b proof.Command) int {
 		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.On, b.On), cmp.Compare(a.Run, b.Run))
 	})
-	r.Commands = slices.Compact(r.Commands)
 	slices.SortFunc(r.Waivers, func(a, b proof.Waiver) int { return cmp.Compare(a.Name, b.Name) })
 	for i := range r.Waivers {
 		r.Waivers[i].Tests = sortedSet(r.Waivers[i].Tests)
 	}
-	r.Gained, r.Flaky = sortedSet(r.Gained), sortedSet(r.Flaky)
-	return r
+	r.Gained = sortedSet(r.Gained)
+	r.Flaky = sortedSet(r.Flaky)
 }
 
 func sortedSet(names []string) []string {

@@ -1,66 +1,102 @@
 package gate
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"slices"
+	"strings"
 
 	"sluice/internal/finding"
-	"sluice/internal/git"
 	"sluice/internal/job"
-	"sluice/internal/proof"
+	"sluice/internal/testreport"
 )
 
-// What a command ran on, as reports word it.
-const (
-	onBase          = "base"
-	onHead          = "head"
-	onWithoutCode   = "base with the head's tests"
-	onHidden        = "head with the hidden tests"
-	onNothingStaged = "base, with nothing staged"
-	onOldTests      = "head with the base's tests"
-)
-
-// submit runs a command on a commit and notes it in the report. key is its place in the settings.
-func (t *trial) submit(ctx context.Context, key, on string, commit git.ID, command job.Command, started func()) (job.Result, error) {
-	tree, err := t.project.Repo.TreeOf(commit)
-	if err != nil {
-		return job.Result{}, err
-	}
-	// Tests without their code run right after the head passed, so their failure is not the machine's.
-	if on != onWithoutCode || commit == t.Base {
-		command.RedSince = t.RedSince
-	}
-	result, err := t.runner.Submit(ctx, job.NewCommand(job.SiteOf(t.project.Dir, t.Settings), commit, tree, command), started)
-	advice := result.Advice(t.project.Repo)
-	switch {
-	case err != nil:
-		return result, err
-	case result.Class == job.Interrupted:
-		return result, context.Canceled
-	// Tests that fail on the base only for the sandbox would silently drop out of the proof.
-	case on == onBase && result.Blocked():
-		return result, t.Settings.Fault(key, "sandbox_denied", fmt.Sprintf("`%s` fails in the sandbox: %s", finding.Line(cmp.Or(result.Message, command.Line), 120), lastWords(result.Text)), advice)
-	case on == onBase && result.Class == job.SetupFailed:
-		return result, t.Settings.Fault("workspace.setup", "setup_failed", result.Message+" on a clean checkout: "+lastWords(result.Text),
-			cmp.Or(advice, "make it work in a fresh clone; list the ignored files that it needs under workspace.copy"))
-	case on == onBase && result.Class == job.Broken:
-		return result, t.missingProgram(key, command.Line, result)
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if advice != "" && on != onWithoutCode && !slices.Contains(t.report.Advice, advice) {
-		t.report.Advice = append(t.report.Advice, advice)
-	}
-	t.report.Commands = append(t.report.Commands, proof.Command{Name: key, Run: command.Line, On: on, Exit: result.Exit})
-	return result, nil
+// Test is one test in one run.
+type Test struct {
+	testreport.Case
+	// Label names it in reports, and apart from its namesakes in other suites.
+	Label string
+	// IsSuite marks the one test of a suite that has only an exit code. It stands for all the tests
+	// in that suite, whichever they are.
+	IsSuite bool
 }
 
-func (t *trial) missingProgram(key, line string, result job.Result) error {
-	return t.Settings.Fault(key, "command_not_found", fmt.Sprintf("%s (`%s`) cannot run in a clean checkout: %s", key, finding.Line(line, 120), lastWords(result.Text)),
-		"correct the command, install the program, or set workspace.setup to what installs it")
+// Tests are some tests of one suite.
+type Tests []Test
+
+// Where returns the wanted tests.
+func (ts Tests) Where(wanted func(Test) bool) Tests {
+	var found Tests
+	for _, test := range ts {
+		if wanted(test) {
+			found = append(found, test)
+		}
+	}
+	return found
 }
 
-// lastWords returns the end of an output as one line.
-func lastWords(output string) string { return finding.Line(finding.Tail(output, 400), 420) }
+// AreUnnamed reports whether these are the one test of a suite that has only an exit code.
+func (ts Tests) AreUnnamed() bool { return len(ts) == 1 && ts[0].IsSuite }
+
+// Labels returns each test's label.
+func (ts Tests) Labels() []string {
+	labels := make([]string, len(ts))
+	for i, test := range ts {
+		labels[i] = test.Label
+	}
+	return labels
+}
+
+// String lists the first few.
+func (ts Tests) String() string { return finding.Some(ts.Labels(), 25) }
+
+// Run is what a suite did on one tree.
+type Run struct {
+	// Result is the command's. Tests, unlike its report, has the flaky tests as passed.
+	Result job.Result
+	Tests  Tests
+
+	outcomes map[string]testreport.Outcome // by label
+}
+
+func newRun(result job.Result, tests Tests) Run {
+	run := Run{Result: result, Tests: tests, outcomes: make(map[string]testreport.Outcome, len(tests))}
+	for _, test := range tests {
+		run.outcomes[test.Label] = test.Outcome
+	}
+	return run
+}
+
+// Passed reports whether a test, which may be from another run, passed in this one.
+func (r Run) Passed(test Test) bool { return r.outcomes[test.Label] == testreport.Passed }
+
+// Failed reports whether a test failed in this run.
+func (r Run) Failed(test Test) bool { return r.outcomes[test.Label] == testreport.Failed }
+
+// Lacks reports whether a test is missing from this run. A skipped test is not.
+func (r Run) Lacks(test Test) bool { return r.outcomes[test.Label] == testreport.Absent }
+
+// Green reports whether the command ran to its end and exited 0, with no failed test.
+func (r Run) Green() bool { return r.exitedWell() && !slices.ContainsFunc(r.Tests, r.Failed) }
+
+// FailedUnexplained reports whether the command failed in a way that no failed test shows, such as
+// a crash or a coverage threshold.
+func (r Run) FailedUnexplained() bool {
+	return !r.exitedWell() && !slices.ContainsFunc(r.Tests, r.Failed)
+}
+
+func (r Run) exitedWell() bool { return r.Result.Class == "" && r.Result.Exit == 0 }
+
+// Details returns what those of the tests said that failed in this run, or else the end of its output.
+func (r Run) Details(tests Tests) string {
+	const mostDetails = 4
+	var parts []string
+	for _, failed := range r.Tests.Where(r.Failed) {
+		asked := slices.ContainsFunc(tests, func(test Test) bool { return test.Label == failed.Label })
+		if (asked || failed.Whole) && failed.Detail != "" && len(parts) < mostDetails {
+			parts = append(parts, failed.Label+":\n"+finding.Head(failed.Detail, 1500))
+		}
+	}
+	if len(parts) == 0 || slices.ContainsFunc(tests, func(test Test) bool { return test.Whole }) {
+		parts = append(parts, finding.Tail(r.Result.Text, 3000)) // some runners say only there why a file did not load
+	}
+	return strings.TrimSpace(strings.Join(parts, "\n\n"))
+}

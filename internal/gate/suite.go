@@ -3,131 +3,121 @@ package gate
 import (
 	"context"
 	"maps"
-	"path"
-	"slices"
-	"strings"
 
 	"sluice/internal/config"
-	"sluice/internal/git"
 	"sluice/internal/job"
 	"sluice/internal/proc"
 	"sluice/internal/risk"
 	"sluice/internal/testreport"
 )
 
-// suite is one test command in one trial.
-type suite struct {
-	*trial
-	config.Suite
-	values proc.Values
-
-	head  run
-	added []testreport.Case // pass on the head and not on the base
-	gains gains
+// Suite is one test command in one gate.
+type Suite struct {
+	settings config.Suite
+	values   proc.Values
+	evidence *Evidence
 }
 
-// run is a suite's result on one commit.
-type run struct {
-	job.Result
-	files    []string // what it was focused on; none for the whole suite
-	outcomes map[string]testreport.Outcome
+// Run runs some of the suite's tests on a tree, unless this gate has done so already.
+func (s *Suite) Run(ctx context.Context, tree Tree, selection Selection) (Run, error) {
+	return s.execute(ctx, tree, s.command(selection))
 }
 
-func (s *suite) run(ctx context.Context, on string, commit git.ID, files []string, rerun bool) (run, error) {
-	key, command := s.command(files)
-	command.Rerun = rerun
-	result, err := s.submit(ctx, key, on, commit, command, nil)
-	r := run{Result: result, files: files, outcomes: make(map[string]testreport.Outcome, len(result.Tests))}
-	for _, c := range result.Tests {
-		r.outcomes[c.ID()] = c.Outcome
+// Rerun is a second Run, whose result may differ. It too happens at most once.
+func (s *Suite) Rerun(ctx context.Context, tree Tree, selection Selection) (Run, error) {
+	command := s.command(selection)
+	command.Rerun = true
+	return s.execute(ctx, tree, command)
+}
+
+// OnBase runs the whole suite on the base.
+func (s *Suite) OnBase(ctx context.Context) (Run, error) {
+	return s.Run(ctx, s.evidence.BaseTree(), wholeSuite)
+}
+
+// OnHead runs some tests on the head, and excuses those that prove flaky.
+func (s *Suite) OnHead(ctx context.Context, selection Selection) (Run, error) {
+	base, err := s.OnBase(ctx)
+	if err != nil {
+		return Run{}, err
 	}
-	return r, err
+	return s.RunExcusingFlakes(ctx, s.evidence.HeadTree(), selection, base)
 }
 
-func (s *suite) command(files []string) (key string, command job.Command) {
-	command = job.Command{Line: s.Run, Values: s.values, Report: s.Report, ReportFiles: s.ReportFiles, Alone: s.Alone}
-	if len(files) == 0 {
-		return s.Key() + ".run", command
+// selectedOnBase tells which tests a selection holds on the base. An exit code names none, so
+// there the whole run serves.
+func (s *Suite) selectedOnBase(ctx context.Context, selection Selection) (Run, error) {
+	whole, err := s.OnBase(ctx)
+	if err != nil || whole.Tests.AreUnnamed() {
+		return whole, err
 	}
-	command.Line, command.Values = s.Focus, proc.Values{"files": asOperands(files)}
+	return s.Run(ctx, s.evidence.BaseTree(), selection)
+}
+
+func (s *Suite) command(selection Selection) Command {
+	command := Command{Key: s.settings.Key() + ".run", Command: job.Command{
+		Line: s.settings.Run, Values: s.values,
+		Report: s.settings.Report, ReportFiles: s.settings.ReportFiles, Alone: s.settings.Alone,
+	}}
+	if selection.IsWhole() {
+		return command
+	}
+	command.Key = s.settings.Key() + ".focus"
+	command.Line = s.settings.Focus
+	command.Values = proc.Values{"files": asOperands(selection.Files)}
 	maps.Copy(command.Values, s.values)
-	return s.Key() + ".focus", command
+	return command
 }
 
-func (s *suite) base(ctx context.Context) (run, error) { return s.run(ctx, onBase, s.Base, nil, false) }
-
-// label names a test in reports, and apart from its namesakes in other suites.
-func (s *suite) label(c testreport.Case) string {
-	if s.Name == "" {
-		return c.ID()
+func (s *Suite) execute(ctx context.Context, tree Tree, command Command) (Run, error) {
+	result, err := s.evidence.Execute(ctx, tree, command)
+	if err != nil {
+		return Run{}, err
 	}
-	return s.Name + ": " + c.ID()
+	if s.settings.Report == "" {
+		return newRun(result, Tests{s.asOneTest(result)}), nil
+	}
+	return newRun(result, s.reported(result)), nil
 }
 
-// title names the suite in messages.
-func (s *suite) title() string {
-	if s.Name == "" {
+// reported returns the tests that a result's report names.
+func (s *Suite) reported(result job.Result) Tests {
+	prefix := ""
+	if s.settings.Name != "" {
+		prefix = s.settings.Name + ": "
+	}
+	tests := make(Tests, len(result.Tests))
+	for i, c := range result.Tests {
+		tests[i] = Test{Case: c, Label: prefix + c.ID()}
+	}
+	return tests
+}
+
+// asOneTest returns the one test of a suite that has only an exit code.
+func (s *Suite) asOneTest(result job.Result) Test {
+	outcome := testreport.Failed
+	if result.Green() {
+		outcome = testreport.Passed
+	}
+	return Test{Case: testreport.Case{Name: s.Title(), Outcome: outcome}, Label: s.Title(), IsSuite: true}
+}
+
+// Title names the suite in messages.
+func (s *Suite) Title() string {
+	if s.settings.Name == "" {
 		return "the test command"
 	}
-	return "the suite " + s.Name
+	return "the suite " + s.settings.Name
 }
 
-func (r run) passed(c testreport.Case) bool { return r.outcomes[c.ID()] == testreport.Passed }
+// Holds reports whether a file is one of the suite's tests or fixtures.
+func (s *Suite) Holds(file string) bool { return risk.InSuite(s.settings, file) }
 
-func (r run) failed(c testreport.Case) bool { return r.outcomes[c.ID()] == testreport.Failed }
-
-func (r run) where(wanted func(testreport.Case) bool) []testreport.Case {
-	var cases []testreport.Case
-	for _, c := range r.Tests {
-		if wanted(c) {
-			cases = append(cases, c)
-		}
-	}
-	return cases
-}
-
-// unexplained reports whether the command failed in a way that its report does not show, such as
-// a crash or a coverage threshold.
-func (r run) unexplained() bool { return !r.Green() && !slices.ContainsFunc(r.Tests, r.failed) }
-
-// focusOn returns the suite's changed test files to run alone, or nil if the suite must run
-// whole: a changed helper or fixture can bear on any test.
-func (s *suite) focusOn(wanted func(changedFile) bool) []string {
-	if s.Focus == "" || s.Kind != Merge {
-		return nil
-	}
-	var files []string
-	for _, file := range s.changed.files {
-		if !file.inlineTests && !risk.InSuite(s.Suite, file.name) {
-			continue
-		}
-		if file.inlineTests || !s.standsAlone(file.name) {
-			return nil
-		}
-		if wanted(file) {
-			files = append(files, file.name)
-		}
-	}
-	return files
-}
-
-// standsAlone reports whether a file is a test and not something that tests use. In a project
-// that names no test by the usual conventions, any script but the usual helpers is one.
-func (s *suite) standsAlone(file string) bool {
-	if risk.NamedAsTest(file) {
-		return !risk.Match([]string{"**/__snapshots__", "**/testdata", "**/fixtures"}, file)
-	}
-	helper := slices.ContainsFunc([]string{"help", "util", "fixture", "data", "support", "setup", "common", "lib", "conftest", "__init__", "mock"},
-		func(word string) bool { return strings.Contains(strings.ToLower(file), word) })
-	script := slices.Contains([]string{".sh", ".bats", ".t", ".js", ".mjs", ".cjs", ".ts", ".py", ".rb", ".rs"}, path.Ext(file))
-	return script && !helper && !slices.ContainsFunc(s.baseTests(), risk.NamedAsTest)
-}
-
-// baseTests returns the suite's test files on the base.
-func (s *suite) baseTests() []string {
-	view, err := s.project.At(s.Base)
+// FilesOnBase returns the suite's tests and fixtures on the base.
+func (s *Suite) FilesOnBase() []string {
+	view, err := s.evidence.Project.At(s.evidence.Base)
 	if err != nil {
 		return nil // the base was read a moment ago
 	}
-	return view.TestFiles(s.Suite)
+	return view.TestFiles(s.settings)
 }

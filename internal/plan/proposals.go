@@ -1,0 +1,4 @@
+package plan
+
+// ProposalsDir is where a planner puts its plans.
+const ProposalsDir = "plans"
