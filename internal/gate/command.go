@@ -10,8 +10,8 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/job"
-	"sluice/internal/proc"
 	"sluice/internal/proof"
+	"sluice/internal/shell"
 )
 
 // Command is a command of the project's.
@@ -107,16 +107,16 @@ func lastWords(output string) string { return finding.Line(finding.Tail(output, 
 
 // valuesFor returns the placeholder values to run a command with: one set for each requirement
 // if it has a task's placeholders.
-func (e *Evidence) valuesFor(command string) []proc.Values {
+func (e *Evidence) valuesFor(command string) []shell.Values {
 	if !config.PerTask(command) {
-		return []proc.Values{nil}
+		return []shell.Values{nil}
 	}
 	if len(e.Requirements) == 0 {
-		return []proc.Values{{"req": nil, "scenario": nil, "feature_file": nil}}
+		return []shell.Values{{"req": nil, "scenario": nil, "feature_file": nil}}
 	}
-	all := make([]proc.Values, len(e.Requirements))
+	all := make([]shell.Values, len(e.Requirements))
 	for i, r := range e.Requirements {
-		all[i] = proc.Values{"req": {r.ID}, "scenario": r.ScenarioIDs(), "feature_file": asOperands(r.FeatureFiles())}
+		all[i] = shell.Values{"req": {r.ID}, "scenario": r.ScenarioIDs(), "feature_file": asOperands(r.FeatureFiles())}
 	}
 	return all
 }

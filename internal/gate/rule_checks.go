@@ -9,8 +9,8 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/job"
-	"sluice/internal/proc"
 	"sluice/internal/proof"
+	"sluice/internal/shell"
 )
 
 // loopChecksPass holds a change to the checks that run for every task.
@@ -44,7 +44,7 @@ func checkFailure(check config.Check, how string, head job.Result) proof.Failure
 }
 
 // taskCheckPasses is the rule for a check that is about one requirement, so that the base excuses nothing.
-func taskCheckPasses(check config.Check, values proc.Values) Rule {
+func taskCheckPasses(check config.Check, values shell.Values) Rule {
 	return func(ctx context.Context, e *Evidence) ([]proof.Failure, error) {
 		command := Command{Key: check.Key, Command: job.Command{Line: check.Command, Values: values}}
 		head, err := e.Execute(ctx, e.HeadTree(), command)

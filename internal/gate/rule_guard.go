@@ -12,9 +12,9 @@ import (
 
 	"sluice/internal/finding"
 	"sluice/internal/git"
-	"sluice/internal/proc"
 	"sluice/internal/proof"
 	"sluice/internal/risk"
+	"sluice/internal/shell"
 	"sluice/internal/unwanted"
 )
 
@@ -101,7 +101,7 @@ func noSecretsOrStrayFiles(ctx context.Context, e *Evidence) ([]proof.Failure, e
 	e.Note(func(r *proof.Report) { r.Refused = refused })
 	fix := "take it out of every commit"
 	if refused.Admissible() {
-		waiver := proc.Quote(refused[0].Waiver().Name)
+		waiver := shell.Quote(refused[0].Waiver().Name)
 		fix += "; if it is made up or meant, a person approves it, or gives `check` --waive " + waiver
 	}
 	return []proof.Failure{{Rule: proof.Guard, Message: "it adds " + refused.String(), Fix: fix}}, nil

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"sluice/internal/job"
-	"sluice/internal/proc"
 	"sluice/internal/proof"
 	"sluice/internal/risk"
+	"sluice/internal/shell"
 )
 
 // mutationTestingPasses holds a red change's tests to catching faults that are planted in its code.
@@ -24,7 +24,7 @@ func mutationTestingPasses(ctx context.Context, e *Evidence) ([]proof.Failure, e
 		if suite.Mutation == "" {
 			continue
 		}
-		command := job.Command{Line: suite.Mutation, Values: proc.Values{"files": asOperands(code)}, Alone: suite.Alone}
+		command := job.Command{Line: suite.Mutation, Values: shell.Values{"files": asOperands(code)}, Alone: suite.Alone}
 		result, err := e.Execute(ctx, e.HeadTree(), Command{Key: suite.Key() + ".mutation", Command: command})
 		if err != nil {
 			return nil, err

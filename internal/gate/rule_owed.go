@@ -10,8 +10,8 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/job"
-	"sluice/internal/proc"
 	"sluice/internal/proof"
+	"sluice/internal/shell"
 	"sluice/internal/spec"
 )
 
@@ -111,7 +111,7 @@ func promisedFilesExist(_ context.Context, e *Evidence) ([]proof.Failure, error)
 func verificationsPass(ctx context.Context, e *Evidence) ([]proof.Failure, error) {
 	var failures []proof.Failure
 	for _, line := range e.Verify {
-		command := Command{Key: "verify", Command: job.Command{Line: proc.Unpaged(line)}}
+		command := Command{Key: "verify", Command: job.Command{Line: shell.Unpaged(line)}}
 		result, err := e.Execute(ctx, e.HeadTree(), command)
 		if err != nil {
 			return nil, err

@@ -6,15 +6,15 @@ import (
 
 	"sluice/internal/config"
 	"sluice/internal/job"
-	"sluice/internal/proc"
 	"sluice/internal/risk"
+	"sluice/internal/shell"
 	"sluice/internal/testreport"
 )
 
 // Suite is one test command in one gate.
 type Suite struct {
 	settings config.Suite
-	values   proc.Values
+	values   shell.Values
 	evidence *Evidence
 }
 
@@ -64,7 +64,7 @@ func (s *Suite) command(selection Selection) Command {
 	}
 	command.Key = s.settings.Key() + ".focus"
 	command.Line = s.settings.Focus
-	command.Values = proc.Values{"files": asOperands(selection.Files)}
+	command.Values = shell.Values{"files": asOperands(selection.Files)}
 	maps.Copy(command.Values, s.values)
 	return command
 }

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"sluice/internal/proc"
+	"sluice/internal/shell"
 	"sluice/internal/testreport"
 )
 
@@ -21,7 +21,7 @@ func golang(t *tree) *candidate {
 	// ./... stops at a module's edge, so each module of a workspace has to be named.
 	var packages []string
 	for _, dir := range captures(goWorkUse(), t.read("go.work")) {
-		packages = append(packages, proc.Quote(strings.TrimSuffix(dir, "/")+"/..."))
+		packages = append(packages, shell.Quote(strings.TrimSuffix(dir, "/")+"/..."))
 	}
 	if packages == nil {
 		packages = []string{"./..."}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sluice/internal/proc"
+	"sluice/internal/shell"
 
 	"github.com/pelletier/go-toml/v2"
 )
@@ -83,10 +83,10 @@ func pythonEnvironment(t *tree, onPath func(string) bool) (setup, program string
 	case t.has("uv.lock") && onPath("uv"):
 		flags := " --frozen"
 		if extra != "" {
-			flags += " --extra " + proc.Quote(extra)
+			flags += " --extra " + shell.Quote(extra)
 		}
 		if group, _ := manifest.testGroup(); group != "" && group != "dev" {
-			flags += " --group " + proc.Quote(group)
+			flags += " --group " + shell.Quote(group)
 		}
 		if !strings.Contains(t.read("uv.lock"), lockedPytest) {
 			return "uv sync" + flags, "uv run --no-sync --with pytest python -m pytest"
@@ -97,7 +97,7 @@ func pythonEnvironment(t *tree, onPath func(string) bool) (setup, program string
 		// Poetry would install into the user's environment if one is active.
 		setup = "env -u VIRTUAL_ENV -u CONDA_PREFIX POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction"
 		if extra != "" {
-			setup += " --extras " + proc.Quote(extra)
+			setup += " --extras " + shell.Quote(extra)
 		}
 		if !strings.Contains(t.read("poetry.lock"), lockedPytest) {
 			setup += " && " + venvPip + " pytest"
@@ -141,13 +141,13 @@ func pipArguments(t *tree, manifest *pyproject) []string {
 		manifest.Tool.Poetry != nil, strings.Contains(legacy, "install_requires"), strings.Contains(legacy, "extras_require"):
 		target := "."
 		if extra != "" {
-			target = proc.Quote(".[" + extra + "]")
+			target = shell.Quote(".[" + extra + "]")
 		}
 		args = append(args, "-e", target)
 	}
 	for _, requirement := range listed {
 		if isDependency(requirement) {
-			args = append(args, proc.Quote(requirement))
+			args = append(args, shell.Quote(requirement))
 		}
 	}
 	return args
