@@ -60,19 +60,18 @@ linters:
         pack:       {deny: [pkg: sluice/internal/pack], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog,plan}/*"]}
         spec:       {deny: [pkg: sluice/internal/spec$], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog,plan,pack}/*"]}
         risk:       {deny: [pkg: sluice/internal/risk], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog,plan,pack,spec}/*"]}
-        stack:      {deny: [pkg: sluice/internal/stack], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog,plan,pack,spec,risk}/*"]}
-        inline:     {deny: [pkg: sluice/internal/inline], files: [*tests, *helpers, *doors, *work, *judge, *do, "!**/internal/{project,record,proof,board,changelog,plan,pack,spec,risk,stack}/*"]}
         # ground
-        config:     {deny: [pkg: sluice/internal/config], files: [*tests, *helpers, *doors, *work, *judge, *do, &know "!**/internal/{project,record,unwanted,proof,board,changelog,plan,pack,spec,risk,stack,inline}/*"]}
+        config:     {deny: [pkg: sluice/internal/config], files: [*tests, *helpers, *doors, *work, *judge, *do, &know "!**/internal/{project,record,unwanted,proof,board,changelog,plan,pack,spec,risk}/*"]}
+        stack:      {deny: [pkg: sluice/internal/stack], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/config/*", &stacks "!**/internal/stack/**"]}
         git:        {deny: [pkg: sluice/internal/git], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/config/*"]}
         proc:       {deny: [pkg: sluice/internal/proc], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git}/*"]}
         sandbox:    {deny: [pkg: sluice/internal/sandbox], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc}/*"]}
-        shell:      {deny: [pkg: sluice/internal/shell], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
+        shell:      {deny: [pkg: sluice/internal/shell], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, *stacks, "!**/internal/{config,git,proc,sandbox}/*"]}
         secret:     {deny: [pkg: sluice/internal/secret], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
         document:   {deny: [pkg: sluice/internal/document], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
-        testreport: {deny: [pkg: sluice/internal/testreport], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document}/*"]}
+        testreport: {deny: [pkg: sluice/internal/testreport], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, *stacks, "!**/internal/{config,git,proc,sandbox,document}/*"]}
         diagram:    {deny: [pkg: sluice/internal/diagram], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document,testreport}/*"]}
-        finding:    {deny: [pkg: sluice/internal/finding], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox,document,testreport,diagram}/*"]}
+        finding:    {deny: [pkg: sluice/internal/finding], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, *stacks, "!**/internal/{config,git,proc,sandbox,document,testreport,diagram}/*"]}
 
 formatters:
   enable: [gofumpt]

@@ -14,7 +14,7 @@ import (
 
 	"sluice/internal/finding"
 	"sluice/internal/shell"
-	"sluice/internal/testreport"
+	"sluice/internal/stack"
 )
 
 // checker gathers the faults of settings that parse.
@@ -136,10 +136,10 @@ func (c *checker) suite(suite Suite) {
 		return
 	}
 	var formats []string
-	for _, format := range testreport.Formats {
+	for _, format := range stack.Formats() {
 		formats = append(formats, string(format))
 	}
-	if !c.oneOf(key+".report", string(suite.Report), formats...) || suite.Report.InOutput() || len(suite.ReportFiles) > 0 {
+	if !c.oneOf(key+".report", string(suite.Report), formats...) || stack.IsPrinted(suite.Report) || len(suite.ReportFiles) > 0 {
 		return
 	}
 	for name, command := range map[string]string{".run": suite.Run, ".focus": suite.Focus} {

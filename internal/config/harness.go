@@ -13,6 +13,7 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/finding"
+	"sluice/internal/stack"
 )
 
 // HarnessFile holds csda's settings, which count where there is no sluice.toml.
@@ -101,7 +102,7 @@ func (s *Settings) setFromHarness(name, text string) (wanted string) {
 	case "agent":
 		s.Agent.Agent = agentNamed(text)
 	case "test_cmd":
-		s.Test = Suite{Run: text, Report: reportOf(text)}
+		s.Test = Suite{Run: text, Report: stack.FormatOf(text, "")}
 	case "max_attempts":
 		attempts, err := strconv.Atoi(text)
 		if s.Limits.Attempts = max(attempts, 1); err != nil || attempts < 1 {

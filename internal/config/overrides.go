@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"sluice/internal/testreport"
+	"sluice/internal/stack"
 )
 
 // Overrides are the command-line flags that take the place of settings.
@@ -38,11 +38,9 @@ func (s *Settings) With(o Overrides) *Settings {
 	}
 	out.Agent.Model = cmp.Or(o.Model, out.Agent.Model)
 	if command := o.TestCommand; command != "" && command != s.Test.Run {
-		out.Test = Suite{Run: command, Report: reportOf(command), Paths: s.Test.Paths, Alone: s.Test.Alone, Mutation: s.Test.Mutation}
+		format := stack.FormatOf(command, s.Test.Report)
+		out.Test = Suite{Run: command, Report: format, Paths: s.Test.Paths, Alone: s.Test.Alone, Mutation: s.Test.Mutation}
 		out.forget("test")
-		if out.Test.Report == testreport.JUnit && s.Test.Report == testreport.JestJSON {
-			out.Test.Report = testreport.JestJSON
-		}
 	}
 	return &out
 }
@@ -53,19 +51,6 @@ func agentNamed(text string) Agent {
 		return Agent{Use: text}
 	}
 	return Agent{Command: text}
-}
-
-// reportOf tells from a test command which report it gives, if any.
-func reportOf(command string) testreport.Format {
-	switch {
-	case strings.Contains(command, "{report}"):
-		return testreport.JUnit
-	case strings.Contains(command, "go test") && strings.Contains(command, " -json"):
-		return testreport.GoJSON
-	case strings.HasPrefix(command, "cargo test"):
-		return testreport.Cargo
-	}
-	return ""
 }
 
 // forget drops the lines of a table that a flag replaced, so that no message points at them.

@@ -13,12 +13,8 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/job"
+	"sluice/internal/stack"
 )
-
-// missingProgramWords are how launchers say that what they were to run is not there.
-var missingProgramWords = []string{
-	"No module named pytest", "Missing script:", "No rule to make target", "no such command", "could not determine executable to run",
-}
 
 // Baseline runs the suites on a base, as every gate will, to find a command that cannot run before
 // an agent is paid. It waits only until each has run for a moment, since such a fault shows at
@@ -93,12 +89,8 @@ func (s *Suite) survey(ctx context.Context, command Command) (Run, error) {
 
 func saysMissingProgram(result job.Result) bool {
 	const shortOutput = 1000
-	if result.Green() || len(result.Tests) > 0 || len(result.Text) >= shortOutput {
-		return false
-	}
-	return slices.ContainsFunc(missingProgramWords, func(words string) bool {
-		return strings.Contains(result.Text, words)
-	})
+	ranNothing := !result.Green() && len(result.Tests) == 0 && len(result.Text) < shortOutput
+	return ranNothing && stack.SaysNotInstalled(result.Text)
 }
 
 // Findings runs a check on a commit, and returns what it finds there.

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"sluice/internal/git"
-	"sluice/internal/inline"
 	"sluice/internal/project"
 	"sluice/internal/risk"
+	"sluice/internal/stack"
 )
 
 // Diff is the files that differ between the base and the head, sorted by path.
@@ -30,6 +30,7 @@ type File struct {
 
 // inlineEdit is how a source file changed that may hold tests beside its code.
 type inlineEdit struct {
+	syntax                    *stack.InlineTests
 	testsChanged, codeChanged bool
 	hadTests                  bool
 	before, after             []byte
@@ -54,7 +55,8 @@ func readDiff(p *project.Project, request Request) (Diff, error) {
 }
 
 func (f *File) splitInlineTests() error {
-	if f.IsTest || !inline.Applies(f.Name) || risk.Outside(f.Name) {
+	syntax := stack.InlineTestsOf(f.Name)
+	if f.IsTest || syntax == nil || risk.Outside(f.Name) {
 		return nil
 	}
 	before, err := f.read(f.Old)
@@ -65,9 +67,10 @@ func (f *File) splitInlineTests() error {
 	if err != nil {
 		return err
 	}
-	codeBefore, testsBefore := inline.Split(before)
-	codeAfter, testsAfter := inline.Split(after)
+	codeBefore, testsBefore := syntax.Split(before)
+	codeAfter, testsAfter := syntax.Split(after)
 	f.inline = inlineEdit{
+		syntax:       syntax,
 		testsChanged: !bytes.Equal(testsBefore, testsAfter),
 		codeChanged:  !bytes.Equal(codeBefore, codeAfter),
 		hadTests:     len(testsBefore) > 0,

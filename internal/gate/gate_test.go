@@ -21,7 +21,8 @@ func TestGates(t *testing.T) {
 		"merge, exit code": {change{settings: exitCode, head: feature, noted: all}, 4},
 		"merge, selected":  {change{settings: withFocus, head: feature, noted: all}, 4},
 		"loop": {change{
-			head: feature, request: Request{Kind: Loop}, noted: passed(proof.Guard, proof.Kept, proof.Owed, proof.Checks),
+			head: feature, request: Request{Kind: Loop},
+			noted: passed(proof.Guard, proof.Kept, proof.Owed, proof.Checks),
 		}, 2},
 		"land": {change{
 			head: feature, request: Request{Kind: Land}, noted: passed(proof.Kept, proof.Owed, proof.Checks),
@@ -47,7 +48,7 @@ func TestGates(t *testing.T) {
 				ids[work.ID] = true
 			}
 			if len(runner.jobs) != c.jobs || len(ids) != c.jobs {
-				t.Errorf("%d jobs, %d of them different, want %d: %+v", len(runner.jobs), len(ids), c.jobs, report.Commands)
+				t.Errorf("%d jobs, %d of them different, want %d", len(runner.jobs), len(ids), c.jobs)
 			}
 		})
 	}

@@ -38,7 +38,8 @@ func TestLoopChecksPass(t *testing.T) {
 			noted: func(r *proof.Report) bool { return r.Paid["lint"] == 1 },
 		},
 		"beyond its debt": {
-			settings: withCheck, base: inDebt, head: twoFindings, want: fails("checks: the check lint (`lint`) finds more"),
+			settings: withCheck, base: inDebt, head: twoFindings,
+			want: fails("checks: the check lint (`lint`) finds more"),
 		},
 		"beyond its debt before": {
 			settings: withCheck,
@@ -68,7 +69,9 @@ func TestCommitHooksPass(t *testing.T) {
 		"failing":        {hook: git.PreCommit, head: oneFinding, want: fails(refuses)},
 		"failing before": {hook: git.PreCommit, base: oneFinding, want: fails("stuck " + refuses)},
 		"passed before":  {hook: git.PreCommit, head: oneFinding, request: Request{PassedPreCommit: true}},
-		"skipped":        {hook: git.PreCommit, head: oneFinding, settings: withReport + "[hooks]\nskip = ['pre-commit']"},
+		"skipped": {
+			hook: git.PreCommit, head: oneFinding, settings: withReport + "[hooks]\nskip = ['pre-commit']",
+		},
 	})
 }
 

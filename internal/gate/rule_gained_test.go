@@ -30,7 +30,9 @@ func TestSomeTestIsGained(t *testing.T) {
 			noted:    gained("adds"),
 		},
 
-		"exit code":         {settings: exitCode, head: feature, noted: gained("the test command with tests/new_test.txt")},
+		"exit code": {
+			settings: exitCode, head: feature, noted: gained("the test command with tests/new_test.txt"),
+		},
 		"exit code, hollow": {settings: exitCode, head: hollow, want: noGain},
 	})
 }

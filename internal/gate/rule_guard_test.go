@@ -32,7 +32,7 @@ func TestNoConflictMarkers(t *testing.T) {
 	conflicted := Request{Conflicts: []string{"code"}}
 	testRule(t, noConflictMarkers, map[string]change{
 		"resolved":        {head: feature, request: conflicted},
-		"left in":         {head: marked, request: conflicted, want: fails("guard: conflict markers are left in: code")},
+		"left in":         {head: marked, request: conflicted, want: fails("guard: conflict markers are left in")},
 		"in another file": {head: marked},
 	})
 }

@@ -19,12 +19,13 @@ func mutationTestingPasses(ctx context.Context, e *Evidence) ([]proof.Failure, e
 	if e.Color != risk.Red || len(code) == 0 {
 		return nil, nil
 	}
+	values := shell.Values{"files": asOperands(code)}
 	var failures []proof.Failure
 	for _, suite := range e.Settings.AllSuites() {
 		if suite.Mutation == "" {
 			continue
 		}
-		command := job.Command{Line: suite.Mutation, Values: shell.Values{"files": asOperands(code)}, Alone: suite.Alone}
+		command := job.Command{Line: suite.Mutation, Values: values, Alone: suite.Alone}
 		result, err := e.Execute(ctx, e.HeadTree(), Command{Key: suite.Key() + ".mutation", Command: command})
 		if err != nil {
 			return nil, err

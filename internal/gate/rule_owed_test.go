@@ -86,7 +86,11 @@ func TestHiddenTestsPass(t *testing.T) {
 			base:     files{"secret/a_test.txt": "multiplies mul"},
 			want:     fails("stuck owed: the test command runs none of the hidden tests"),
 		},
-		"exit code, passing": {settings: exitCode + hiding, request: request, base: hidden, head: files{"code": "add mul"}},
-		"exit code, failing": {settings: exitCode + hiding, request: request, base: hidden, head: feature, want: failing},
+		"exit code, passing": {
+			settings: exitCode + hiding, request: request, base: hidden, head: files{"code": "add mul"},
+		},
+		"exit code, failing": {
+			settings: exitCode + hiding, request: request, base: hidden, head: feature, want: failing,
+		},
 	})
 }

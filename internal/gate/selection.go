@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"sluice/internal/risk"
+	"sluice/internal/stack"
 )
 
 // Selection is the part of a suite to run. The zero value is all of it.
@@ -48,8 +49,9 @@ func (s *Suite) selectChanged(wanted func(*File) bool) Selection {
 
 var (
 	fixtureFolders = []string{"**/__snapshots__", "**/testdata", "**/fixtures"}
-	helperWords    = []string{"help", "util", "fixture", "data", "support", "setup", "common", "lib", "mock", "conftest", "__init__"}
-	scripts        = []string{".sh", ".bats", ".t", ".js", ".mjs", ".cjs", ".ts", ".py", ".rb", ".rs"}
+	helperWords    = []string{"help", "util", "fixture", "data", "support", "setup", "common", "lib", "mock"}
+	// plainScripts are the extensions of tests that need no runner.
+	plainScripts = []string{".sh", ".bats", ".t"}
 )
 
 // runsAlone reports whether a file is a test and not something that tests use. In a project
@@ -58,9 +60,9 @@ func (s *Suite) runsAlone(file string) bool {
 	if risk.NamedAsTest(file) {
 		return !risk.Match(fixtureFolders, file)
 	}
-	isHelper := slices.ContainsFunc(helperWords, func(word string) bool {
+	isHelper := slices.ContainsFunc(slices.Concat(helperWords, stack.TestHelpers()), func(word string) bool {
 		return strings.Contains(strings.ToLower(file), word)
 	})
-	isScript := slices.Contains(scripts, path.Ext(file))
+	isScript := stack.IsTestScript(file) || slices.Contains(plainScripts, path.Ext(file))
 	return isScript && !isHelper && !slices.ContainsFunc(s.FilesOnBase(), risk.NamedAsTest)
 }

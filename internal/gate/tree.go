@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"sluice/internal/git"
-	"sluice/internal/inline"
 )
 
 // Tree is a set of files to run commands on: the base, the head, or a mix of the two.
@@ -77,7 +76,7 @@ func (e *Evidence) mix(codeFrom git.ID, take func(*File) mixed) (git.ID, error) 
 		case file.IsTest:
 			edits[file.Path] = taken.testFile
 		case file.inline.testsChanged:
-			blob, err := repo.WriteBlob(inline.Graft(taken.code, taken.tests))
+			blob, err := repo.WriteBlob(file.inline.syntax.Graft(taken.code, taken.tests))
 			if err != nil {
 				return "", err
 			}

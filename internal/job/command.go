@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"sluice/internal/proc"
+	"sluice/internal/stack"
 	"sluice/internal/testreport"
 )
 
@@ -43,10 +44,7 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 			return Result{}, err
 		}
 	}
-	report := filepath.Join(w.Temp, "report.xml")
-	if command.Report == testreport.JestJSON {
-		report = filepath.Join(w.Temp, "report.json")
-	}
+	report := filepath.Join(w.Temp, stack.ReportFileName(command.Report))
 	values := proc.Values{"report": {report}}
 	maps.Copy(values, command.Values)
 	started()
@@ -97,7 +95,7 @@ func matching(dir string, patterns ...string) []string {
 func (s *seat) readReports(report string) ([]testreport.Case, error) {
 	format := s.job.Command.Report
 	files := []string{s.Private("output.log")}
-	if !format.InOutput() {
+	if !stack.IsPrinted(format) {
 		name := filepath.Base(report)
 		files = append(s.projectReports(), matching(s.Temp, name, name+"/**/*"+filepath.Ext(name))...)
 	}
@@ -107,7 +105,7 @@ func (s *seat) readReports(report string) ([]testreport.Case, error) {
 		if err != nil {
 			return nil, err
 		}
-		found, err := testreport.Parse(format, file, s.dir, s.Root, s.Temp)
+		found, err := stack.ParseReport(format, file, s.dir, s.Root, s.Temp)
 		if err := errors.Join(err, file.Close()); err != nil {
 			return nil, err
 		}

@@ -7,9 +7,8 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/shell"
+	"sluice/internal/stack"
 )
-
-const manifests = "package.json go.mod Cargo.toml pyproject.toml requirements.txt pom.xml build.gradle build.gradle.kts pubspec.yaml Makefile"
 
 var (
 	theirCheckout = pattern(`^cd\s+("(?:/|~|[a-z]:)[^"]*"|(?:/|~|[a-z]:)[^\s;&]*|"?\$\(git rev-parse --show-toplevel\)"?)\s*&&\s*`)
@@ -73,7 +72,7 @@ func (c checkout) relocate(command string) string {
 }
 
 func (c checkout) isPackage(folder string) bool {
-	return slices.ContainsFunc(strings.Fields(manifests), func(name string) bool { return c.has(folder + "/" + name) })
+	return slices.ContainsFunc(stack.RootFiles(), func(name string) bool { return c.has(folder + "/" + name) })
 }
 
 func (c checkout) meantElsewhere(command string) bool {
@@ -82,7 +81,7 @@ func (c checkout) meantElsewhere(command string) bool {
 	}
 	// Test runners take a bare name as a filter; an interpreter needs the path.
 	all := strings.Fields(command)
-	if len(all) > 1 && among(all[0], "node python python3 sh bash pytest") {
+	if len(all) > 1 && takesPath(all[0]) {
 		all = all[1:]
 	}
 	file := asPath(all[0], false)

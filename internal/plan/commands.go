@@ -143,7 +143,7 @@ func commandsInProse(text string, level trust) []string {
 
 // namesOnly reports whether a code span names a tool or a script without asking to run it.
 func namesOnly(command string, leads bool) bool {
-	return !strings.Contains(command, " ") && (!leads || among(command, "go npm node python python3 cargo sh bash test grep"))
+	return !strings.Contains(command, " ") && (!leads || needsArguments(command))
 }
 
 func commandsInBlock(code []string, language, lead string, level trust) []string {
@@ -210,7 +210,7 @@ func trailsOff(text string) bool {
 		if plain && strings.TrimFunc(all[i-1], unicode.IsLetter) != "" && !strings.HasPrefix(all[i-1], ".") {
 			continue // it follows a flag or an operator
 		}
-		if plain && !namesCheck(all[i]) && !among(all[i], "run format discover src lib app "+runners) {
+		if plain && !namesCheck(all[i]) && !isLauncher(all[i]) && !among(all[i], "run format discover src lib app") {
 			return true
 		}
 	}

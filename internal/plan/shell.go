@@ -9,11 +9,6 @@ import (
 )
 
 const (
-	// checkers judge code whatever their arguments; runners do what their arguments say.
-	checkers = `pytest py.test tox nox mypy pyright flake8 pylint ruff jest vitest mocha tsc vue-tsc eslint biome rspec rubocop phpunit phpstan pest
-		golangci-lint staticcheck shellcheck bats ctest behave cucumber actionlint markdownlint stylelint svelte-check`
-	runners = `go cargo npm npx pnpm yarn bun bunx deno node tsx python python3 uv uvx poetry pipenv pdm hatch make just task rake bundle ruby php composer
-		mvn mvnw gradle gradlew sbt dotnet swift xcodebuild flutter dart mix zig cmake bazel turbo nx sh bash playwright prettier black gofmt openspec terraform`
 	inspectors = "test [ grep egrep rg diff cmp ls cat jq wc head tail find stat file"
 	helpers    = "cd echo printf true false exit sort uniq tr cut awk sed xargs tee export set pwd basename dirname env timeout time"
 	// unfit programs reach outside the checkout, change it, or never end.
@@ -84,9 +79,9 @@ func judgeCall(args []string, level trust) (fit, judges bool) {
 		return !acts, technical && (level > inSteps || asserts)
 	case changesOrLingers(program, rest, level):
 		return false, false
-	case among(program, checkers):
+	case isChecker(program):
 		return true, true
-	case among(program, runners), strings.HasPrefix(args[0], "./") && !isSourceFile(program), strings.HasSuffix(program, ".sh") && program != args[0]:
+	case isLauncher(program), strings.HasPrefix(args[0], "./") && !isSourceFile(program), strings.HasSuffix(program, ".sh") && program != args[0]:
 		// Anything else may start the project's program, which need not end.
 		checks := slices.ContainsFunc(args, namesCheck)
 		ends := checks || level == inOwnFormat || slices.ContainsFunc(rest, func(arg string) bool { return among(arg, "-c -e --help --version py_compile") })
@@ -110,7 +105,7 @@ func namesCheck(word string) bool {
 	if strings.Contains(word, "/") {
 		word = strings.Replace(word, "build/", "", 1)
 	}
-	return slices.ContainsFunc(words(word), func(part string) bool { return among(part, checkWords) || among(part, checkers) })
+	return slices.ContainsFunc(words(word), func(part string) bool { return among(part, checkWords) || isChecker(part) })
 }
 
 // changesOrLingers reports whether a tool is asked to install, rewrite, ship, serve or watch.
@@ -134,7 +129,7 @@ func changesOrLingers(program string, args []string, level trust) bool {
 			return i < len(args) && among(args[i], "watch dev format") && !slices.Contains(args, "--check")
 		case among(arg, unfit) && arg != ".", among(parts[len(parts)-1], unfitWords), among(strings.TrimSuffix(path.Base(parts[0]), path.Ext(parts[0])), unfitWords):
 			return true
-		case level == inOwnFormat && (strings.ContainsAny(arg, "./") || i == 0 && !among(arg, runners)):
+		case level == inOwnFormat && (strings.ContainsAny(arg, "./") || i == 0 && !isLauncher(arg)):
 			// The rest is for the project's own program, to which "add" or "get" may mean anything.
 			return slices.ContainsFunc(args[i:], func(arg string) bool { return among(arg, "serve server runserver start watch deploy publish") })
 		}

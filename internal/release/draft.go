@@ -12,6 +12,7 @@ import (
 	"sluice/internal/finding"
 	"sluice/internal/git"
 	"sluice/internal/project"
+	"sluice/internal/stack"
 )
 
 // draft is the next version, not yet committed.
@@ -89,7 +90,8 @@ func draftRelease(ctx context.Context, p *project.Project, target project.Target
 // staleManifests names the manifests that state another version than the one to release.
 func staleManifests(view *project.View, number changelog.Version) (found finding.List) {
 	stated := regexp.MustCompile(`(?m)^(?:version|\s{0,4}"version")\s*[:=]\s*"([^"]+)"`)
-	for _, name := range []string{"package.json", "Cargo.toml", "pyproject.toml"} {
+	for _, manifest := range stack.PackageFiles() {
+		name := manifest.Name
 		text, _ := view.Text(name) // most projects lack it
 		if match := stated.FindStringSubmatch(text); match != nil && match[1] != number.String() && !strings.HasPrefix(match[1], "0.0.0") {
 			found = append(found, finding.Warn("manifest_version", fmt.Sprintf("this says %s, and a release does not edit it", match[1]),

@@ -6,39 +6,41 @@ import (
 	"reflect"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"sluice/internal/stack"
+	"sluice/internal/stack/kit"
 )
 
 // fields is a table of a manifest, whose values no one type describes.
 type fields = map[string]any
 
-// descriptions holds, for each manifest, the fields that only tell people about the package.
-var descriptions = map[string]struct {
-	decode func([]byte, any) error
-	table  string
-	keys   []string
-}{
-	"package.json":   {json.Unmarshal, "", []string{"description", "keywords", "homepage", "bugs", "repository", "author", "contributors", "maintainers", "funding"}},
-	"pyproject.toml": {toml.Unmarshal, "project", []string{"description", "keywords", "urls", "authors", "maintainers", "classifiers"}},
-	"Cargo.toml":     {toml.Unmarshal, "package", []string{"description", "keywords", "categories", "homepage", "documentation", "repository", "authors"}},
-}
-
 // OnlyDescribes reports whether an edit of a manifest leaves alone all that is installed, run or published.
 func OnlyDescribes(file string, before, after []byte) bool {
-	manifest, known := descriptions[path.Base(file)]
-	if !known {
-		return false
-	}
-	var old, edited fields
-	if manifest.decode(before, &old) != nil || manifest.decode(after, &edited) != nil {
-		return false
-	}
-	for _, table := range []fields{old, edited} {
-		if manifest.table != "" {
-			table, _ = table[manifest.table].(fields)
-		}
-		for _, key := range manifest.keys {
-			delete(table, key)
+	for _, manifest := range stack.PackageFiles() {
+		if manifest.Name == path.Base(file) {
+			old, oldErr := withoutDescription(manifest, before)
+			edited, editedErr := withoutDescription(manifest, after)
+			return oldErr == nil && editedErr == nil && reflect.DeepEqual(old, edited)
 		}
 	}
-	return reflect.DeepEqual(old, edited)
+	return false
+}
+
+func withoutDescription(manifest kit.PackageFile, content []byte) (fields, error) {
+	decode := toml.Unmarshal
+	if path.Ext(manifest.Name) == ".json" {
+		decode = json.Unmarshal
+	}
+	var whole fields
+	if err := decode(content, &whole); err != nil {
+		return nil, err
+	}
+	table := whole
+	if manifest.Table != "" {
+		table, _ = whole[manifest.Table].(fields)
+	}
+	for _, key := range manifest.Descriptive {
+		delete(table, key)
+	}
+	return whole, nil
 }

@@ -1,7 +1,6 @@
 package risk
 
 import (
-	"encoding/json"
 	"maps"
 	"path"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"unicode"
 
 	"sluice/internal/document"
+	"sluice/internal/stack"
 )
 
 // NamedBy returns the paths that commands name, directly or through the shell scripts, Makefile
@@ -31,10 +31,13 @@ type trail struct {
 // Makefile names sources too.
 func (t trail) follow(text, dir string, onlyScripts bool) {
 	words := pathWords(text)
-	for _, word := range words {
-		if word == "make" {
-			t.followFile("Makefile", true)
+	for _, script := range stack.Scripts(t.project, words) {
+		if !t.followed[script.ID] {
+			t.followed[script.ID] = true
+			t.follow(script.Text, ".", script.NamesSources)
 		}
+	}
+	for _, word := range words {
 		for _, file := range []string{path.Clean(word), path.Join(dir, word)} {
 			script := slices.Contains([]string{".sh", ".bash"}, path.Ext(file))
 			if onlyScripts && !script || NamedAsTest(file) && !script {
@@ -45,40 +48,19 @@ func (t trail) follow(text, dir string, onlyScripts bool) {
 				t.named[file+".js"] = true // as `node -r ./setup` finds it
 			}
 			if script || path.Ext(file) == "" && strings.Contains(word, "/") {
-				t.followFile(file, false)
+				t.followFile(file)
 			}
 		}
 	}
-	if slices.ContainsFunc(words, func(w string) bool { return w == "npm" || w == "yarn" || w == "pnpm" || w == "bun" }) {
-		t.followPackageScripts(words)
-	}
 }
 
-func (t trail) followFile(file string, onlyScripts bool) {
+func (t trail) followFile(file string) {
 	if t.followed[file] || Outside(file) || path.IsAbs(file) {
 		return
 	}
 	t.followed[file] = true
 	if content, err := t.project.ReadFile(file); err == nil {
-		t.follow(string(content), path.Dir(file), onlyScripts)
-	}
-}
-
-func (t trail) followPackageScripts(words []string) {
-	var manifest struct {
-		Scripts map[string]string `json:"scripts"`
-	}
-	content, err := t.project.ReadFile("package.json")
-	if err != nil || json.Unmarshal(content, &manifest) != nil {
-		return
-	}
-	for _, word := range words {
-		for _, name := range []string{"pre" + word, word, "post" + word} {
-			if key := "script " + name; manifest.Scripts[name] != "" && !t.followed[key] {
-				t.followed[key] = true
-				t.follow(manifest.Scripts[name], ".", false)
-			}
-		}
+		t.follow(string(content), path.Dir(file), false)
 	}
 }
 

@@ -4,31 +4,12 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sync"
 
 	"sluice/internal/config"
 	"sluice/internal/document"
+	"sluice/internal/stack"
 )
-
-var manifests = []string{
-	"go.mod", "go.sum", "go.work", "go.work.sum",
-	"package.json", "package-lock.json", "npm-shrinkwrap.json", "yarn.lock", "pnpm-lock.yaml", "pnpm-workspace.yaml",
-	"bun.lock", "bun.lockb", "deno.json", "deno.jsonc", "deno.lock", ".npmrc", ".yarnrc", ".yarnrc.yml", ".pnpmfile.cjs",
-	"pyproject.toml", "setup.py", "setup.cfg", "requirements*.txt", "constraints*.txt", "Pipfile", "Pipfile.lock",
-	"poetry.lock", "uv.lock", "uv.toml", "pdm.lock", "environment.yml",
-	"Cargo.toml", "Cargo.lock", "pom.xml", "*.gradle", "*.gradle.kts", "gradle.properties", "gradle.lockfile", "*.versions.toml",
-	"Gemfile", "Gemfile.lock", "*.gemspec", "composer.json", "composer.lock", "*.csproj", "mix.exs", "mix.lock",
-}
-
-var runnerSettings = []string{
-	"jest.config.*", "jest.setup.*", "vitest.config.*", "vitest.workspace.*", "vitest.setup.*", "vite.config.*", ".mocharc*",
-	"playwright.config.*", "cucumber.{js,cjs,mjs,json,yml,yaml}", "babel.config.*", ".babelrc*", "tsconfig*.json", "node.config.json",
-	"eslint.config.*", ".eslintrc*", ".eslintignore", "biome.json", "biome.jsonc",
-	"conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", "tox.ini", "noxfile.py", "behave.ini", "sitecustomize.py", "usercustomize.py",
-	"pytest.py", "*.pth", "ruff.toml", ".ruff.toml", "mypy.ini", ".flake8", ".coveragerc",
-	".golangci.*", "build.rs", "rust-toolchain*", "clippy.toml", ".rspec", "phpunit.xml*", "junit-platform.properties",
-	"Makefile", "GNUmakefile", "*.mk", "justfile", "Taskfile.y*ml", "mvnw", "mvnw.cmd", "gradlew", "gradlew.bat",
-	".gitattributes", ".gitmodules", ".lfsconfig", ".envrc",
-}
 
 const (
 	whyManifest     = "a manifest or lock file"
@@ -37,27 +18,46 @@ const (
 	whyRunByGate    = "a gate command runs it"
 )
 
-var sensitiveKinds = []struct {
-	why            string
-	names, folders []string
-}{
-	{whyManifest, manifests, []string{"vendor", "**/node_modules", "**/requirements/*.txt"}},
-	{whySteersRunner, runnerSettings, []string{"**/.cargo", "**/.mvn", "**/gradle/wrapper", "buildSrc", "pytest"}},
-	{
-		whySteersCI,
-		[]string{".gitlab-ci.yml", "Jenkinsfile", "azure-pipelines.yml", ".travis.yml", "bitbucket-pipelines.yml", ".pre-commit-config.yaml", "lefthook.yml", "CODEOWNERS"},
-		[]string{"**/.github/workflows", "**/.github/actions", "**/.circleci", "**/.buildkite", "**/.ci", "**/.husky", "**/.githooks"},
-	},
-	{
-		"it instructs agents",
-		[]string{"AGENTS.md", "AGENTS.*.md", "CLAUDE.md", "CLAUDE.*.md", "GEMINI.md", "copilot-instructions.md", ".cursorrules", ".mcp.json", "opencode.json", "opencode.jsonc"},
-		[]string{"**/.claude", "**/.codex", "**/.agents", "**/.gemini", "**/.opencode", "**/.cursor"},
-	},
+// otherSettings steer tests or checks, and belong to no stack.
+var otherSettings = []string{"justfile", "Taskfile.y*ml", ".gitattributes", ".gitmodules", ".lfsconfig", ".envrc"}
+
+// sensitiveKind matches files by their name in any folder, or by their path.
+type sensitiveKind struct {
+	why          string
+	names, paths []string
 }
+
+var sensitiveKinds = sync.OnceValue(func() []sensitiveKind {
+	manifests, settings := stack.Manifests(), stack.Settings()
+	return []sensitiveKind{
+		{whyManifest, manifests.Names, slices.Concat(manifests.Paths, stack.Vendored())},
+		{whySteersRunner, slices.Concat(settings.Names, otherSettings), settings.Paths},
+		{
+			why: whySteersCI,
+			names: []string{
+				".gitlab-ci.yml", "Jenkinsfile", "azure-pipelines.yml", ".travis.yml", "bitbucket-pipelines.yml",
+				".pre-commit-config.yaml", "lefthook.yml", "CODEOWNERS",
+			},
+			paths: []string{
+				"**/.github/workflows", "**/.github/actions", "**/.circleci", "**/.buildkite", "**/.ci", "**/.husky",
+				"**/.githooks",
+			},
+		},
+		{
+			why: "it instructs agents",
+			names: []string{
+				"AGENTS.md", "AGENTS.*.md", "CLAUDE.md", "CLAUDE.*.md", "GEMINI.md", "copilot-instructions.md",
+				".cursorrules", ".mcp.json", "opencode.json", "opencode.jsonc",
+			},
+			paths: []string{"**/.claude", "**/.codex", "**/.agents", "**/.gemini", "**/.opencode", "**/.cursor"},
+		},
+	}
+})
 
 // IsManifest reports whether a file declares or pins dependencies.
 func IsManifest(file string) bool {
-	return Match(manifests, path.Base(file)) || Match([]string{"**/requirements/*.txt"}, file)
+	manifests := stack.Manifests()
+	return Match(manifests.Names, path.Base(file)) || Match(manifests.Paths, file)
 }
 
 // Sensitive is a changed file that steers the gates or the supply chain.
@@ -86,7 +86,8 @@ func NewWatch(settings *config.Settings, base document.Source) Watch {
 	for _, step := range settings.Release.All() {
 		steps = append(steps, step.Command)
 	}
-	return Watch{NamedBy(base, slices.Collect(maps.Values(settings.GateCommands()))...), NamedBy(base, steps...)}
+	gateCommands := slices.Collect(maps.Values(settings.GateCommands()))
+	return Watch{runByGates: NamedBy(base, gateCommands...), runByRelease: NamedBy(base, steps...)}
 }
 
 // Sensitive reports whether an edit is sensitive, and why.
@@ -115,9 +116,11 @@ func whySensitive(file string, named []string) string {
 		return whyRunByGate
 	}
 	fixture := Match([]string{"**/testdata", "**/fixtures", "**/__fixtures__"}, path.Dir(file))
-	for _, kind := range sensitiveKinds {
-		// Runners load conftest.py from any folder; other such names among fixtures are mere data.
-		if (!fixture || path.Base(file) == "conftest.py") && (matchAnyCase(kind.names, path.Base(file)) || matchAnyCase(kind.folders, file)) {
+	if fixture && !stack.IsLoadedAnywhere(file) {
+		return "" // mere data, whatever its name
+	}
+	for _, kind := range sensitiveKinds() {
+		if matchAnyCase(kind.names, path.Base(file)) || matchAnyCase(kind.paths, file) {
 			return kind.why
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/shell"
+	"sluice/internal/stack/golang"
 	"sluice/internal/testreport"
 )
 
@@ -44,7 +45,7 @@ var skeletons = map[string]skeleton{
 		needs: []string{"go"}, lock: "GOWORK=off go mod tidy", locks: []string{"go.mod", "go.sum"},
 		values: map[string]string{"STACK": "Go", "TESTING": "go test and godog"},
 		settings: config.Settings{
-			Test:      config.Suite{Run: "go test -json -count=1 ./...", Report: testreport.GoJSON, Paths: []string{"tests/**", "**/*_test.go", "**/testdata/**"}},
+			Test:      config.Suite{Run: "go test -json -count=1 ./...", Report: golang.JSON, Paths: []string{"tests/**", "**/*_test.go", "**/testdata/**"}},
 			Workspace: config.Workspace{Setup: "go mod download"},
 		},
 	},

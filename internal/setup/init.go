@@ -86,7 +86,7 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 }
 
 // chooseRoot prefers the current folder where it holds a stack or was given a test command, and no spec says otherwise, as in a monorepo.
-func chooseRoot(ctx context.Context, p *project.Project, dir string, tested bool) (files []string, stacks []stack.Stack, err error) {
+func chooseRoot(ctx context.Context, p *project.Project, dir string, tested bool) (files []string, stacks []stack.Suite, err error) {
 	detect := func(root string) {
 		files, err = p.Repo.Tracked(ctx, root)
 		stacks = stack.Detect(os.DirFS(root), files, func(program string) bool { return proc.Find(program) != "" })
@@ -127,7 +127,7 @@ func (o *Outcome) existing(ctx context.Context, p *project.Project) (*config.Set
 }
 
 // compose returns the text of the settings: new ones, or those that the project has, completed.
-func (o *Outcome) compose(p *project.Project, have *config.Settings, stacks []stack.Stack, overrides config.Overrides) (string, error) {
+func (o *Outcome) compose(p *project.Project, have *config.Settings, stacks []stack.Suite, overrides config.Overrides) (string, error) {
 	files, detected := p.OnDisk().Files, o.detect(stacks, overrides)
 	if have == nil {
 		for _, carryOver := range []func(document.Source, *config.Settings) (finding.List, error){carryOverGDD, carryOverHarness} {
@@ -149,7 +149,7 @@ func (o *Outcome) compose(p *project.Project, have *config.Settings, stacks []st
 		}
 	}
 	if len(d.Suites) == 0 && (have == nil || len(have.AllSuites()) == 0 && (overrides.Agent == "" || !lacksAgent(have))) {
-		return "", finding.Usage("no_test_command", "no committed file here shows a known stack (Go, Node, Python, Rust, Maven, Gradle or make)",
+		return "", finding.Usage("no_test_command", "no committed file here shows a known stack ("+stack.Detectable()+")",
 			`name the command that runs the tests: sluice init --test-cmd "./run-tests"`)
 	}
 	if have != nil {
@@ -158,7 +158,7 @@ func (o *Outcome) compose(p *project.Project, have *config.Settings, stacks []st
 	return d.render()
 }
 
-func (o *Outcome) detect(stacks []stack.Stack, overrides config.Overrides) *config.Settings {
+func (o *Outcome) detect(stacks []stack.Suite, overrides config.Overrides) *config.Settings {
 	detected := &config.Settings{Suites: map[string]config.Suite{}, MergeChecks: map[string]string{}}
 	var setups []string
 	for i, s := range stacks {

@@ -63,11 +63,10 @@ func (o *Outcome) describe(settings *config.Settings, suite config.Suite, result
 	if suite.Report == "" {
 		o.Findings = append(o.Findings, uncounted(settings, suite))
 	}
-	const noTestsCollected = 5 // pytest
 	switch {
 	case len(failing) > 0:
 		warn("tests_fail", "already failing: "+finding.Line(finding.Some(failing, 5), 400), "changes are held only to the tests that pass, so mend these when you can")
-	case !result.Green() && (suite.Report == "" || result.Exit != noTestsCollected):
+	case !result.Green() && (suite.Report == "" || !stack.MeansNoTests(result.Exit)):
 		warn("tests_fail", fmt.Sprintf("the command %s on a clean checkout: %s", result.Outcome(), finding.Line(finding.Tail(result.Text, 300), 320)),
 			"make it pass; if it needs installed dependencies or ignored files, set setup or copy under [workspace]")
 	}

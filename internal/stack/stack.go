@@ -1,68 +1,45 @@
-// Package stack works out how an existing project runs its tests, and which tests a run missed.
+// Package stack is the registry of test runners and the tools around them. All that Sluice knows of
+// one lies in a folder below this one, as a [kit.Stack], and the rest of the code asks here.
 package stack
 
 import (
-	"io/fs"
 	"slices"
 
-	"sluice/internal/testreport"
+	"sluice/internal/stack/golang"
+	"sluice/internal/stack/jvm"
+	"sluice/internal/stack/kit"
+	"sluice/internal/stack/makefile"
+	"sluice/internal/stack/node"
+	"sluice/internal/stack/python"
+	"sluice/internal/stack/rust"
 )
 
-// Stack is the settings for one test suite.
-type Stack struct {
-	// Name is a bare TOML key: go, node, python, rust, maven, gradle or make.
-	Name string
-	// Run is a command for `sh -c`, in which {report} stands for a path that Sluice provides.
-	Run string
-	// Report is empty if only the exit code counts.
-	Report testreport.Format
-	// ReportFiles are globs of the reports, for runners that write them into the project.
-	ReportFiles []string
-	// Paths are globs of the test files and their fixtures.
-	Paths []string
-	// Setup installs dependencies in a checkout that has only tracked files. It may be empty.
-	Setup string
+// all lists the stacks. Of two that a project shows equally, the earlier comes first.
+var all = []*kit.Stack{
+	&golang.Stack,
+	&rust.Stack,
+	&jvm.Maven,
+	&jvm.Gradle,
+	&python.Stack,
+	&node.Stack,
+	&makefile.Stack,
+	&ruby,
+	&php,
+	&dotnet,
+	&elixir,
+	&dart,
 }
 
-// candidate is a stack with the evidence for it.
-type candidate struct {
-	Stack
-	sources int
-	// incidental is set if nothing shows that the stack has tests: its manifest may serve only
-	// a formatter or the docs.
-	incidental bool
+// gather joins one list of every stack.
+func gather(list func(*kit.Stack) []string) []string {
+	var joined []string
+	for _, s := range all {
+		joined = append(joined, list(s)...)
+	}
+	return joined
 }
 
-// Detect returns the stacks at the root of a project, the one with the most source files first.
-// files are the tracked files, slash-separated and relative to the project; others are not read.
-// onPath reports whether a program is installed.
-func Detect(project fs.FS, files []string, onPath func(program string) bool) []Stack {
-	t := newTree(project, files)
-	var found []candidate
-	for _, c := range []*candidate{golang(t), rust(t), maven(t), gradle(t), python(t, onPath), node(t, onPath)} {
-		if c != nil {
-			found = append(found, *c)
-		}
-	}
-	if len(found) == 0 {
-		return withoutManifest(t, onPath)
-	}
-	slices.SortStableFunc(found, func(a, b candidate) int { return b.sources - a.sources })
-	var stacks []Stack
-	for i, c := range found {
-		if i == 0 || !c.incidental {
-			stacks = append(stacks, c.Stack)
-		}
-	}
-	return stacks
-}
-
-func withoutManifest(t *tree, onPath func(string) bool) []Stack {
-	switch {
-	case slices.ContainsFunc(t.own, isPytestFile):
-		return []Stack{pytest(t, onPath)}
-	case slices.ContainsFunc(t.own, func(file string) bool { return usesNodeTest(t, file) }):
-		return []Stack{nodeSuite(t, packageJSON{}, onPath)}
-	}
-	return makefile(t)
+// anyLists reports whether one list of some stack holds a word.
+func anyLists(word string, list func(*kit.Stack) []string) bool {
+	return slices.ContainsFunc(all, func(s *kit.Stack) bool { return slices.Contains(list(s), word) })
 }

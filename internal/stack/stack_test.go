@@ -25,12 +25,12 @@ func (p project) open() (fstest.MapFS, []string) {
 	return fsys, slices.Sorted(maps.Keys(p))
 }
 
-func (p project) detect(installed ...string) []stack.Stack {
+func (p project) detect(installed ...string) []stack.Suite {
 	fsys, files := p.open()
 	return stack.Detect(fsys, files, func(program string) bool { return slices.Contains(installed, program) })
 }
 
-func (p project) only(t *testing.T, installed ...string) stack.Stack {
+func (p project) only(t *testing.T, installed ...string) stack.Suite {
 	t.Helper()
 	stacks := p.detect(installed...)
 	if len(stacks) != 1 {
@@ -121,7 +121,7 @@ func TestNodeScripts(t *testing.T) {
 		if want == plain {
 			format = ""
 		} else if strings.HasSuffix(want, jest) {
-			format = testreport.JestJSON
+			format = "jest-json"
 		}
 		if got.Run != want || got.Report != format {
 			t.Errorf("%s\n got %s (%s)\nwant %s", script, got.Run, got.Report, want)

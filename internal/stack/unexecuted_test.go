@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"sluice/internal/stack"
+	"sluice/internal/stack/rust"
 	"sluice/internal/testreport"
 )
 
@@ -75,7 +76,7 @@ func TestUnexecuted(t *testing.T) {
 			[]testreport.Case{{Group: "shop (src/lib.rs)", Name: "tests::adds"}},
 			"extra/tests/api.rs",
 		},
-		{"rust that does not build", project{"tests/api.rs": "#[test] fn serves() {}"}, []testreport.Case{{Name: testreport.CargoBuild, Whole: true}}, ""},
+		{"rust that does not build", project{"tests/api.rs": "#[test] fn serves() {}"}, []testreport.Case{{Name: rust.BuildCase, Whole: true}}, ""},
 	} {
 		fsys, files := tc.files.open()
 		if got := stack.Unexecuted(fsys, files, tc.cases); !slices.Equal(got, strings.Fields(tc.want)) {

@@ -10,13 +10,14 @@ import (
 	"sluice/internal/finding"
 )
 
-// collector takes cases from a format's reader and removes what differs from run to run.
-type collector struct {
+// Collector takes cases from a format's reader and removes what differs from run to run.
+type Collector struct {
 	roots  rootSet
 	merged merger
 }
 
-func (o *collector) add(c Case) {
+// Add takes one case.
+func (o *Collector) Add(c Case) {
 	c.Group = o.label(c.Group)
 	c.Name = o.label(c.Name)
 	c.File = filepath.ToSlash(o.roots.strip(c.File))
@@ -34,7 +35,7 @@ var objectAddress = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(\b[A-Z][\w$]*;?)@[0-9a-f]{5,8}\b| at 0x[0-9a-fA-F]{8,16}\b`)
 })
 
-func (o *collector) label(text string) string {
+func (o *Collector) label(text string) string {
 	text = o.roots.strip(finding.Plain(text))
 	if strings.Contains(text, "@") || strings.Contains(text, " at 0x") {
 		text = objectAddress().ReplaceAllString(text, "$1")
@@ -50,7 +51,8 @@ type rootSet []string
 func newRootSet(folders []string) rootSet {
 	var roots rootSet
 	for _, folder := range folders {
-		if folder = strings.TrimRight(folder, `/\`); folder == "" {
+		folder = strings.TrimRight(folder, `/\`)
+		if folder == "" {
 			continue
 		}
 		slashed := filepath.ToSlash(folder)

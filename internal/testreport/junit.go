@@ -12,12 +12,18 @@ import (
 	"unicode/utf8"
 )
 
-func readJUnit(r io.Reader, out *collector) error {
+// JUnit is the format that most runners can write.
+const JUnit Format = "junit"
+
+// JUnitReader reads it in each runner's dialect, since a report does not say who wrote it.
+var JUnitReader = Reader{Format: JUnit, FileName: "report.xml", Read: readJUnit}
+
+func readJUnit(r io.Reader, out *Collector) error {
 	return scanXML(r, &junitReader{out: out})
 }
 
 type junitReader struct {
-	out    *collector
+	out    *Collector
 	depth  int
 	suites []junitSuite
 	// test is the open testcase, or an error that a suite reports outside any testcase.
@@ -37,7 +43,7 @@ type junitCase struct {
 	depth                 int
 	failed, skipped, todo bool
 	message               string
-	detail                excerpt
+	detail                Excerpt
 }
 
 func (j *junitReader) open(element string, attributes map[string]string) error {
@@ -47,14 +53,16 @@ func (j *junitReader) open(element string, attributes map[string]string) error {
 	}
 	switch element {
 	case "testsuite":
-		if max(len(attributes["name"]), len(attributes["file"])) > longestSuiteName {
-			return errLongSuiteName
+		if max(len(attributes["name"]), len(attributes["file"])) > LongestSuiteName {
+			return ErrLongSuiteName
 		}
 		j.suites = append(j.suites, junitSuite{attributes["name"], attributes["file"], j.failures})
 	case "testcase":
 		// Names that differ only in such bytes would be taken for one test.
-		if name := attributes["classname"] + " " + attributes["name"]; len(name) < fieldLimit && !utf8.ValidString(name) {
-			return fmt.Errorf("the name %.80q is not UTF-8: have the runner write its report in UTF-8", strings.TrimSpace(name))
+		name := attributes["classname"] + " " + attributes["name"]
+		if len(name) < fieldLimit && !utf8.ValidString(name) {
+			return fmt.Errorf("the name %.80q is not UTF-8: have the runner write its report in UTF-8",
+				strings.TrimSpace(name))
 		}
 		j.test = &junitCase{
 			class: attributes["classname"], name: attributes["name"], file: attributes["file"], depth: j.depth,
@@ -78,7 +86,7 @@ func (j *junitReader) open(element string, attributes map[string]string) error {
 
 func (j *junitReader) text(text string) {
 	if j.inFailure && j.test != nil {
-		j.test.detail.add(text)
+		j.test.detail.Add(text)
 	}
 }
 
@@ -99,7 +107,7 @@ func (j *junitReader) close(element string) {
 		if c.Outcome == Failed {
 			j.failures++
 		}
-		j.out.add(c)
+		j.out.Add(c)
 		j.test = nil
 	}
 	j.depth--
@@ -110,7 +118,7 @@ func (j *junitReader) close(element string) {
 func (j *junitReader) comment(text string) {
 	total, found := strings.CutPrefix(strings.TrimSpace(text), "fail ")
 	if n, err := strconv.Atoi(total); found && err == nil && j.depth == 1 && n > j.failures {
-		j.out.add(Case{
+		j.out.Add(Case{
 			Name: "a test with subtests", Outcome: Failed, Whole: true,
 			Detail: "A test failed although its subtests passed. Node's report does not say which.",
 		})
@@ -132,8 +140,8 @@ func (t *junitCase) explanation() string {
 	if headline, _, _ := strings.Cut(t.message, "\n"); strings.Contains(detail, headline) && detail != "" {
 		return detail
 	}
-	var both excerpt
-	both.add(t.message + "\n" + detail)
+	var both Excerpt
+	both.Add(t.message + "\n" + detail)
 	return both.String()
 }
 
@@ -184,7 +192,8 @@ var scriptFile = sync.OnceValue(func() *regexp.Regexp {
 
 // likelyTestPath matches a relative path with no spaces, or a name by Node's convention.
 var likelyTestPath = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^[^\s/]+/\S+$|^tests?[/\\]|^test[.-]|^\S*[._-](test|spec)\.\w+$|^[^\s/]*/.*[._-](test|spec)\.\w+$`)
+	return regexp.MustCompile(`^[^\s/]+/\S+$|^tests?[/\\]|^test[.-]` +
+		`|^\S*[._-](test|spec)\.\w+$|^[^\s/]*/.*[._-](test|spec)\.\w+$`)
 })
 
 // isNodeFile tells the entry for a whole file from a test whose title ends in a file name.

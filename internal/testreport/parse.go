@@ -12,12 +12,22 @@ import (
 
 const (
 	largestReport = 1 << 30
-	// Every test's name repeats those of the suites around it.
-	deepestXML       = 64
-	longestSuiteName = 4 << 10
+	deepestXML    = 64
+	// LongestSuiteName is a limit because every test's name repeats those of the suites around it.
+	LongestSuiteName = 4 << 10
 )
 
-var errLongSuiteName = errors.New("a suite's name is longer than 4 KB: shorten it")
+// ErrLongSuiteName is what a reader returns beyond [LongestSuiteName].
+var ErrLongSuiteName = errors.New("a suite's name is longer than 4 KB: shorten it")
+
+// Reader reads one format.
+type Reader struct {
+	Format Format
+	// FileName is what to call the report's file. It is empty if the runner prints the report.
+	FileName string
+	// Read gives each case of a report in UTF-8 to the collector.
+	Read func(io.Reader, *Collector) error
+}
 
 // Parse reads one report, in UTF-8 or in UTF-16 with a byte-order mark, and returns its cases, merged
 // as by [Merge].
@@ -27,28 +37,15 @@ var errLongSuiteName = errors.New("a suite's name is longer than 4 KB: shorten i
 // formats that runners print, whatever was cut off counts as failed.
 //
 // A report can miss a failure that the runner's exit code shows, such as a broken hook.
-func Parse(format Format, r io.Reader, roots ...string) ([]Case, error) {
-	var read func(io.Reader, *collector) error
-	switch format {
-	case JUnit:
-		read = readJUnit
-	case GoJSON:
-		read = readGoJSON
-	case Cargo:
-		read = readCargo
-	case JestJSON:
-		read = readJestJSON
-	default:
-		return nil, fmt.Errorf("unknown report format %q", format)
-	}
+func (reader Reader) Parse(r io.Reader, roots ...string) ([]Case, error) {
 	if file, ok := r.(fs.File); ok {
 		if info, err := file.Stat(); err == nil && info.Size() > largestReport {
-			return nil, fmt.Errorf("the %s report is larger than 1 GB: have the tests print less", format)
+			return nil, fmt.Errorf("the %s report is larger than 1 GB: have the tests print less", reader.Format)
 		}
 	}
-	out := collector{roots: newRootSet(roots)}
-	if err := read(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), &out); err != nil {
-		return nil, fmt.Errorf("read %s report: %w", format, err)
+	out := Collector{roots: newRootSet(roots)}
+	if err := reader.Read(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), &out); err != nil {
+		return nil, fmt.Errorf("read %s report: %w", reader.Format, err)
 	}
 	return out.merged.cases, nil
 }

@@ -1,22 +1,9 @@
-// Package testreport reads what test runners print into one list of test cases.
+// Package testreport reads what test runners print into one list of test cases. It has the
+// reader of JUnit XML, which many runners write. A format of one runner is read by its stack.
 package testreport
 
 // Format names a kind of report. The empty format means that only the exit code counts.
 type Format string
-
-// The formats that `report` in the settings accepts.
-const (
-	JUnit    Format = "junit"
-	GoJSON   Format = "go-json"
-	Cargo    Format = "cargo"
-	JestJSON Format = "jest-json"
-)
-
-// Formats lists every format, for error messages.
-var Formats = []Format{JUnit, GoJSON, Cargo, JestJSON}
-
-// InOutput reports whether the runner prints this format, as opposed to writing it to a file.
-func (f Format) InOutput() bool { return f == GoJSON || f == Cargo }
 
 // Outcome is how a test ended. Among namesakes the highest value wins.
 type Outcome int

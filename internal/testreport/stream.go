@@ -15,16 +15,18 @@ const (
 	fieldLimit = 256 << 10
 )
 
-// excerpt keeps both ends of a text of any length: a panic explains itself first, a log last.
-type excerpt struct {
+// Excerpt keeps both ends of a text of any length: a panic explains itself first, a log last.
+type Excerpt struct {
 	head, tail string
 	cut        bool
 }
 
-func (e *excerpt) add(text string) {
+// Add appends to the text.
+func (e *Excerpt) Add(text string) {
 	room := min(excerptHead-len(e.head), len(text))
 	e.head += strings.Clone(text[:room])
-	if text = text[room:]; text == "" {
+	text = text[room:]
+	if text == "" {
 		return
 	}
 	e.tail += text
@@ -33,7 +35,10 @@ func (e *excerpt) add(text string) {
 	}
 }
 
-func (e *excerpt) String() string {
+// IsEmpty reports whether nothing was added.
+func (e *Excerpt) IsEmpty() bool { return e.head == "" }
+
+func (e *Excerpt) String() string {
 	if e.cut {
 		return strings.ToValidUTF8(e.head+"\n…\n"+e.tail, "")
 	}
@@ -55,8 +60,8 @@ func readThrough(r *bufio.Reader, delimiter byte, buf []byte) ([]byte, error) {
 	}
 }
 
-// eachLine calls visit with the start of every line, which is valid only during the call.
-func eachLine(r io.Reader, visit func(line []byte)) error {
+// EachLine calls visit with the start of every line, which is valid only during the call.
+func EachLine(r io.Reader, visit func(line []byte)) error {
 	in := bufio.NewReaderSize(r, 64<<10)
 	var line []byte
 	for {

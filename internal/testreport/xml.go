@@ -89,7 +89,8 @@ func (s *xmlScanner) start() error {
 	for {
 		s.skipSpace()
 		if empty := s.accept("/>"); empty || s.accept(">") {
-			if s.open, s.rooted = append(s.open, name), true; len(s.open) > deepestXML {
+			s.open, s.rooted = append(s.open, name), true
+			if len(s.open) > deepestXML {
 				return fmt.Errorf("elements nest more than %d deep", deepestXML)
 			}
 			if err := s.handler.open(name, attributes); err != nil || !empty {
@@ -150,7 +151,8 @@ func (s *xmlScanner) until(terminator string) (string, error) {
 	s.buf = s.buf[:0]
 	for {
 		var err error
-		if s.buf, err = readThrough(s.in, terminator[0], s.buf); err != nil {
+		s.buf, err = readThrough(s.in, terminator[0], s.buf)
+		if err != nil {
 			return "", err
 		}
 		if s.accept(terminator[1:]) {

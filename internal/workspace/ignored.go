@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sluice/internal/git"
+	"sluice/internal/stack"
 )
 
 // Ignored returns what the job left beside its snapshot, but for installed packages and tools' junk.
@@ -25,7 +26,7 @@ func (w *Workspace) leftBeside(snapshot git.ID) []string {
 }
 
 func isToolsOwn(name string) bool {
-	return strings.HasPrefix(name, ".") || slices.Contains(junk, name+"/")
+	return strings.HasPrefix(name, ".") || slices.Contains(stack.JunkFolders(), name)
 }
 
 var (

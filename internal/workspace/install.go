@@ -13,6 +13,7 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/git"
+	"sluice/internal/stack"
 )
 
 // installation is what the setup command left in the workspace.
@@ -81,7 +82,7 @@ func (w *Workspace) Install(ctx context.Context, command string, layout Layout, 
 
 // volatile reports whether runners write to a folder of this name in the course of normal work.
 func volatile(name string) bool {
-	return slices.Contains([]string{".cache", ".vite", ".vite-temp", ".vitest", ".tmp", "__pycache__", ".gradle"}, name)
+	return name == ".cache" || name == ".tmp" || stack.IsVolatileFolder(name)
 }
 
 func (w *Workspace) fingerprint(files []string) uint64 {

@@ -12,6 +12,7 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/git"
+	"sluice/internal/stack"
 )
 
 // Layout is what a job wants to find in its workspace.
@@ -22,9 +23,6 @@ type Layout struct {
 	// Keep names build caches that may stay between jobs, relative to the project.
 	Keep []string
 }
-
-// junk is what tools drop beside sources and nobody means to commit.
-var junk = []string{"__pycache__/", ".pytest_cache/", ".DS_Store", "node_modules/", ".venv/", ".gradle/", "**/.sluice/job/"}
 
 // Reset leaves the files of a commit, what the setup command installed and the build caches, and
 // nothing else: no job can leave anything for the next to find.
@@ -95,29 +93,28 @@ func (w *Workspace) checkOut(ctx context.Context, tree git.Worktree, commit git.
 	})
 }
 
-// caches returns the folders that build tools check against the sources themselves. Others, such
-// as Python's bytecode or Maven's classes, can outlive a checkout wrongly.
+// caches returns the folders that build tools check against the sources themselves.
 func (w *Workspace) caches(layout Layout) (keepList, error) {
 	files, err := w.pool.repo.Files(layout.Head, layout.Dir)
 	if err != nil {
 		return keepList{}, err
 	}
-	caches := keepList{names: []string{".gradle"}}
+	caches := keepList{names: stack.CacheFolders()}
 	if w.pool.kind == ForAgents && w.installed.Command == "" {
-		caches.names = append(caches.names, "node_modules", ".venv") // the agent installed them itself
+		caches.names = append(caches.names, stack.InstalledFolders()...) // the agent installed them itself
 	}
-	for _, name := range layout.Keep {
+	for _, name := range slices.Concat(layout.Keep, stack.BuildFolders(files.Exists)) {
 		caches.paths = append(caches.paths, path.Join(layout.Dir, name))
-	}
-	if files.Exists("Cargo.toml") {
-		caches.paths = append(caches.paths, path.Join(layout.Dir, "target"))
 	}
 	return caches, nil
 }
 
 // setExcludes keeps junk and what stays between jobs out of snapshots.
 func (w *Workspace) setExcludes(kept keepList) error {
-	patterns := slices.Clone(junk)
+	patterns := []string{".DS_Store", "**/.sluice/job/"}
+	for _, name := range stack.JunkFolders() {
+		patterns = append(patterns, name+"/")
+	}
 	for _, file := range kept.paths {
 		patterns = append(patterns, git.Literal(file))
 	}

@@ -12,6 +12,7 @@ import (
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/git"
+	"sluice/internal/stack"
 )
 
 // ErrDestroyed says that a job removed or replaced its own workspace.
@@ -82,7 +83,7 @@ func dissolveRepositories(dir string) error {
 				return err
 			}
 			return fs.SkipDir
-		case entry.IsDir() && slices.Contains(junk, entry.Name()+"/"):
+		case entry.IsDir() && slices.Contains(stack.JunkFolders(), entry.Name()):
 			return fs.SkipDir
 		}
 		return nil

@@ -1,11 +1,13 @@
-package stack
+package node
 
 import (
 	"slices"
 	"strings"
+
+	"sluice/internal/stack/kit"
 )
 
-var assignment = pattern(`^[A-Za-z_]\w*=`)
+var assignment = kit.Pattern(`^[A-Za-z_]\w*=`)
 
 // flagSet names flags to remove from a command line.
 type flagSet struct {
@@ -13,7 +15,7 @@ type flagSet struct {
 	valued []string
 }
 
-var optionalValue = pattern(`^(\d+|true|false)$`)
+var optionalValue = kit.Pattern(`^(\d+|true|false)$`)
 
 func (f flagSet) removeFrom(args []string) []string {
 	var kept []string

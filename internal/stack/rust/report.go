@@ -1,4 +1,4 @@
-package testreport
+package rust
 
 import (
 	"cmp"
@@ -9,11 +9,12 @@ import (
 	"sync"
 
 	"sluice/internal/finding"
+	"sluice/internal/testreport"
 )
 
-// CargoBuild names the whole case for a failed build. It is not named after a crate, because which
+// BuildCase names the whole case for a failed build. It is not named after a crate, because which
 // one fails first depends on scheduling.
-const CargoBuild = "cargo build"
+const BuildCase = "cargo build"
 
 type cargoPatterns struct {
 	target, announce, test, summary, docLine *regexp.Regexp
@@ -23,25 +24,27 @@ type cargoPatterns struct {
 // process that writes past the capture, leaves a line unfinished.
 var cargoLine = sync.OnceValue(func() cargoPatterns {
 	return cargoPatterns{
-		target:   regexp.MustCompile(`   (?:Running (unittests )?(.+?) \((?:.*[/\\])?([^/\\]+)-[0-9a-f]{16}(?:\.\w+)?\)|Doc-tests (\S+))$`),
+		target: regexp.MustCompile(`   (?:Running (unittests )?(.+?) ` +
+			`\((?:.*[/\\])?([^/\\]+)-[0-9a-f]{16}(?:\.\w+)?\)|Doc-tests (\S+))$`),
 		announce: regexp.MustCompile(`^running (\d+) tests?$`),
-		test:     regexp.MustCompile(`test (\S+|.+ - .*\(line \d+\))( - should panic| - compile fail| - compile)? \.\.\. ?(.*)$`),
-		summary:  regexp.MustCompile(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`),
-		docLine:  regexp.MustCompile(`(?: -)? \(line \d+\)`),
+		test: regexp.MustCompile(`test (\S+|.+ - .*\(line \d+\))` +
+			`( - should panic| - compile fail| - compile)? \.\.\. ?(.*)$`),
+		summary: regexp.MustCompile(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored; (\d+) measured`),
+		docLine: regexp.MustCompile(`(?: -)? \(line \d+\)`),
 	}
 })
 
 type cargoReader struct {
-	out    *collector
-	target *cargoTarget // nil while cargo builds
-	run    *cargoRun    // nil outside "running N tests" … "test result:"
-	errors excerpt      // from the build's first error on
+	out    *testreport.Collector
+	target *cargoTarget       // nil while cargo builds
+	run    *cargoRun          // nil outside "running N tests" … "test result:"
+	errors testreport.Excerpt // from the build's first error on
 }
 
 // cargoTarget is a test binary, or a crate's doc-tests, which may take several runs.
 type cargoTarget struct {
 	name                    string
-	output                  excerpt
+	output                  testreport.Excerpt
 	ran, failed, testFailed bool
 }
 
@@ -59,17 +62,17 @@ type cargoRun struct {
 
 type cargoTest struct {
 	name, mode string
-	outcome    Outcome
-	output     excerpt
+	outcome    testreport.Outcome
+	output     testreport.Excerpt
 }
 
-func readCargo(r io.Reader, out *collector) error {
+func readCargo(r io.Reader, out *testreport.Collector) error {
 	c := cargoReader{out: out}
-	if err := eachLine(r, func(line []byte) { c.line(string(line)) }); err != nil {
+	if err := testreport.EachLine(r, func(line []byte) { c.line(string(line)) }); err != nil {
 		return err
 	}
 	if detail := c.errors.String(); detail != "" && c.target == nil {
-		out.add(Case{Name: CargoBuild, Outcome: Failed, Detail: detail, Whole: true})
+		out.Add(testreport.Case{Name: BuildCase, Outcome: testreport.Failed, Detail: detail, Whole: true})
 	}
 	c.endTarget()
 	return nil
@@ -103,12 +106,13 @@ func (c *cargoReader) line(line string) {
 	}
 	switch {
 	case c.target == nil:
-		if c.errors.head != "" || strings.HasPrefix(line, "error:") || strings.HasPrefix(line, "error[") {
-			c.errors.add(line + "\n")
+		if !c.errors.IsEmpty() || strings.HasPrefix(line, "error:") || strings.HasPrefix(line, "error[") {
+			c.errors.Add(line + "\n")
 		}
 	case c.run == nil || !c.run.result(line):
-		c.target.output.add(line + "\n")
-		if c.run == nil && (strings.Contains(line, "error: test failed") || strings.Contains(line, "error: doctest failed")) {
+		c.target.output.Add(line + "\n")
+		saysFailed := strings.Contains(line, "error: test failed") || strings.Contains(line, "error: doctest failed")
+		if c.run == nil && saysFailed {
 			c.target.failed = true
 		}
 	}
@@ -136,22 +140,24 @@ func cargoTargetName(line string) (name string, start int) {
 
 func (c *cargoReader) endRun(complete bool) {
 	for _, test := range c.run.tests {
-		result := Case{Group: c.target.name, Name: test.name, Outcome: test.outcome, Detail: test.output.String()}
+		result := testreport.Case{
+			Group: c.target.name, Name: test.name, Outcome: test.outcome, Detail: test.output.String(),
+		}
 		if file, _, isDoc := strings.Cut(test.name, " - "); isDoc {
 			result.File, result.Name = file, cargoLine().docLine.ReplaceAllString(test.name, "")
 		}
 		if test.mode != " - should panic" {
 			result.Name += test.mode // a doc-test that only compiles is not the one that ran
 		}
-		if test.outcome == Absent {
+		if test.outcome == testreport.Absent {
 			// Noise hid the result. A complete run has listed its failures.
-			result.Outcome = Passed
+			result.Outcome = testreport.Passed
 			if !complete {
-				result.Outcome, result.Detail = Failed, "The test did not finish."
+				result.Outcome, result.Detail = testreport.Failed, "The test did not finish."
 			}
 		}
-		c.target.testFailed = c.target.testFailed || result.Outcome == Failed
-		c.out.add(result)
+		c.target.testFailed = c.target.testFailed || result.Outcome == testreport.Failed
+		c.out.Add(result)
 	}
 	c.run = nil
 }
@@ -160,18 +166,21 @@ func (c *cargoReader) endTarget() {
 	if c.target == nil {
 		return
 	}
-	whole := Case{Name: cmp.Or(c.target.name, "cargo test"), Outcome: Failed, Detail: c.target.output.String(), Whole: true}
+	whole := testreport.Case{
+		Name: cmp.Or(c.target.name, "cargo test"), Whole: true,
+		Outcome: testreport.Failed, Detail: c.target.output.String(),
+	}
 	switch {
 	case c.run != nil:
 		c.endRun(false)
 		whole.Detail = "The test binary ended without a result.\n" + whole.Detail
 	case c.target.failed && !c.target.testFailed:
 	case !c.target.ran:
-		whole.Outcome = Passed // harness = false: all there is to know is that cargo did not complain
+		whole.Outcome = testreport.Passed // harness = false: all there is to know is that cargo did not complain
 	default:
 		return
 	}
-	c.out.add(whole)
+	c.out.Add(whole)
 }
 
 // result reads a line from the part of a run that reports results, and says whether it was one.
@@ -183,15 +192,16 @@ func (r *cargoRun) result(line string) bool {
 	if strings.Contains(line, " ...") {
 		if match := cargoLine().test.FindStringSubmatch(line); match != nil {
 			outcome := cargoOutcome(match[3])
-			if outcome == Absent && match[0] != line {
+			if outcome == testreport.Absent && match[0] != line {
 				return false
 			}
 			test := r.test(match[1])
 			test.mode, test.outcome = match[2], max(test.outcome, outcome)
-			return outcome != Absent
+			return outcome != testreport.Absent
 		}
 	}
-	if last := len(r.tests) - 1; last >= 0 && r.tests[last].outcome == Absent && (line == "ok" || line == "FAILED") {
+	last := len(r.tests) - 1
+	if last >= 0 && r.tests[last].outcome == testreport.Absent && (line == "ok" || line == "FAILED") {
 		r.tests[last].outcome = cargoOutcome(line)
 		return true
 	}
@@ -214,7 +224,7 @@ func (r *cargoRun) capture(line string) {
 	default:
 		r.heading = ""
 		if r.block != nil {
-			r.block.output.add(line + "\n")
+			r.block.output.Add(line + "\n")
 		}
 	}
 }
@@ -230,7 +240,7 @@ func (r *cargoRun) endsAt(line string) bool {
 	}
 	if r.heading == "failures:" {
 		for _, name := range r.listed {
-			r.test(name).outcome = Failed
+			r.test(name).outcome = testreport.Failed
 		}
 	}
 	return true
@@ -244,16 +254,16 @@ func (r *cargoRun) test(name string) *cargoTest {
 	return r.byName[name]
 }
 
-func cargoOutcome(text string) Outcome {
+func cargoOutcome(text string) testreport.Outcome {
 	switch word, _, _ := strings.Cut(text, " "); strings.TrimSuffix(word, ",") {
 	case "ok":
-		return Passed
+		return testreport.Passed
 	case "ignored":
-		return Skipped
+		return testreport.Skipped
 	case "FAILED":
-		return Failed
+		return testreport.Failed
 	}
-	return Absent
+	return testreport.Absent
 }
 
 // number converts digits that a pattern has matched.

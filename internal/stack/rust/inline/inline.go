@@ -1,5 +1,5 @@
-// Package inline separates the tests that live inside a source file from its code, so that the
-// proof can treat them as a test file. Only Rust needs this.
+// Package inline separates the tests that live inside a Rust source file from its code, so that the
+// proof can treat them as a test file.
 //
 // Tests are items of a file, of an inline module or of an inherent impl block. A test-only field
 // or statement, a doc-test and anything inside a macro call count as code.
@@ -10,9 +10,6 @@ import (
 	"slices"
 	"strings"
 )
-
-// Applies reports whether the file at path may hold tests beside its code.
-func Applies(path string) bool { return strings.HasSuffix(path, ".rs") }
 
 // Split returns a file's code and its tests, each in a form made for comparing with another
 // version's: neither depends on the space between items or on where the other's items stand.

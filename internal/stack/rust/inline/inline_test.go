@@ -9,14 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"sluice/internal/inline"
+	"sluice/internal/stack/rust/inline"
 )
-
-func TestApplies(t *testing.T) {
-	if !inline.Applies("src/lib.rs") || inline.Applies("src/lib.rs.bk") || inline.Applies("main.go") {
-		t.Error("Applies must hold for .rs files and no others")
-	}
-}
 
 // codeItems and testItems hold what trips up a lexer or a parser.
 var codeItems = []string{

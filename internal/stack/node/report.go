@@ -1,10 +1,12 @@
-package testreport
+package node
 
 import (
 	"encoding/json"
 	"errors"
 	"io"
 	"strings"
+
+	"sluice/internal/testreport"
 )
 
 type jestFile struct {
@@ -20,7 +22,7 @@ type jestFile struct {
 }
 
 // readJestJSON holds the results of one test file in memory at a time.
-func readJestJSON(r io.Reader, out *collector) error {
+func readJestJSON(r io.Reader, out *testreport.Collector) error {
 	in := json.NewDecoder(r)
 	if err := expect(in, '{'); errors.Is(err, io.EOF) {
 		return nil
@@ -38,7 +40,7 @@ func readJestJSON(r io.Reader, out *collector) error {
 	return nil
 }
 
-func readJestMembers(in *json.Decoder, out *collector) error {
+func readJestMembers(in *json.Decoder, out *testreport.Collector) error {
 	found := false
 	for in.More() {
 		key, err := in.Token()
@@ -60,7 +62,7 @@ func readJestMembers(in *json.Decoder, out *collector) error {
 	return errors.New(`no "testResults"`)
 }
 
-func readJestFiles(in *json.Decoder, out *collector) error {
+func readJestFiles(in *json.Decoder, out *testreport.Collector) error {
 	if err := expect(in, '['); err != nil {
 		return err
 	}
@@ -69,31 +71,31 @@ func readJestFiles(in *json.Decoder, out *collector) error {
 		if err := in.Decode(&file); err != nil {
 			return err
 		}
-		if len(file.Name) > longestSuiteName {
-			return errLongSuiteName
+		if len(file.Name) > testreport.LongestSuiteName {
+			return testreport.ErrLongSuiteName
 		}
 		file.report(out)
 	}
 	return expect(in, ']')
 }
 
-func (f *jestFile) report(out *collector) {
+func (f *jestFile) report(out *testreport.Collector) {
 	explained := false
 	for _, test := range f.Tests {
-		outcome := Skipped // pending, todo, disabled
+		outcome := testreport.Skipped // pending, todo, disabled
 		switch test.Status {
 		case "passed":
-			outcome = Passed
+			outcome = testreport.Passed
 		case "failed":
-			outcome, explained = Failed, true
+			outcome, explained = testreport.Failed, true
 		}
-		out.add(Case{
+		out.Add(testreport.Case{
 			Group: strings.Join(append([]string{f.Name}, test.Ancestors...), " > "),
 			Name:  test.Title, Outcome: outcome, File: f.Name, Detail: strings.Join(test.Failures, "\n"),
 		})
 	}
 	if f.Status == "failed" && !explained {
-		out.add(Case{Name: f.Name, Outcome: Failed, File: f.Name, Detail: f.Message, Whole: true})
+		out.Add(testreport.Case{Name: f.Name, Outcome: testreport.Failed, File: f.Name, Detail: f.Message, Whole: true})
 	}
 }
 

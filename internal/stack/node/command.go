@@ -1,4 +1,4 @@
-package stack
+package node
 
 import (
 	"path"
@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"sluice/internal/shell"
+	"sluice/internal/stack/kit"
 	"sluice/internal/testreport"
 )
 
@@ -19,39 +20,48 @@ var (
 	}
 	jestFlags = flagSet{
 		bare: []string{
-			"--watch", "--watchAll", "--bail", "-b", "--updateSnapshot", "-u", "--onlyChanged", "-o", "--onlyFailures", "-f",
-			"--lastCommit", "--coverage", "--collectCoverage", "--ci", "--json", "--passWithNoTests",
+			"--watch", "--watchAll", "--bail", "-b", "--updateSnapshot", "-u", "--onlyChanged", "-o",
+			"--onlyFailures", "-f", "--lastCommit", "--coverage", "--collectCoverage", "--ci", "--json",
+			"--passWithNoTests",
 		},
 		valued: []string{"--outputFile", "--changedSince"},
 	}
 	vitestFlags = flagSet{
-		bare:   []string{"--watch", "-w", "--run", "--ui", "--update", "-u", "--changed", "--coverage", "--passWithNoTests"},
+		bare: []string{
+			"--watch", "-w", "--run", "--ui", "--update", "-u", "--changed", "--coverage", "--passWithNoTests",
+		},
 		valued: []string{"--bail", "--reporter", "--outputFile"},
 	}
 
-	runsScript  = pattern(`^(?:npm run|pnpm run|yarn run|bun run|pnpm|yarn) ([\w:-]+)$`)
-	linter      = pattern(`^(?:(?:npm|pnpm|yarn|bun|npx|run) )*(?:\w*lint\b|prettier\b|biome\b|standard\b|xo\b)`)
-	staticCheck = pattern(`^(?:(?:npm|pnpm|yarn|bun|npx|run) )*(?:\w*lint|prettier|biome|tsc|tsd|typecheck|check:(?:type|lint|format))[\w:-]*(?: |$)`)
-	jestScript  = pattern(`(?:^|/)jest(?:\.js)?$`)
+	runsScript  = kit.Pattern(`^(?:npm run|pnpm run|yarn run|bun run|pnpm|yarn) ([\w:-]+)$`)
+	linter      = kit.Pattern(launchers + `(?:\w*lint\b|prettier\b|biome\b|standard\b|xo\b)`)
+	staticCheck = kit.Pattern(launchers +
+		`(?:\w*lint|prettier|biome|tsc|tsd|typecheck|check:(?:type|lint|format))[\w:-]*(?: |$)`)
+	jestScript = kit.Pattern(`(?:^|/)jest(?:\.js)?$`)
 )
 
-// nodeCommand rewrites the test script so that it writes a report, if it ends in a known runner, or in linters after one.
-func nodeCommand(manifest packageJSON, manager packageManager) (suite Stack, understood bool) {
+// launchers matches what may stand before a tool's name.
+const launchers = `^(?:(?:npm|pnpm|yarn|bun|npx|run) )*`
+
+// nodeCommand rewrites the test script so that it writes a report, if it ends in a known runner, or
+// in linters after one.
+func nodeCommand(manifest packageJSON, manager packageManager) (suite kit.Suite, understood bool) {
 	script, _ := manifest.testScript()
 	hooks := []string{"pretest"}
-	if alias := captures(runsScript(), script); alias != nil && manifest.Scripts[alias[0]] != "" {
+	if alias := kit.Captures(runsScript(), script); alias != nil && manifest.Scripts[alias[0]] != "" {
 		script, hooks = manifest.Scripts[alias[0]], append(hooks, "pre"+alias[0])
 	}
 	commands := shell.Chain(script)
 	if commands == nil {
-		return Stack{}, false
+		return kit.Suite{}, false
 	}
 	last := len(commands) - 1
 	for last > 0 && staticCheck().MatchString(strings.Join(commands[last], " ")) {
 		last--
 	}
-	if suite, understood = runnerCommand(commands[last], manifest, manager); !understood {
-		return Stack{}, false
+	suite, understood = runnerCommand(commands[last], manifest, manager)
+	if !understood {
+		return kit.Suite{}, false
 	}
 
 	// Earlier steps may build what the tests need. A linter would only keep them from running.
@@ -65,7 +75,7 @@ func nodeCommand(manifest packageJSON, manager packageManager) (suite Stack, und
 	for _, words := range commands[:last] {
 		step := strings.Join(words, " ")
 		if _, isRunner := runnerCommand(words, manifest, manager); isRunner || strings.Contains(step, " test") {
-			return Stack{}, false // one report cannot hold two runs
+			return kit.Suite{}, false // one report cannot hold two runs
 		}
 		if linter().MatchString(step) {
 			continue
@@ -79,7 +89,7 @@ func nodeCommand(manifest packageJSON, manager packageManager) (suite Stack, und
 	return suite, true
 }
 
-func runnerCommand(words []string, manifest packageJSON, manager packageManager) (suite Stack, understood bool) {
+func runnerCommand(words []string, manifest packageJSON, manager packageManager) (suite kit.Suite, understood bool) {
 	var command []string
 	for ; len(words) > 0; words = words[1:] {
 		if assignment().MatchString(words[0]) {
@@ -89,7 +99,7 @@ func runnerCommand(words []string, manifest packageJSON, manager packageManager)
 		}
 	}
 	if len(words) == 0 {
-		return Stack{}, false
+		return kit.Suite{}, false
 	}
 	name, args := words[0], words[1:]
 	if manifest.dependsOn(name) && name != "node" {
@@ -106,20 +116,22 @@ func runnerCommand(words []string, manifest packageJSON, manager packageManager)
 		args = nodeTestFlags.removeFrom(args)
 		command = append(command, args...)
 		suite.Report = testreport.JUnit
-		suite.Paths = append([]string{"**/{test,test-*,*-test,*_test}.{js,cjs,mjs,ts,cts,mts}", "**/*.snapshot"}, testGlobs(args)...)
+		suite.Paths = []string{"**/{test,test-*,*-test,*_test}.{js,cjs,mjs,ts,cts,mts}", "**/*.snapshot"}
+		suite.Paths = append(suite.Paths, testGlobs(args)...)
 	case name == "jest", name == "node" && slices.ContainsFunc(args, jestScript().MatchString):
 		command = append(command, jestFlags.removeFrom(args)...)
 		command = append(command, "--ci --bail=0 --passWithNoTests --json --outputFile={report}")
-		suite.Report = testreport.JestJSON
+		suite.Report = JestJSON
 	case name == "vitest":
 		if len(args) > 0 && slices.Contains([]string{"run", "watch", "dev"}, args[0]) {
 			args = args[1:]
 		}
 		command = slices.Concat([]string{"CI=true"}, command, []string{"run"}, vitestFlags.removeFrom(args))
-		command = append(command, "--bail=0 --passWithNoTests --reporter=default --reporter=junit --outputFile.junit={report}")
+		command = append(command, "--bail=0 --passWithNoTests",
+			"--reporter=default --reporter=junit --outputFile.junit={report}")
 		suite.Report = testreport.JUnit
 	default:
-		return Stack{}, false
+		return kit.Suite{}, false
 	}
 	suite.Run = strings.Join(command, " ")
 	return suite, true
@@ -130,7 +142,8 @@ func testGlobs(args []string) []string {
 	var globs []string
 	for _, arg := range args {
 		glob := path.Clean(strings.Trim(arg, `'"`))
-		if strings.Contains(glob, "*") && !strings.HasPrefix(glob, "-") && !mayBeScriptTest(glob) && doublestar.ValidatePattern(glob) {
+		isGlob := strings.Contains(glob, "*") && !strings.HasPrefix(glob, "-") && doublestar.ValidatePattern(glob)
+		if isGlob && !mayBeScriptTest(glob) {
 			globs = append(globs, glob)
 		}
 	}

@@ -1,13 +1,14 @@
-package stack
+package python
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
-	"sluice/internal/shell"
-
 	"github.com/pelletier/go-toml/v2"
+
+	"sluice/internal/shell"
+	"sluice/internal/stack/kit"
 )
 
 var (
@@ -17,8 +18,8 @@ var (
 		"requirements/base.txt", "requirements/dev.txt", "requirements/test.txt", "tests/requirements.txt",
 	}
 
-	pytestItself = pattern(`^pytest\s*(?:[<>=~!;#\[].*)?$`)
-	setupExtra   = pattern(`(?s)extras_require.*?\b(tests?|testing|dev)["']?\s*[:=]`)
+	pytestItself = kit.Pattern(`^pytest\s*(?:[<>=~!;#\[].*)?$`)
+	setupExtra   = kit.Pattern(`(?s)extras_require.*?\b(tests?|testing|dev)["']?\s*[:=]`)
 )
 
 type pyproject struct {
@@ -73,14 +74,14 @@ const (
 )
 
 // pythonEnvironment returns the command that installs dependencies and the one that starts pytest.
-func pythonEnvironment(t *tree, onPath func(string) bool) (setup, program string) {
+func pythonEnvironment(p *kit.Project, onPath kit.OnPath) (setup, program string) {
 	var manifest pyproject
-	_ = toml.Unmarshal([]byte(t.read("pyproject.toml")), &manifest) // the installer explains a broken one better
+	_ = toml.Unmarshal([]byte(p.Read("pyproject.toml")), &manifest) // the installer explains a broken one better
 	extra, _ := manifest.testExtra()
 	const lockedPytest = `name = "pytest"`
 
 	switch {
-	case t.has("uv.lock") && onPath("uv"):
+	case p.Has("uv.lock") && onPath("uv"):
 		flags := " --frozen"
 		if extra != "" {
 			flags += " --extra " + shell.Quote(extra)
@@ -88,24 +89,24 @@ func pythonEnvironment(t *tree, onPath func(string) bool) (setup, program string
 		if group, _ := manifest.testGroup(); group != "" && group != "dev" {
 			flags += " --group " + shell.Quote(group)
 		}
-		if !strings.Contains(t.read("uv.lock"), lockedPytest) {
+		if !strings.Contains(p.Read("uv.lock"), lockedPytest) {
 			return "uv sync" + flags, "uv run --no-sync --with pytest python -m pytest"
 		}
 		return "uv sync" + flags, "uv run --no-sync python -m pytest"
 
-	case t.has("poetry.lock") && onPath("poetry"):
+	case p.Has("poetry.lock") && onPath("poetry"):
 		// Poetry would install into the user's environment if one is active.
 		setup = "env -u VIRTUAL_ENV -u CONDA_PREFIX POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --no-interaction"
 		if extra != "" {
 			setup += " --extras " + shell.Quote(extra)
 		}
-		if !strings.Contains(t.read("poetry.lock"), lockedPytest) {
+		if !strings.Contains(p.Read("poetry.lock"), lockedPytest) {
 			setup += " && " + venvPip + " pytest"
 		}
 		return setup, venvPytest
 	}
 
-	args := pipArguments(t, &manifest)
+	args := pipArguments(p, &manifest)
 	if args == nil && onPath("pytest") {
 		return "", "pytest"
 	}
@@ -119,10 +120,10 @@ func pythonEnvironment(t *tree, onPath func(string) bool) (setup, program string
 }
 
 // pipArguments returns nil if the project needs nothing beyond pytest.
-func pipArguments(t *tree, manifest *pyproject) []string {
+func pipArguments(p *kit.Project, manifest *pyproject) []string {
 	var args []string
 	for _, file := range requirementFiles {
-		if slices.ContainsFunc(strings.Split(t.read(file), "\n"), isDependency) {
+		if slices.ContainsFunc(strings.Split(p.Read(file), "\n"), isDependency) {
 			args = append(args, "-r", file)
 		}
 	}
@@ -130,15 +131,16 @@ func pipArguments(t *tree, manifest *pyproject) []string {
 	extra, forExtra := manifest.testExtra()
 	_, listed := manifest.testGroup()
 	declared := slices.Concat(manifest.Project.Dependencies, forExtra)
-	legacy := t.read("setup.py") + t.read("setup.cfg")
-	if names := captures(setupExtra(), legacy); extra == "" && names != nil {
+	legacy := p.Read("setup.py") + p.Read("setup.cfg")
+	if names := kit.Captures(setupExtra(), legacy); extra == "" && names != nil {
 		extra = names[0]
 	}
 	switch {
-	case manifest.BuildSystem == nil && !t.has("setup.py"):
+	case manifest.BuildSystem == nil && !p.Has("setup.py"):
 		listed = append(declared, listed...) // an application, which pip may be unable to build
 	case slices.ContainsFunc(declared, isDependency), slices.Contains(manifest.Project.Dynamic, "dependencies"),
-		manifest.Tool.Poetry != nil, strings.Contains(legacy, "install_requires"), strings.Contains(legacy, "extras_require"):
+		manifest.Tool.Poetry != nil,
+		strings.Contains(legacy, "install_requires"), strings.Contains(legacy, "extras_require"):
 		target := "."
 		if extra != "" {
 			target = shell.Quote(".[" + extra + "]")

@@ -1,4 +1,4 @@
-package testreport_test
+package stack_test
 
 import (
 	"os"
@@ -7,6 +7,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"sluice/internal/stack"
 	"sluice/internal/testreport"
 )
 
@@ -16,12 +17,12 @@ func FuzzReportIsTheSameInAnyPieces(f *testing.F) {
 		if err != nil {
 			f.Fatal(err)
 		}
-		f.Add(uint8(slices.Index(testreport.Formats, r.format)), string(content))
+		f.Add(uint8(slices.Index(stack.Formats(), r.format)), string(content))
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, report string) {
-		format := testreport.Formats[int(kind)%len(testreport.Formats)]
-		whole, wholeErr := testreport.Parse(format, strings.NewReader(report), root)
-		pieces, err := testreport.Parse(format, iotest.OneByteReader(strings.NewReader(report)), root)
+		format := stack.Formats()[int(kind)%len(stack.Formats())]
+		whole, wholeErr := stack.ParseReport(format, strings.NewReader(report), root)
+		pieces, err := stack.ParseReport(format, iotest.OneByteReader(strings.NewReader(report)), root)
 		if !slices.Equal(whole, pieces) || (err == nil) != (wholeErr == nil) {
 			t.Errorf("whole: %v, %v\nin pieces: %v, %v", whole, wholeErr, pieces, err)
 		}

@@ -1,4 +1,4 @@
-package testreport
+package golang
 
 import (
 	"bytes"
@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"sluice/internal/testreport"
 )
 
 // goEvent is a line of `go test -json`; see `go doc test2json` and `go help buildjson`.
@@ -20,25 +22,25 @@ type goEvent struct {
 }
 
 type goReader struct {
-	out      *collector
+	out      *testreport.Collector
 	packages map[string]*goPackage // those that have not ended
 	builds   map[string]*goBuild
 }
 
 type goPackage struct {
-	running    map[string]*excerpt
-	output     excerpt
+	running    map[string]*testreport.Excerpt
+	output     testreport.Excerpt
 	testFailed bool
 }
 
 type goBuild struct {
-	output           excerpt
+	output           testreport.Excerpt
 	failed, reported bool
 }
 
-func readGoJSON(r io.Reader, out *collector) error {
+func readGoJSON(r io.Reader, out *testreport.Collector) error {
 	g := goReader{out: out, packages: map[string]*goPackage{}, builds: map[string]*goBuild{}}
-	if err := eachLine(r, g.line); err != nil {
+	if err := testreport.EachLine(r, g.line); err != nil {
 		return err
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.packages)) {
@@ -47,7 +49,7 @@ func readGoJSON(r io.Reader, out *collector) error {
 	for _, path := range slices.Sorted(maps.Keys(g.builds)) {
 		if build := g.builds[path]; build.failed && !build.reported {
 			name, _, _ := strings.Cut(path, " ")
-			out.add(Case{Name: name, Outcome: Failed, Detail: build.output.String(), Whole: true})
+			out.Add(testreport.Case{Name: name, Outcome: testreport.Failed, Detail: build.output.String(), Whole: true})
 		}
 	}
 	return nil
@@ -63,33 +65,33 @@ func (g *goReader) line(line []byte) {
 	switch {
 	case event.ImportPath != "":
 		build := entry(g.builds, event.ImportPath)
-		build.output.add(event.Output)
+		build.output.Add(event.Output)
 		build.failed = build.failed || event.Action == "build-fail"
 	case event.Test != "":
 		g.testEvent(event)
-	case goOutcome(event.Action) != Absent:
+	case goOutcome(event.Action) != testreport.Absent:
 		g.endPackage(event)
 	case event.Package != "":
-		entry(g.packages, event.Package).output.add(event.Output)
+		entry(g.packages, event.Package).output.Add(event.Output)
 	}
 }
 
 func (g *goReader) testEvent(event goEvent) {
 	pkg := entry(g.packages, event.Package)
 	if pkg.running == nil {
-		pkg.running = map[string]*excerpt{}
+		pkg.running = map[string]*testreport.Excerpt{}
 	}
 	switch outcome := goOutcome(event.Action); {
 	case event.Action == "run":
-		pkg.running[event.Test] = &excerpt{}
-	case outcome != Absent:
+		pkg.running[event.Test] = &testreport.Excerpt{}
+	case outcome != testreport.Absent:
 		detail := entry(pkg.running, event.Test).String()
 		delete(pkg.running, event.Test)
-		pkg.testFailed = pkg.testFailed || outcome == Failed
-		g.out.add(Case{Group: event.Package, Name: event.Test, Outcome: outcome, Detail: detail})
+		pkg.testFailed = pkg.testFailed || outcome == testreport.Failed
+		g.out.Add(testreport.Case{Group: event.Package, Name: event.Test, Outcome: outcome, Detail: detail})
 	case strings.HasPrefix(event.Output, "=== "): // RUN, PAUSE and CONT say nothing
 	case pkg.running[event.Test] != nil:
-		pkg.running[event.Test].add(event.Output)
+		pkg.running[event.Test].Add(event.Output)
 	}
 }
 
@@ -102,7 +104,7 @@ func (g *goReader) endPackage(event goEvent) {
 		}
 		pkg.testFailed = true
 		detail := "The test did not finish.\n" + pkg.running[test].String() + pkg.output.String()
-		g.out.add(Case{Group: event.Package, Name: test, Outcome: Failed, Detail: detail})
+		g.out.Add(testreport.Case{Group: event.Package, Name: test, Outcome: testreport.Failed, Detail: detail})
 	}
 	if event.Action != "fail" || pkg.testFailed {
 		return
@@ -111,23 +113,23 @@ func (g *goReader) endPackage(event goEvent) {
 	if build := g.builds[event.FailedBuild]; build != nil {
 		detail, build.reported = build.output.String(), true
 	}
-	g.out.add(Case{Name: event.Package, Outcome: Failed, Detail: detail, Whole: true})
+	g.out.Add(testreport.Case{Name: event.Package, Outcome: testreport.Failed, Detail: detail, Whole: true})
 }
 
-func goOutcome(action string) Outcome {
+func goOutcome(action string) testreport.Outcome {
 	switch action {
 	case "pass":
-		return Passed
+		return testreport.Passed
 	case "skip":
-		return Skipped
+		return testreport.Skipped
 	case "fail":
-		return Failed
+		return testreport.Failed
 	}
-	return Absent
+	return testreport.Absent
 }
 
 // entry returns m[key], creating it if need be.
-func entry[V goPackage | goBuild | excerpt](m map[string]*V, key string) *V {
+func entry[V goPackage | goBuild | testreport.Excerpt](m map[string]*V, key string) *V {
 	if m[key] == nil {
 		m[key] = new(V)
 	}

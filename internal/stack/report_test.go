@@ -1,4 +1,4 @@
-package testreport_test
+package stack_test
 
 import (
 	"bytes"
@@ -13,6 +13,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"sluice/internal/stack"
+	"sluice/internal/stack/golang"
+	"sluice/internal/stack/node"
+	"sluice/internal/stack/rust"
 	"sluice/internal/testreport"
 )
 
@@ -32,7 +36,7 @@ func recorded(t *testing.T, name string) string {
 // expect compares the parsed report with lines of the form "outcome ID[ (whole)][ :: part of Detail]".
 func expect(t *testing.T, format testreport.Format, report, want string) []testreport.Case {
 	t.Helper()
-	cases, err := testreport.Parse(format, strings.NewReader(report), root, "/ws")
+	cases, err := stack.ParseReport(format, strings.NewReader(report), root, "/ws")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -124,7 +128,7 @@ var recordings = []struct {
 		FAIL shop.CartTest > flaky
 		skip shop.CartTest > later`},
 	{"gradle-setup.xml", testreport.JUnit, "FAIL shop.SetupTest (whole) :: no database"},
-	{"jest.json", testreport.JestJSON, `
+	{"jest.json", node.JestJSON, `
 		pass cart.test.js > adds
 		FAIL cart.test.js > cart > total > rounds :: Expected: 2
 		skip cart.test.js > later
@@ -133,7 +137,7 @@ var recordings = []struct {
 		FAIL hook.test.js (whole) :: cleanup
 		FAIL broken.test.js (whole) :: Cannot find module './missing.js'
 		FAIL empty.test.js (whole) :: at least one test`},
-	{"go.jsonl", testreport.GoJSON, `
+	{"go.jsonl", golang.JSON, `
 		FAIL shop/imports (whole) :: shop/nowhere is not in std
 		FAIL shop/broken (whole) :: undefined: Missing
 		pass shop/cart > TestAdds
@@ -146,7 +150,7 @@ var recordings = []struct {
 		pass shop/good > TestGood
 		FAIL shop/setup (whole) :: no database
 		FAIL shop/slow > TestHangs :: test timed out`},
-	{"cargo.txt", testreport.Cargo, `
+	{"cargo.txt", rust.Cargo, `
 		pass cart (src/lib.rs) > tests::adds
 		skip cart (src/lib.rs) > tests::later
 		pass cart (src/lib.rs) > tests::overflows
@@ -165,7 +169,7 @@ var recordings = []struct {
 		pass cart (doc) > cart/src/lib.rs - add - compile
 		FAIL cart (doc) > cart/src/lib.rs - sub :: right: 2
 		pass cart (doc) > cart/src/lib.rs - sub - compile fail`},
-	{"cargo-broken.txt", testreport.Cargo, "FAIL cargo build (whole) :: cannot find function `missing`"},
+	{"cargo-broken.txt", rust.Cargo, "FAIL cargo build (whole) :: cannot find function `missing`"},
 }
 
 func TestRecordedReports(t *testing.T) {
@@ -186,8 +190,8 @@ func TestRecordedReports(t *testing.T) {
 }
 
 func TestFileIsRelativeToTheProject(t *testing.T) {
-	for name, format := range map[string]testreport.Format{"jest.json": testreport.JestJSON, "vitest.xml": testreport.JUnit} {
-		cases, err := testreport.Parse(format, strings.NewReader(recorded(t, name)), root+"/")
+	for name, format := range map[string]testreport.Format{"jest.json": node.JestJSON, "vitest.xml": testreport.JUnit} {
+		cases, err := stack.ParseReport(format, strings.NewReader(recorded(t, name)), root+"/")
 		if err != nil || !slices.ContainsFunc(cases, func(c testreport.Case) bool { return c.Name == "adds" && c.File == "cart.test.js" }) {
 			t.Errorf("%s: %v, %v", name, cases, err)
 		}
@@ -196,12 +200,12 @@ func TestFileIsRelativeToTheProject(t *testing.T) {
 
 func TestTruncatedFileIsAnError(t *testing.T) {
 	for _, r := range recordings {
-		if r.format.InOutput() {
+		if stack.IsPrinted(r.format) {
 			continue
 		}
 		report := strings.TrimSpace(recorded(t, r.file))
 		for cut := 1; cut < len(report); cut += 37 {
-			if _, err := testreport.Parse(r.format, strings.NewReader(report[:cut])); err == nil {
+			if _, err := stack.ParseReport(r.format, strings.NewReader(report[:cut])); err == nil {
 				t.Errorf("%s cut at %d: no error", r.file, cut)
 			}
 		}
@@ -215,11 +219,11 @@ func TestMalformedFileIsAnError(t *testing.T) {
 			"<testsuite name=a/>", "<testsuite/></testsuite>", "<testsuite>a < b</testsuite>",
 			strings.Repeat("<testsuite>", 65) + strings.Repeat("</testsuite>", 65), `<testsuite name="` + strings.Repeat("a", 5<<10) + `"/>`,
 		},
-		testreport.JestJSON: {"no tests", "[]", "{}", `{"testResults":3}`, `{"testResults":[]} {`},
-		"tap":               {""},
+		node.JestJSON: {"no tests", "[]", "{}", `{"testResults":3}`, `{"testResults":[]} {`},
+		"tap":         {""},
 	} {
 		for _, report := range reports {
-			if _, err := testreport.Parse(format, strings.NewReader(report)); err == nil {
+			if _, err := stack.ParseReport(format, strings.NewReader(report)); err == nil {
 				t.Errorf("%s %q: no error", format, report)
 			}
 		}
@@ -228,10 +232,10 @@ func TestMalformedFileIsAnError(t *testing.T) {
 
 func TestEmptyAndUnreadableInput(t *testing.T) {
 	broken := errors.New("disk")
-	for _, format := range testreport.Formats {
+	for _, format := range stack.Formats() {
 		expect(t, format, "", "")
 		expect(t, format, " \n", "")
-		if _, err := testreport.Parse(format, iotest.ErrReader(broken)); !errors.Is(err, broken) {
+		if _, err := stack.ParseReport(format, iotest.ErrReader(broken)); !errors.Is(err, broken) {
 			t.Errorf("%s: got %v", format, err)
 		}
 	}
@@ -248,7 +252,7 @@ func TestEncodings(t *testing.T) {
 	for _, text := range []string{"\ufeff" + report("UTF-8", "café"), wide, report("ISO-8859-1", "caf&#233;"), report("UTF-8", "&#27;[1mcaf&#xe9;")} {
 		expect(t, testreport.JUnit, text, "pass café")
 	}
-	if _, err := testreport.Parse(testreport.JUnit, strings.NewReader(report("Cp1252", "caf\xe9"))); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
+	if _, err := stack.ParseReport(testreport.JUnit, strings.NewReader(report("Cp1252", "caf\xe9"))); err == nil || !strings.Contains(err.Error(), "not UTF-8") {
 		t.Errorf("a name in Windows-1252 gives %v", err)
 	}
 }
@@ -272,7 +276,7 @@ func TestNodeParentThatFailsAlone(t *testing.T) {
 }
 
 func TestGoOutputWithNoiseAndNoEnd(t *testing.T) {
-	expect(t, testreport.GoJSON, `go: downloading example.com/a v1.0.0
+	expect(t, golang.JSON, `go: downloading example.com/a v1.0.0
 warning{"Action":"run","Package":"a","Test":"TestA"}
 {"Action":"run","Package":"b","Test":"BenchmarkB"}
 {"Action":"pass","Package":"b"}
@@ -281,35 +285,17 @@ warning{"Action":"run","Package":"a","Test":"TestA"}
 }
 
 func TestCargoTargetThatFailsWithoutAFailedTest(t *testing.T) {
-	expect(t, testreport.Cargo, "     Running tests/custom.rs (target/debug/deps/custom-0c307c729b67d51b)\n"+
+	expect(t, rust.Cargo, "     Running tests/custom.rs (target/debug/deps/custom-0c307c729b67d51b)\n"+
 		"bad luck\nerror: test failed, to rerun pass `--test custom`\n", "FAIL tests/custom.rs (whole) :: bad luck")
-}
-
-func TestMerge(t *testing.T) {
-	got := testreport.Merge([]testreport.Case{
-		{Name: "b", Outcome: testreport.Passed},
-		{Name: "a", Outcome: testreport.Skipped},
-		{Name: "b", Outcome: testreport.Failed, Detail: "why"},
-		{Name: "a", Outcome: testreport.Passed},
-		{Group: "g", Name: "a", Outcome: testreport.Passed},
-	})
-	want := []testreport.Case{
-		{Name: "b", Outcome: testreport.Failed, Detail: "why"},
-		{Name: "a", Outcome: testreport.Skipped},
-		{Group: "g", Name: "a", Outcome: testreport.Passed},
-	}
-	if !slices.Equal(got, want) {
-		t.Errorf("got %v", got)
-	}
 }
 
 func TestHugeLinesAreNotHeldInMemory(t *testing.T) {
 	const megabytes = 32
 	filler := bytes.Repeat([]byte("x"), 1<<20)
 	for format, ends := range map[testreport.Format][2]string{
-		testreport.JUnit:  {`<testsuite><testcase name="a"><failure>`, `</failure></testcase></testsuite>`},
-		testreport.GoJSON: {"", "\n" + `{"Action":"fail","Package":"p","Test":"a"}`},
-		testreport.Cargo:  {"running 1 test\n", "\ntest a ... FAILED"},
+		testreport.JUnit: {`<testsuite><testcase name="a"><failure>`, `</failure></testcase></testsuite>`},
+		golang.JSON:      {"", "\n" + `{"Action":"fail","Package":"p","Test":"a"}`},
+		rust.Cargo:       {"running 1 test\n", "\ntest a ... FAILED"},
 	} {
 		parts := []io.Reader{strings.NewReader(ends[0])}
 		for range megabytes {
@@ -317,7 +303,7 @@ func TestHugeLinesAreNotHeldInMemory(t *testing.T) {
 		}
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		cases, err := testreport.Parse(format, io.MultiReader(append(parts, strings.NewReader(ends[1]))...))
+		cases, err := stack.ParseReport(format, io.MultiReader(append(parts, strings.NewReader(ends[1]))...))
 		runtime.ReadMemStats(&after)
 		if err != nil || len(cases) == 0 || cases[0].Name != "a" || len(cases[0].Detail) > 2100 {
 			t.Errorf("%s: %d cases, %v", format, len(cases), err)

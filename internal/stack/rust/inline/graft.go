@@ -95,7 +95,8 @@ func (b *block) index() index {
 // home returns the index of the item that continues donor's block. Conditions tell apart modules of
 // one name, such as one for each platform.
 func (x index) home(donor item) (at int, found bool) {
-	if at, found = x.conditions[[2]string{donor.header, donor.condition}]; !found {
+	at, found = x.conditions[[2]string{donor.header, donor.condition}]
+	if !found {
 		at, found = x.headers[donor.header]
 	}
 	return at, found
