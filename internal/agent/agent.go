@@ -24,6 +24,8 @@ type Request struct {
 	ReadOnly bool
 	// Confined says that Sluice's sandbox is around the call, so that a builder may run any command.
 	Confined bool
+	// Stores are the folders that builds write to.
+	Stores []string
 	// BudgetUSD is what the call may cost.
 	BudgetUSD float64
 	// Commands are the project's own, which a builder must be able to run.
@@ -34,8 +36,6 @@ type Request struct {
 type Invocation struct {
 	Argv []string
 	Env  []string
-	// State names the existing files and folders in which the agent keeps its sessions.
-	State []string
 }
 
 // Fault is why a call gave no answer.
@@ -85,12 +85,12 @@ type Call struct {
 }
 
 // NewCall prepares a call of the agent, in a session of an earlier call or, with nil, in a new one.
-func NewCall(agent config.Agent, session *record.Session) *Call {
+func NewCall(agent config.Agent, session *record.Session, home Home) *Call {
 	native, ok := natives[agent.Use]
 	if !ok {
 		return &Call{adapter: &command{}}
 	}
-	var start progress
+	start := progress{home: home}
 	if session != nil && isSessionID(session.ID) {
 		start.resumed = *session
 	}
@@ -108,11 +108,7 @@ func Name(agent config.Agent) string {
 // Invoke returns the program to run.
 func (c *Call) Invoke(request Request) (Invocation, error) {
 	c.stderr.path = request.Stderr
-	invocation, err := c.adapter.invoke(request)
-	if err == nil && request.Confined {
-		invocation.State = stateOf(request.Agent)
-	}
-	return invocation, err
+	return c.adapter.invoke(request)
 }
 
 // Follow reads what the agent has written to its output files since the last time, and reports

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"sluice/internal/record"
+	"sluice/internal/sandbox"
 )
 
 // claude drives Claude Code through its stream of JSON events.
@@ -26,30 +27,64 @@ type claude struct {
 	results   int
 }
 
-func claudeState() []string {
-	dir := folder("CLAUDE_CONFIG_DIR", ".claude")
-	// To refresh a stored login it creates a lock and a new file right beside its settings.
-	if runtime.GOOS == "darwin" {
-		return []string{dir, folder("", "Library/Keychains")}
-	}
-	if findFile(dir, ".credentials.json*") != "" {
-		return []string{dir}
-	}
-	var state []string
-	for _, name := range []string{"projects", "sessions", "session-env", "shell-snapshots", "rm-guard", "file-history", "tasks", "todos", "plans", "debug"} {
-		state = append(state, filepath.Join(dir, name))
-	}
-	return state
+var claudeCode = native{
+	adapter: func(p progress) adapter { return &claude{progress: p, answers: tally{}} },
+	secrets: claudeSecrets,
+	folders: []folder{claudeFolder},
+	adjust:  adjustForClaude,
+
+	pricesModel: func(string) bool { return true },
+}
+
+var claudeFolder = folder{
+	variable: "CLAUDE_CONFIG_DIR", usual: "~/.claude",
+	logins:   []string{".credentials.json"},
+	sessions: []string{"{projects,file-history,tasks,todos,plans}"},
+	scratch: []string{
+		"{sessions,session-env,shell-snapshots,rm-guard,debug,history.jsonl,backups,ide,statsig,telemetry}",
+		"{cache,paste-cache,image-cache,*.lock}",
+	},
+	beside: []string{".claude.json"},
+}
+
+// claudeClouds are those that its models may run in, by the variable that says so.
+var claudeClouds = map[string]struct {
+	secrets string
+	logins  []string
+}{
+	"CLAUDE_CODE_USE_BEDROCK": {"AWS_*", sandbox.AWS},
+	"CLAUDE_CODE_USE_VERTEX":  {"GOOGLE_APPLICATION_CREDENTIALS", sandbox.Google},
+	"CLAUDE_CODE_USE_FOUNDRY": {"AZURE_*", sandbox.Azure},
 }
 
 func claudeSecrets(string) []string {
-	secrets := []string{"ANTHROPIC_*API_KEY", "ANTHROPIC_*AUTH_TOKEN", "ANTHROPIC_*BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_*", "MAX_*_TOKENS"}
-	for cloud, names := range map[string]string{"BEDROCK": "AWS_*", "VERTEX": "GOOGLE_APPLICATION_CREDENTIALS", "FOUNDRY": "AZURE_*"} {
-		if os.Getenv("CLAUDE_CODE_USE_"+cloud) != "" {
-			secrets = append(secrets, names)
+	secrets := []string{
+		"ANTHROPIC_*API_KEY", "ANTHROPIC_*AUTH_TOKEN", "ANTHROPIC_*BASE_URL", "ANTHROPIC_CUSTOM_HEADERS",
+		"CLAUDE_CODE_*", "MAX_*_TOKENS",
+	}
+	for variable, cloud := range claudeClouds {
+		if os.Getenv(variable) != "" {
+			secrets = append(secrets, cloud.secrets)
 		}
 	}
 	return secrets
+}
+
+func adjustForClaude(_ string, access *Access) {
+	for variable, cloud := range claudeClouds {
+		if os.Getenv(variable) != "" {
+			access.openLogins(cloud.logins)
+		}
+	}
+	if runtime.GOOS != "darwin" {
+		return
+	}
+	// Its login lies in the keychain, under a name made from its folder's, and is refreshed under a lock there.
+	const loginVariable = "CLAUDE_SECURESTORAGE_CONFIG_DIR"
+	users := claudeFolder.users()
+	access.Env = append(access.Env, loginVariable+"="+cmp.Or(os.Getenv(loginVariable), os.Getenv(claudeFolder.variable)))
+	access.Writable = append(access.Writable,
+		sandbox.Real("~/Library/Keychains"), users+".lock", filepath.Join(users, ".oauth_refresh.lock"))
 }
 
 func (c *claude) invoke(request Request) (Invocation, error) {

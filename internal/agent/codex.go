@@ -12,9 +12,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"sluice/internal/proc"
 	"sluice/internal/record"
-	"sluice/internal/sandbox"
 )
 
 // codex drives Codex through `codex exec --json`.
@@ -26,10 +24,22 @@ type codex struct {
 	finished bool
 }
 
-func codexHome() string { return folder("CODEX_HOME", ".codex") }
+var codexCLI = native{
+	adapter: func(p progress) adapter { return &codex{progress: p} },
+	secrets: codexSecrets,
+	folders: []folder{codexFolder},
 
-// Its databases and its login are replaced right beside its settings.
-func codexState() []string { return []string{codexHome()} }
+	confinesItself: true,
+}
+
+var codexFolder = folder{
+	variable: "CODEX_HOME", usual: "~/.codex",
+	logins:   []string{"auth.json", ".credentials.json"},
+	sessions: []string{"{sessions,session_index.jsonl,sqlite,*.sqlite*}"},
+	scratch: []string{
+		"{archived_sessions,history.jsonl,log,tmp,.tmp,cache,shell_snapshots,memories,worktrees}", "*lock*",
+	},
+}
 
 func codexSecrets(string) []string {
 	return []string{"CODEX_*", "OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_API_KEY"}
@@ -47,7 +57,6 @@ func (c *codex) invoke(request Request) (Invocation, error) {
 	if effort := request.Agent.Effort; effort != "" {
 		settings = append(settings, "model_reasoning_effort="+quote(effort))
 	}
-	var env []string
 	switch {
 	case request.Confined: // its own sandbox cannot start inside Sluice's
 		argv = append(argv, "-s", "danger-full-access")
@@ -56,13 +65,9 @@ func (c *codex) invoke(request Request) (Invocation, error) {
 	default:
 		// Without the network, tests cannot even listen on loopback.
 		argv, settings = append(argv, "-s", "workspace-write"), append(settings, "sandbox_workspace_write.network_access=true")
-		caches := sandbox.PrepareCaches(filepath.Join(request.Temp, "cache"), nil, func(program string) bool { return proc.Find(program) != "" })
-		for _, dir := range caches.Writable {
-			if info, err := os.Stat(dir); err == nil && info.IsDir() {
-				argv = append(argv, "--add-dir", dir)
-			}
+		for _, dir := range request.Stores {
+			argv = append(argv, "--add-dir", dir)
 		}
-		env = caches.Env
 	}
 	if request.ReadOnly {
 		argv, settings = append(argv, "--ignore-rules"), append(settings, codexReviewer(request.Dir)...)
@@ -70,11 +75,11 @@ func (c *codex) invoke(request Request) (Invocation, error) {
 	for _, setting := range settings {
 		argv = append(argv, "-c", setting)
 	}
-	return Invocation{Argv: slices.Concat(argv, option("resume", c.resumed.ID), []string{"-"}), Env: env}, nil
+	return Invocation{Argv: slices.Concat(argv, option("resume", c.resumed.ID), []string{"-"})}, nil
 }
 
-// codexReviewer returns the settings that switch off whatever a builder could have left to run,
-// in the project or in the user's config.toml. That file is still read, as it names the provider.
+// codexReviewer returns the settings that switch off whatever would run, be it from the
+// project or from the user's config.toml. That file is still read, as it names the provider.
 func codexReviewer(dir string) []string {
 	var projects, servers []string
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -83,7 +88,7 @@ func codexReviewer(dir string) []string {
 	var user struct {
 		Servers map[string]struct{} `toml:"mcp_servers"`
 	}
-	if content, err := os.ReadFile(filepath.Join(codexHome(), "config.toml")); err == nil {
+	if content, err := os.ReadFile(filepath.Join(codexFolder.users(), "config.toml")); err == nil {
 		_ = toml.Unmarshal(content, &user) // Codex refuses a broken file itself
 	}
 	for _, name := range slices.Sorted(maps.Keys(user.Servers)) {
@@ -177,7 +182,7 @@ func (*codex) hopeless() bool { return false }
 
 func (c *codex) spent() record.Usage {
 	if c.rollout.path == "" && c.session != "" {
-		c.rollout.path = findFile(codexHome(), "sessions/*/*/*/rollout-*-"+c.session+".jsonl")
+		c.rollout.path = findFile(codexFolder.in(c.home), "sessions/*/*/*/rollout-*-"+c.session+".jsonl")
 	}
 	c.rollout.advance(false, func(line []byte) {
 		var entry struct {

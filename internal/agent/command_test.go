@@ -40,7 +40,7 @@ func (o output) add(text string) string {
 }
 
 func TestCommandOutputIsReadOnceAndMadePlain(t *testing.T) {
-	call, out := agent.NewCall(command, nil), newOutput(t)
+	call, out := agent.NewCall(command, nil, agent.Home{}), newOutput(t)
 	call.Follow(out.add("\x1b[32mAdded it.\x1b[0m\r\nSTAT"), false)
 	got := call.Reply(out.add("US: DONE"), "noise", 0, 0)
 	if got.Text != "Added it.\nSTATUS: DONE" || got.Fault != "" || got.Message != "" || got.Usage.Cost() != "unknown" {
@@ -49,7 +49,7 @@ func TestCommandOutputIsReadOnceAndMadePlain(t *testing.T) {
 }
 
 func TestCommandThatFailsIsExplainedByStandardError(t *testing.T) {
-	got := agent.NewCall(command, nil).Reply(newOutput(t).add("STATUS: DONE\n"), "out of memory\n", 1, 0)
+	got := agent.NewCall(command, nil, agent.Home{}).Reply(newOutput(t).add("STATUS: DONE\n"), "out of memory\n", 1, 0)
 	if got.Fault != agent.Failed || got.Message != "out of memory" {
 		t.Errorf("got %+v", got)
 	}
@@ -57,7 +57,7 @@ func TestCommandThatFailsIsExplainedByStandardError(t *testing.T) {
 
 func TestCommandKeepsTheEndOfAFlood(t *testing.T) {
 	flood := strings.Repeat("a line of a very long build log\n", 100_000)
-	got := agent.NewCall(command, nil).Reply(newOutput(t).add(flood+"STATUS: BLOCKED\n"), "", 0, 0)
+	got := agent.NewCall(command, nil, agent.Home{}).Reply(newOutput(t).add(flood+"STATUS: BLOCKED\n"), "", 0, 0)
 	if status := agent.ReadHandoff(got.Text).Status; status != agent.Blocked || len(got.Text) > len(flood)/10 {
 		t.Errorf("kept %d of %d bytes, with the status %q", len(got.Text), len(flood), status)
 	}
@@ -77,7 +77,7 @@ func TestCommandTellsOfAUsageLimitByItsExitCode(t *testing.T) {
 		{1, "429 usage limit\nRETRY_AFTER: 3600\n", agent.Failed, false},
 	} {
 		before := time.Now()
-		got := agent.NewCall(command, nil).Reply(newOutput(t).add("RETRY_AFTER: 3600\n"), c.stderr, c.exit, 0)
+		got := agent.NewCall(command, nil, agent.Home{}).Reply(newOutput(t).add("RETRY_AFTER: 3600\n"), c.stderr, c.exit, 0)
 		if got.Fault != c.fault || got.Message == "" || got.ResetAt.IsZero() == c.reset || c.reset && got.ResetAt.Before(before.Add(time.Hour)) {
 			t.Errorf("%+v: got %+v", c, got)
 		}

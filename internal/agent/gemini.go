@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"sluice/internal/record"
+	"sluice/internal/sandbox"
 )
 
 const geminiExitLogin = 41
@@ -28,17 +29,35 @@ type gemini struct {
 	result  *geminiEvent
 }
 
-func geminiHome() string { return filepath.Join(folder("GEMINI_CLI_HOME", ""), ".gemini") }
+var geminiCLI = native{
+	adapter: func(p progress) adapter { return &gemini{progress: p, answers: tally{}} },
+	secrets: geminiSecrets,
+	folders: []folder{geminiFolder},
+	adjust:  adjustForGemini,
+}
 
-// Its list of projects and its login are replaced right beside its settings.
-func geminiState() []string { return []string{geminiHome()} }
+var geminiFolder = folder{
+	variable: "GEMINI_CLI_HOME", usual: "~", name: ".gemini",
+	logins:   []string{"oauth_creds.json", "gemini-credentials.json", "mcp-oauth-tokens.json"},
+	sessions: []string{"{tmp,history,projects.json}"},
+	scratch:  []string{"antigravity*", "*.lock"},
+}
+
+func adjustForGemini(_ string, access *Access) {
+	ofVertex := []string{"GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_CLOUD_LOCATION", "GOOGLE_APPLICATION_CREDENTIALS"}
+	for _, variable := range ofVertex {
+		if os.Getenv(variable) != "" {
+			access.openLogins(sandbox.Google)
+		}
+	}
+}
 
 func geminiSecrets(string) []string {
 	return []string{"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_ACCESS_TOKEN", "GOOGLE_*_BASE_URL"}
 }
 
-func geminiChat(session string) string {
-	return findFile(geminiHome(), "tmp/*/chats/session-*-"+session[:8]+".jsonl")
+func (g *gemini) findChat(session string) string {
+	return findFile(geminiFolder.in(g.home), "tmp/*/chats/session-*-"+session[:8]+".jsonl")
 }
 
 // Its plan mode is not read-only: a model may leave it.
@@ -53,14 +72,14 @@ decision = "allow"
 priority = 999
 `
 
-// geminiReviewerSettings overrule what the user's settings, which a builder can write, would run.
+// geminiReviewerSettings overrule what the user's settings would run.
 const geminiReviewerSettings = `{"hooksConfig":{"enabled":false},"tools":{"discoveryCommand":"","callCommand":""},"mcp":{"serverCommand":""}}`
 
 func (g *gemini) invoke(request Request) (Invocation, error) {
 	argv := []string{"gemini", "--output-format", "stream-json", "--model", request.Agent.Model}
 	if id := g.resumed.ID; id != "" {
 		// --resume looks only among the sessions of this folder, and so serves to say that it is gone.
-		if chat := geminiChat(id); chat != "" {
+		if chat := g.findChat(id); chat != "" {
 			argv = append(argv, "--session-file", chat)
 		} else {
 			argv = append(argv, "--resume", id)
@@ -168,7 +187,7 @@ func (g *gemini) spent() record.Usage {
 		return tally{"": g.result.Stats.usage()}.sum()
 	}
 	if g.chat.path == "" && g.session != "" {
-		g.chat.path = geminiChat(g.session)
+		g.chat.path = g.findChat(g.session)
 	}
 	g.chat.advance(false, func(line []byte) {
 		var message struct {

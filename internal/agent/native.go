@@ -1,11 +1,8 @@
 package agent
 
 import (
-	"cmp"
 	"encoding/json"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 
 	"sluice/internal/config"
@@ -16,17 +13,21 @@ import (
 // native is an agent's program that Sluice drives itself.
 type native struct {
 	adapter func(progress) adapter
-	// state returns the folders that it must be able to write to.
-	state func() []string
 	// secrets returns the names, with * for any text, of the variables that log it in.
 	secrets func(model string) []string
+	// folders are those that it writes to, and settings the places of its own that it only reads.
+	folders  []folder
+	settings []string
+	// adjust, if not nil, adds what else it needs in the sandbox, such as the login of its model's cloud.
+	adjust func(model string, access *Access)
+	// confinesItself says that it has a sandbox of its own, in which builds need their stores.
+	confinesItself bool
+	// pricesModel, if not nil, reports whether it says what a model's calls cost.
+	pricesModel func(model string) bool
 }
 
 var natives = map[string]native{
-	"claude":   {func(p progress) adapter { return &claude{progress: p, answers: tally{}} }, claudeState, claudeSecrets},
-	"codex":    {func(p progress) adapter { return &codex{progress: p} }, codexState, codexSecrets},
-	"opencode": {func(p progress) adapter { return &opencode{progress: p} }, opencodeState, opencodeSecrets},
-	"gemini":   {func(p progress) adapter { return &gemini{progress: p, answers: tally{}} }, geminiState, geminiSecrets},
+	"claude": claudeCode, "codex": codexCLI, "opencode": opencodeCLI, "gemini": geminiCLI,
 }
 
 // proxies may hold a password, and no provider is reached without them.
@@ -40,31 +41,24 @@ func NeedsSecret(agent config.Agent, name string) bool {
 
 // ReportsCost reports whether an agent says what its calls cost.
 func ReportsCost(agent config.Agent) bool {
-	return agent.Use == "claude" || agent.Use == "opencode" && opencodeProviders[providerOf(agent.Model)] != nil
+	prices := natives[agent.Use].pricesModel
+	return prices != nil && prices(agent.Model)
 }
 
-// stateOf returns the state of the programs that an agent is or names, and creates what is missing.
-func stateOf(agent config.Agent) []string {
+// ConfinesItself reports whether an agent keeps builds from the user's stores where Sluice's sandbox does not.
+func ConfinesItself(agent config.Agent) bool { return natives[agent.Use].confinesItself }
+
+// nativesOf returns the programs that an agent is or names.
+func nativesOf(agent config.Agent) []native {
 	calls, _ := proc.Calls(agent.Command) // the settings were checked when they were read
-	var state []string
-	for _, word := range append(slices.Concat(calls...), agent.Use) {
-		native, ok := natives[path.Base(word)]
-		if !ok {
-			continue
-		}
-		for _, dir := range native.state() {
-			if filepath.IsAbs(dir) && !slices.Contains(state, dir) && os.MkdirAll(dir, 0o700) == nil {
-				state = append(state, dir)
-			}
+	words := append(slices.Concat(calls...), agent.Use)
+	var found []native
+	for name, native := range natives {
+		if slices.ContainsFunc(words, func(word string) bool { return path.Base(word) == name }) {
+			found = append(found, native)
 		}
 	}
-	return state
-}
-
-// folder returns the folder that a variable names, or else the usual one in the user's home.
-func folder(variable, usual string) string {
-	home, _ := os.UserHomeDir() // without one the path is relative, and is not granted
-	return cmp.Or(os.Getenv(variable), filepath.Join(home, usual))
+	return found
 }
 
 // programsIn returns the programs that a builder needs to run the project's commands.

@@ -1,16 +1,12 @@
 package agent_test
 
 import (
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"sluice/internal/agent"
 	"sluice/internal/config"
-	"sluice/internal/sandbox"
 )
 
 // emptyHome keeps a test from the agents' folders of the user.
@@ -31,58 +27,11 @@ func emptyHome(t *testing.T) string {
 func invoke(t *testing.T, request agent.Request) agent.Invocation {
 	t.Helper()
 	request.Temp = t.TempDir()
-	invocation, err := agent.NewCall(request.Agent, nil).Invoke(request)
+	invocation, err := agent.NewCall(request.Agent, nil, agent.Home{}).Invoke(request)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return invocation
-}
-
-func TestState(t *testing.T) {
-	for _, c := range []struct {
-		agent           config.Agent
-		variable        string // is set to "moved"
-		granted, denied string
-	}{
-		{config.Agent{Use: "claude"}, "CLAUDE_CONFIG_DIR", "moved/projects", ".claude/projects"},
-		{config.Agent{Use: "codex"}, "", ".codex", ".claude/projects"},
-		{config.Agent{Use: "codex"}, "CODEX_HOME", "moved", ".codex"},
-		{config.Agent{Use: "opencode"}, "", ".local/share/opencode", ".config/opencode"},
-		{config.Agent{Use: "opencode"}, "XDG_DATA_HOME", "moved/opencode", "moved/other"},
-		{config.Agent{Use: "gemini"}, "GEMINI_CLI_HOME", "moved/.gemini", ".gemini"},
-		{config.Agent{Command: "timeout 9 /opt/bin/codex exec - | tee log"}, "", ".codex", ".gemini"},
-	} {
-		home := emptyHome(t)
-		if c.variable != "" {
-			t.Setenv(c.variable, filepath.Join(home, "moved"))
-		}
-		policy := sandbox.Policy{Writable: invoke(t, agent.Request{Agent: c.agent, Confined: true}).State}
-		if !policy.Allows(filepath.Join(home, c.granted)) || policy.Allows(filepath.Join(home, c.denied)) {
-			t.Errorf("%+v: the state is %q", c, policy.Writable)
-		}
-		for _, dir := range policy.Writable {
-			if _, err := os.Stat(dir); err != nil {
-				t.Error(err)
-			}
-		}
-	}
-}
-
-func TestClaudesSettingsAreWritableOnlyBesideAStoredLogin(t *testing.T) {
-	dir := filepath.Join(emptyHome(t), ".claude")
-	writable := func() bool {
-		state := invoke(t, agent.Request{Agent: config.Agent{Use: "claude"}, Confined: true}).State
-		return sandbox.Policy{Writable: state}.Allows(filepath.Join(dir, "settings.json"))
-	}
-	if inKeychain := runtime.GOOS == "darwin"; writable() != inKeychain {
-		t.Errorf("without a stored login, writable is not %t", inKeychain)
-	}
-	if err := os.WriteFile(filepath.Join(dir, ".credentials.json"), nil, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if !writable() {
-		t.Error("a stored login cannot be refreshed")
-	}
 }
 
 func TestAgentsGetOnlyTheirOwnSecrets(t *testing.T) {

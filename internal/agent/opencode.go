@@ -12,6 +12,7 @@ import (
 
 	"sluice/internal/finding"
 	"sluice/internal/record"
+	"sluice/internal/sandbox"
 )
 
 // opencode drives `opencode run`, whose stream has no result and is silent about retries.
@@ -24,6 +25,24 @@ type opencode struct {
 	heardAt time.Time
 	// ending is why the last step ended.
 	ending string
+}
+
+var opencodeCLI = native{
+	adapter: func(p progress) adapter { return &opencode{progress: p} },
+	secrets: opencodeSecrets,
+	folders: []folder{{
+		variable: "XDG_DATA_HOME", usual: "~/.local/share", name: "opencode",
+		logins:   []string{"auth.json", "mcp-auth.json"},
+		sessions: []string{"{*.db*,storage,tool-output}"},
+		scratch:  []string{"{log,snapshot,worktree,repos,plans}"},
+	}, {
+		variable: "XDG_STATE_HOME", usual: "~/.local/state", name: "opencode",
+		scratch: []string{"*"},
+	}},
+	settings: []string{"$XDG_CONFIG_HOME/opencode"},
+	adjust:   adjustForOpencode,
+
+	pricesModel: func(model string) bool { return opencodeProviders[providerOf(model)] != nil },
 }
 
 // opencodeProviders are those whose prices it knows, with the variables that log it in.
@@ -49,12 +68,17 @@ func opencodeSecrets(model string) []string {
 	return append([]string{"OPENCODE_*", usual}, opencodeProviders[provider]...)
 }
 
-func opencodeState() []string {
+func adjustForOpencode(model string, access *Access) {
 	// It cannot start if it cannot create the folder of its settings, which stays read-only.
-	if settings := folder("XDG_CONFIG_HOME", ".config"); filepath.IsAbs(settings) {
+	settings := sandbox.Real(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config"))
+	if filepath.IsAbs(settings) {
 		_ = os.MkdirAll(filepath.Join(settings, "opencode"), 0o700) // it will name the folder itself
 	}
-	return []string{filepath.Join(folder("XDG_DATA_HOME", ".local/share"), "opencode"), filepath.Join(folder("XDG_STATE_HOME", ".local/state"), "opencode")}
+	access.Readable = append(access.Readable, sandbox.Locate("~/.claude/{CLAUDE.md,skills}")...)
+	clouds := map[string][]string{
+		"amazon-bedrock": sandbox.AWS, "google-vertex": sandbox.Google, "google-vertex-anthropic": sandbox.Google,
+	}
+	access.openLogins(clouds[providerOf(model)])
 }
 
 // opencodeMove ties a session to the working folder before the call. Otherwise its tools would run

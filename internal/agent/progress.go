@@ -11,6 +11,7 @@ const maxText = 256 << 10
 
 // progress is what an adapter has learnt of its call.
 type progress struct {
+	home Home
 	// resumed is the session to take up, if it has an ID.
 	resumed        record.Session
 	session, model string

@@ -36,7 +36,7 @@ type running struct {
 func start(t *testing.T, use string, session *record.Session) running {
 	t.Helper()
 	emptyHome(t)
-	r := running{agent.NewCall(config.Agent{Use: use}, session), newOutput(t), newOutput(t)}
+	r := running{agent.NewCall(config.Agent{Use: use}, session, agent.Home{}), newOutput(t), newOutput(t)}
 	if _, err := r.Invoke(agent.Request{Agent: config.Agent{Use: use}, Temp: t.TempDir(), Stderr: r.err.add("")}); err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +129,7 @@ func TestFaults(t *testing.T) {
 					t.Errorf("got %+v", got)
 				}
 				// After a crash, all that is left is the output file and the end of standard error.
-				if got := agent.NewCall(config.Agent{Use: use}, session).Reply(call.out.add(""), stderr, exit, 0); got.Fault != c.fault {
+				if got := agent.NewCall(config.Agent{Use: use}, session, agent.Home{}).Reply(call.out.add(""), stderr, exit, 0); got.Fault != c.fault {
 					t.Errorf("recovered %+v", got)
 				}
 			})

@@ -38,11 +38,8 @@ func (s *Settings) check() finding.List {
 			c.fail("prices."+model, "holds a negative price", "give US dollars for a million tokens")
 		}
 	}
-	for _, dir := range s.Sandbox.Writable {
-		if !filepath.IsAbs(dir) && !path.IsAbs(dir) && dir != "~" && !strings.HasPrefix(dir, "~/") {
-			c.fail("sandbox.writable", fmt.Sprintf("names %q, which is not an absolute path", dir), "start it with / or ~/; a workspace's own folders are writable anyway")
-		}
-	}
+	c.absolute("sandbox.writable", s.Sandbox.Writable)
+	c.absolute("sandbox.readable", s.Sandbox.Readable)
 	for _, suite := range s.AllSuites() {
 		c.suite(suite)
 	}
@@ -230,4 +227,13 @@ func (s *Settings) Runnable(needAgent bool) error {
 		missing("test", "no_test_command", "no test command is set, so nothing could be proved", "under [test], set run, which `sluice init` can detect; or pass --test-cmd")
 	}
 	return faults.Err()
+}
+
+func (c *checker) absolute(key string, paths []string) {
+	for _, name := range paths {
+		if !filepath.IsAbs(name) && !path.IsAbs(name) && name != "~" && !strings.HasPrefix(name, "~/") {
+			c.fail(key, fmt.Sprintf("names %q, which is not an absolute path", name),
+				"start it with / or ~/; a workspace's own folders are open anyway")
+		}
+	}
 }

@@ -31,6 +31,8 @@ func (s *Settings) LoosenedSince(before *Settings) []string {
 		}
 	}
 	say("jobs may now write to %s", without(s.Sandbox.Writable, before.Sandbox.Writable))
+	say("jobs may now read %s", without(s.Sandbox.Readable, before.Sandbox.Readable))
+	say("the hook %s is now skipped", without(s.Hooks.Skip, before.Hooks.Skip))
 	say("jobs now get the secret %s", without(s.Sandbox.PassEnv, before.Sandbox.PassEnv))
 	depths := []Depth{Light, Usual, Thorough}
 	for _, rule := range []struct {

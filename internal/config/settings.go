@@ -87,6 +87,8 @@ type Protect struct {
 type Sandbox struct {
 	Enabled  *bool    `toml:"enabled" json:"enabled,omitempty"`
 	Writable []string `toml:"writable" json:"writable,omitempty"`
+	// Readable opens files and folders that jobs otherwise cannot read, such as a store of credentials.
+	Readable []string `toml:"readable" json:"readable,omitempty"`
 	// PassEnv names variables to hand on although they look secret; a name may hold * for any text.
 	PassEnv []string `toml:"pass_env" json:"passEnv,omitempty"`
 }

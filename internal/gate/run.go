@@ -32,6 +32,7 @@ func (t *trial) submit(ctx context.Context, key, on string, commit git.ID, comma
 	if on != onWithoutCode || commit == t.Base {
 		command.RedSince = t.RedSince
 	}
+	command.OnBase = on == onBase
 	result, err := t.runner.Submit(ctx, job.NewCommand(job.SiteOf(t.project.Dir, t.Settings), commit, tree, command), started)
 	advice := result.Advice(t.project.Repo)
 	switch {

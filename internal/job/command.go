@@ -27,18 +27,18 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 		return Result{}, err
 	}
 	defer l.rooms.Release(w)
-	s, command := l.seatIn(l.rooms, w, job), job.Command
+	j, command := l.place(job, w), job.Command
 	defer os.Remove(w.Private("output.log")) // it may hold secrets
-	if result, err := l.prepare(ctx, s, copies); err != nil || result.Class != "" {
+	if result, err := l.prepare(ctx, j, copies); err != nil || result.Class != "" {
 		return result, err
 	}
 	if command.Hook != nil {
-		if err := s.stage(command.Hook); err != nil {
+		if err := j.stage(command.Hook); err != nil {
 			return Result{}, fmt.Errorf("set a clean room up for a hook: %w", err)
 		}
 	}
 	// A report that was committed is not this run's.
-	for _, file := range s.projectReports() {
+	for _, file := range j.projectReports() {
 		if err := os.Remove(file); err != nil {
 			return Result{}, err
 		}
@@ -50,22 +50,27 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 	values := proc.Values{"report": {report}}
 	maps.Copy(values, command.Values)
 	started()
-	result, err := s.shell(ctx, command.Line, values)
+	result, err := j.shell(ctx, command.Line, values)
 	if err != nil || result.Class != "" {
 		return result, err
 	}
+	if command.OnBase {
+		if err := j.KeepForAll(j.stores); err != nil {
+			return Result{}, err
+		}
+	}
 	if log, err := os.Open(w.Private("output.log")); err == nil {
 		if command.Findings && result.Exit != 0 {
-			result.Found = findingsIn(log, s.dir)
+			result.Found = findingsIn(log, j.dir)
 		}
 		_ = log.Close()
 	}
 	if command.Report != "" {
-		if result.Tests, err = s.readReports(report); err != nil {
+		if result.Tests, err = j.readReports(report); err != nil {
 			result.Message = "its report cannot be read: " + err.Error()
 		}
 		for _, c := range result.Tests {
-			s.noteDenials(&result, c.Detail)
+			j.noteDenials(&result, c.Detail)
 		}
 	}
 	if len(result.Tests) == 0 && (result.Exit == exitNotFound || result.Exit == exitNotExecutable) {
@@ -75,8 +80,8 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 }
 
 // projectReports returns the report files in the project's folder.
-func (s *seat) projectReports() []string {
-	return matching(s.dir, s.job.Command.ReportFiles...)
+func (j *placedJob) projectReports() []string {
+	return matching(j.dir, j.job.Command.ReportFiles...)
 }
 
 func matching(dir string, patterns ...string) []string {
@@ -94,12 +99,12 @@ func matching(dir string, patterns ...string) []string {
 
 // readReports reads the runner's output, or what it wrote: in the project, or at the given path
 // as a file or as a folder of files.
-func (s *seat) readReports(report string) ([]testreport.Case, error) {
-	format := s.job.Command.Report
-	files := []string{s.Private("output.log")}
+func (j *placedJob) readReports(report string) ([]testreport.Case, error) {
+	format := j.job.Command.Report
+	files := []string{j.Private("output.log")}
 	if !format.InOutput() {
 		name := filepath.Base(report)
-		files = append(s.projectReports(), matching(s.Temp, name, name+"/**/*"+filepath.Ext(name))...)
+		files = append(j.projectReports(), matching(j.Temp, name, name+"/**/*"+filepath.Ext(name))...)
 	}
 	var cases []testreport.Case
 	for _, name := range files {
@@ -107,7 +112,7 @@ func (s *seat) readReports(report string) ([]testreport.Case, error) {
 		if err != nil {
 			return nil, err
 		}
-		found, err := testreport.Parse(format, file, s.dir, s.Root, s.Temp)
+		found, err := testreport.Parse(format, file, j.dir, j.Root, j.Temp)
 		if err := errors.Join(err, file.Close()); err != nil {
 			return nil, err
 		}

@@ -34,8 +34,8 @@ func HookCommand(name string, hook Hook) Command {
 }
 
 // stage sets a room up for a hook. The next reset undoes all of it.
-func (s *seat) stage(hook *Hook) error {
-	root, err := os.OpenRoot(s.Root)
+func (j *placedJob) stage(hook *Hook) error {
+	root, err := os.OpenRoot(j.Root)
 	if err != nil {
 		return err
 	}
@@ -56,13 +56,13 @@ func (s *seat) stage(hook *Hook) error {
 		err = errors.Join(err, root.MkdirAll(path.Dir(name), 0o755), root.WriteFile(name, []byte(content), 0o600))
 	}
 	for _, file := range hook.Files {
-		err = errors.Join(err, s.putHookFile(root, file))
+		err = errors.Join(err, j.putHookFile(root, file))
 	}
 	return err
 }
 
 // putHookFile adds a file unless the commit or the setup command has provided it.
-func (s *seat) putHookFile(root *os.Root, file git.HookFile) error {
+func (j *placedJob) putHookFile(root *os.Root, file git.HookFile) error {
 	if _, err := root.Lstat(file.Path); err == nil {
 		return nil
 	}
@@ -73,5 +73,5 @@ func (s *seat) putHookFile(root *os.Root, file git.HookFile) error {
 		target, err := filepath.Rel(path.Dir(file.Path), file.LinksTo)
 		return errors.Join(err, root.Symlink(target, file.Path))
 	}
-	return root.WriteFile(file.Path, bytes.ReplaceAll(file.Content, []byte(git.CheckoutMark), []byte(s.Root)), file.Mode)
+	return root.WriteFile(file.Path, bytes.ReplaceAll(file.Content, []byte(git.CheckoutMark), []byte(j.Root)), file.Mode)
 }

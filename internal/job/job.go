@@ -90,6 +90,9 @@ type Command struct {
 	Alone       bool              `json:"alone,omitempty"`
 	// Hook, if not nil, sets the room up for a git hook.
 	Hook *Hook `json:"hook,omitempty"`
+	// OnBase says that the commit holds none of the work under judgement, so that what the command downloads
+	// may serve later jobs.
+	OnBase bool `json:"onBase,omitempty"`
 	// Findings asks for the output of a failure to be read as a check's findings.
 	Findings bool `json:"findings,omitempty"`
 	// Rerun tells a second run, to catch a flaky test, from the first.
@@ -103,7 +106,7 @@ type Command struct {
 // equal files are never tested twice.
 func NewCommand(site Site, commit, tree git.ID, command Command) Job {
 	keyed := command
-	keyed.RedSince = time.Time{}
+	keyed.RedSince, keyed.OnBase = time.Time{}, false
 	key, _ := json.Marshal(Job{Commit: tree, Site: Site{Dir: site.Dir, Workspace: site.Workspace}, Command: &keyed}) //nolint:errchkjson // plain data
 	return Job{ID: fmt.Sprintf("%x", sha256.Sum256(key))[:32], Role: Machine, Commit: commit, Site: site, Command: &command}
 }

@@ -16,39 +16,39 @@ import (
 	"sluice/internal/workspace"
 )
 
-// seat is a workspace made ready for one job.
-type seat struct {
+// placedJob is a job with the workspace that it has taken.
+type placedJob struct {
 	*workspace.Workspace
-	pool *workspace.Pool
 	repo *git.Repo
 	job  Job
 	dir  string // the project's folder
 	// added names the files that are there for the job and not part of its commit.
 	added []string
-	// policy is the sandbox of the last program that it ran.
+	// policy is the sandbox of the last program that it ran, and stores that program's.
 	policy *sandbox.Policy
+	stores workspace.Stores
+	// writable is what shared has found.
+	writable []string
 	// ranOutOfRoom says that the last program ended on a full disk.
 	ranOutOfRoom bool
 }
 
-func (l *Local) seatIn(pool *workspace.Pool, w *workspace.Workspace, job Job) *seat {
-	return &seat{Workspace: w, pool: pool, repo: l.project.Repo, job: job, dir: filepath.Join(w.Root, filepath.FromSlash(job.Dir))}
+func (l *Local) place(job Job, w *workspace.Workspace) *placedJob {
+	return &placedJob{Workspace: w, repo: l.project.Repo, job: job, dir: filepath.Join(w.Root, filepath.FromSlash(job.Dir))}
 }
 
 // prepare fills the workspace and runs the setup command if that is due. The result has a Class
 // if the setup did not go through.
-func (l *Local) prepare(ctx context.Context, s *seat, copies copies) (Result, error) {
-	job := s.job
-	layout := workspace.Layout{Clone: git.Clone{Branch: "clean-room", Head: job.Commit}, Dir: job.Dir, Keep: job.Workspace.Keep}
-	if call := job.Call; call != nil {
-		layout.Clone = git.Clone{Branch: call.Branch, Head: job.Commit, Target: call.Target, Base: call.Base}
-		if err := l.veil(&layout.Clone, call.Hidden); err != nil {
-			return Result{}, err
-		}
+func (l *Local) prepare(ctx context.Context, j *placedJob, copies copies) (Result, error) {
+	job := j.job
+	clone, err := l.cloneFor(job)
+	if err != nil {
+		return Result{}, err
 	}
-	due := job.Role != Reviewer && !l.installed(s)
+	layout := workspace.Layout{Clone: clone, Dir: job.Dir, Keep: job.Workspace.Keep}
+	due := job.Role != Reviewer && !l.installed(j)
 	if due {
-		if err := s.Uninstall(); err != nil {
+		if err := j.Uninstall(); err != nil {
 			return Result{}, err
 		}
 	}
@@ -57,44 +57,74 @@ func (l *Local) prepare(ctx context.Context, s *seat, copies copies) (Result, er
 		return Result{}, err
 	}
 	for _, file := range files {
-		s.added = append(s.added, file.Path)
+		j.added = append(j.added, file.Path)
 	}
-	if err := s.Reset(ctx, layout); err != nil {
+	if err := j.Reset(ctx, layout); err != nil {
 		return Result{}, fmt.Errorf("prepare a workspace: %w", err)
 	}
 	// Only now, since the reset may have freed what the last job filled the disk with.
-	for _, dir := range []string{s.Root, s.repo.CommonDir} {
+	for _, dir := range []string{j.Root, j.repo.CommonDir} {
 		if proc.DiskFull(dir) {
 			return Result{}, document.DiskFull("there is no room left in " + dir)
 		}
 	}
-	if err := errors.Join(os.MkdirAll(s.dir, 0o755), s.Put(files)); err != nil || !due || job.Workspace.Setup == "" {
+	if err := errors.Join(os.MkdirAll(j.dir, 0o755), j.Put(files)); err != nil || !due || job.Workspace.Setup == "" {
 		return Result{}, err
 	}
-	result, err := s.shell(ctx, job.Workspace.Setup, nil)
-	shorten(s.Private("output.log"))
-	if err != nil || result.Class == Interrupted {
+	result, err := j.setUp(ctx, layout)
+	if err != nil || result.Class != "" {
+		return result, err
+	}
+	return Result{}, j.Put(files)
+}
+
+// cloneFor returns the repository that a job is to find in its workspace.
+func (l *Local) cloneFor(job Job) (git.Clone, error) {
+	call := job.Call
+	if call == nil {
+		// A builder's tests run here, and could print what they find among the repository's objects.
+		return git.Clone{Branch: "clean-room", Head: job.Commit, Apart: len(job.Hidden) > 0}, nil
+	}
+	clone := git.Clone{Branch: call.Branch, Head: job.Commit, Target: call.Target, Base: call.Base}
+	err := l.veil(&clone, call.Hidden)
+	return clone, err
+}
+
+// setUp runs the setup command, and keeps what it has installed. The result has a Class if it failed.
+func (j *placedJob) setUp(ctx context.Context, layout workspace.Layout) (Result, error) {
+	setup, log := j.job.Workspace.Setup, j.Private("output.log")
+	result, err := j.shell(ctx, setup, nil)
+	shorten(log)
+	if err := errors.Join(err, j.repo.Secrets.RedactFile(log)); err != nil || result.Class == Interrupted {
 		return result, err
 	}
 	if !result.Green() {
-		result.Class, result.Message = SetupFailed, fmt.Sprintf("the setup command `%s` %s", job.Workspace.Setup, result.Outcome())
+		result.Class, result.Message = SetupFailed, fmt.Sprintf("the setup command `%s` %s", setup, result.Outcome())
 		return result, nil
 	}
-	if err := s.Install(ctx, job.Workspace.Setup, layout, s.added); err != nil {
+	command := j.job.Command
+	switch {
+	case command == nil: // an agent's workspace keeps all that is downloaded in it
+	case command.OnBase:
+		err = j.KeepForAll(j.stores)
+	default:
+		err = j.KeepInstalled(j.stores)
+	}
+	if err != nil {
 		return Result{}, err
 	}
-	return Result{}, s.Put(files)
+	return Result{}, j.Install(ctx, setup, layout, j.added)
 }
 
 // installed reports whether the setup command's work in the workspace holds for the job's commit.
-func (l *Local) installed(s *seat) bool {
-	setup := s.job.Workspace.Setup
-	commit := s.Installed(setup, s.job.Dir)
+func (l *Local) installed(j *placedJob) bool {
+	setup := j.job.Workspace.Setup
+	commit := j.Installed(setup, j.job.Dir)
 	if commit == "" {
 		return false
 	}
-	deltas, err := l.project.Repo.DiffCommits(commit, s.job.Commit)
-	files, filesErr := l.project.Repo.Files(s.job.Commit, s.job.Dir)
+	deltas, err := l.project.Repo.DiffCommits(commit, j.job.Commit)
+	files, filesErr := l.project.Repo.Files(j.job.Commit, j.job.Dir)
 	if err != nil || filesErr != nil {
 		return false
 	}

@@ -18,45 +18,50 @@ import (
 const (
 	// tailBytes is how much of an output's end a result holds.
 	tailBytes = 6000
-	// scannedBytes is how much of it is searched for denied writes.
+	// scannedBytes is how much of it is searched for denials.
 	scannedBytes = 256 << 10
 	// keptBytes is how much of an output stays on disk.
 	keptBytes = 8 << 20
 )
 
 // shell runs a shell command, whose output stays in the workspace's log until the next one.
-func (s *seat) shell(ctx context.Context, line string, values proc.Values) (Result, error) {
+func (j *placedJob) shell(ctx context.Context, line string, values proc.Values) (Result, error) {
 	argv, env, err := proc.Shell(line, values)
 	if err != nil {
 		return Result{}, err
 	}
-	order, withheld := s.order(argv, env, nil)
-	order.Stdout = s.Private("output.log")
-	ending, err := s.Run(ctx, order)
+	order, withheld := j.order(nil)
+	order.Argv, order.Env, order.Stdout = argv, append(order.Env, env...), j.Private("output.log")
+	if err := j.confine(&order, []string{line}); err != nil {
+		return Result{}, err
+	}
+	ending, err := j.Run(ctx, order)
 	if err != nil {
 		return Result{}, err
 	}
-	result := s.resultOf(ending)
+	result := j.resultOf(ending)
 	result.Secrets = slices.Clone(withheld)
-	result.Text = strings.NewReplacer(s.dir+string(filepath.Separator), "", s.dir, ".", s.Temp, "$TMPDIR").Replace(Tail(order.Stdout, tailBytes))
+	result.Text = strings.NewReplacer(j.dir+string(filepath.Separator), "", j.dir, ".", j.Temp, "$TMPDIR").Replace(Tail(order.Stdout, tailBytes))
 	// A runner may exit 0 although it could not write its report.
-	if result.Exit == 0 && !s.ranOutOfRoom || result.Class == Interrupted {
+	if result.Exit == 0 && !j.ranOutOfRoom || result.Class == Interrupted {
 		return result, nil
 	}
 	output := Tail(order.Stdout, scannedBytes)
-	s.noteDenials(&result, output)
+	j.noteDenials(&result, output)
 	result.Withheld = slices.DeleteFunc(withheld, func(name string) bool { return !strings.Contains(output+line, name) })
-	return result, s.needRoom()
+	return result, j.needRoom()
 }
 
-func (s *seat) resultOf(ending proc.Ending) Result {
-	s.ranOutOfRoom = ending.NoRoom
+func (j *placedJob) resultOf(ending proc.Ending) Result {
+	j.ranOutOfRoom = ending.NoRoom
 	result := Result{Exit: ending.Exit}
 	switch {
 	case ending.Stopped:
 		result.Class = Interrupted
 	case ending.TimedOut:
-		result.Class, result.Message = TimedOut, fmt.Sprintf("timed out after %s", s.job.Timeout)
+		result.Class, result.Message = TimedOut, fmt.Sprintf("timed out after %s", j.job.Timeout)
+	case ending.Exceeded != "":
+		result.Class, result.Message = Failed, ending.Exceeded+", and was stopped"
 	case ending.Fault != "":
 		result.Class, result.Message = Broken, ending.Fault
 	}
@@ -87,11 +92,11 @@ func Tail(path string, limit int) string {
 }
 
 // needRoom tells a failure that a full disk caused from one that says anything about the work.
-func (s *seat) needRoom() error {
-	if s.ranOutOfRoom {
-		return document.DiskFull("a job ran out of room in " + s.Root)
+func (j *placedJob) needRoom() error {
+	if j.ranOutOfRoom {
+		return document.DiskFull("a job ran out of room in " + j.Root)
 	}
-	return document.NeedRoom(s.Private("."))
+	return document.NeedRoom(j.Private("."))
 }
 
 // shorten cuts the middle out of a long output, in place, so that it works on a full disk too.

@@ -3,6 +3,7 @@ package proc
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -10,8 +11,6 @@ import (
 	"runtime"
 	"syscall"
 	"time"
-
-	"sluice/internal/sandbox"
 
 	"github.com/gofrs/flock"
 )
@@ -41,8 +40,8 @@ func serve(lockFile string) error {
 		return err
 	}
 	defer func() { _ = lock.Close() }()
-	if err := adoptOrphans(); err != nil {
-		return err
+	if err := errors.Join(adoptOrphans(), limitFiles(), hideMemory()); err != nil {
+		return fmt.Errorf("prepare the warden: %w", err)
 	}
 	// Caught and not ignored, since children would inherit an ignored signal.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
@@ -88,31 +87,20 @@ func writeReceipt(path string, ending Ending) {
 // oversee runs one order to the end of its last process.
 func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 	begun := time.Now()
-	running, err := launch(order)
+	output, err := openLogs(order.Stdout, order.Stderr)
 	if err != nil {
+		return Ending{Exit: 127, Fault: err.Error()}
+	}
+	running, err := launch(order, output)
+	if err != nil {
+		output.close()
 		return Ending{Exit: 127, Fault: err.Error()}
 	}
 	started(running.pid)
 	exited := make(chan int, 1)
 	go func() { exited <- running.wait() }()
-	var deadline <-chan time.Time
-	if order.Timeout > 0 {
-		deadline = time.After(order.Timeout)
-	}
-
-	var ending Ending
-	select {
-	case ending.Exit = <-exited:
-	case <-deadline:
-		ending.TimedOut = true
-	case <-stop:
-		select {
-		case ending.Exit = <-exited:
-		case <-time.After(lastMoment):
-			ending.Stopped = true
-		}
-	}
-	if ending.TimedOut || ending.Stopped {
+	ending := await(order, output, exited, stop)
+	if ending.TimedOut || ending.Stopped || ending.Exceeded != "" {
 		running.interrupt()
 		select {
 		case ending.Exit = <-exited:
@@ -123,43 +111,78 @@ func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 	}
 	ending.NoRoom = DiskFull(order.Dir) || DiskFull(order.Stdout)
 	running.sweep()
+	output.close()
+	syncLogins(order)
+	if output.printed.Load() > MaxOutput { // it may have ended before it could be stopped
+		ending.Exceeded = tooMuchOutput
+	}
+	if ending.Exceeded != "" {
+		ending.Exit = cmp.Or(ending.Exit, 1)
+	}
+	ending.NoRoom = ending.NoRoom || output.noRoom.Load()
 	ending.Took = time.Since(begun)
 	return ending
 }
 
-func launch(order Order) (running *tree, err error) {
-	var streams [3]*os.File
-	defer func() {
-		for _, stream := range streams {
-			_ = stream.Close() // the child has its own
+// await returns when the program has exited, or with the reason why it must be stopped.
+func await(order Order, output *logs, exited <-chan int, stop <-chan request) Ending {
+	var deadline, loginsDue <-chan time.Time
+	if order.Timeout > 0 {
+		deadline = time.After(order.Timeout)
+	}
+	if len(order.Logins) > 0 {
+		loginsDue = time.Tick(100 * time.Millisecond)
+	}
+	usageDue := time.Tick(time.Second)
+	for {
+		select {
+		case exit := <-exited:
+			return Ending{Exit: exit}
+		case <-deadline:
+			return Ending{TimedOut: true}
+		case <-output.overflowed:
+			return Ending{Exceeded: tooMuchOutput}
+		case <-usageDue:
+			what := overuse()
+			if what != "" {
+				return Ending{Exceeded: what}
+			}
+		case <-loginsDue:
+			syncLogins(order)
+		case <-stop:
+			select {
+			case exit := <-exited:
+				return Ending{Exit: exit}
+			case <-time.After(lastMoment):
+				return Ending{Stopped: true}
+			}
 		}
-	}()
-	if streams[0], err = os.Open(cmp.Or(order.Stdin, os.DevNull)); err != nil {
+	}
+}
+
+func syncLogins(order Order) {
+	for _, login := range order.Logins {
+		_ = login.Sync() // whoever gave the order tries once more, and can report a failure
+	}
+}
+
+func launch(order Order, output *logs) (running *tree, err error) {
+	stdin, err := os.Open(cmp.Or(order.Stdin, os.DevNull))
+	if err != nil {
 		return nil, err
 	}
-	if streams[1], err = createLog(order.Stdout); err != nil {
-		return nil, err
-	}
-	if streams[2], err = createLog(cmp.Or(order.Stderr, order.Stdout)); err != nil {
-		return nil, err
-	}
+	defer stdin.Close() // the child has its own
 	start := func(argv []string) (err error) {
 		cmd := exec.Command(argv[0], argv[1:]...)
-		cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = order.Dir, order.Env, streams[0], streams[1], streams[2]
+		cmd.Dir, cmd.Env = order.Dir, order.Env
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, output.stdout, output.stderr
 		running, err = startTree(cmd)
 		return err
 	}
 	if order.Sandbox == nil {
 		err = start(order.Argv)
-		return running, err
+	} else {
+		err = order.Sandbox.Start(order.Argv, start)
 	}
-	// Writing to /dev/stdout opens the log anew.
-	policy := sandbox.Policy{Writable: append([]string{streams[1].Name(), streams[2].Name()}, order.Sandbox.Writable...)}
-	err = policy.Start(order.Argv, start)
 	return running, err
-}
-
-// createLog appends, so that a child which reopens /dev/stdout does not write over its siblings.
-func createLog(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 }

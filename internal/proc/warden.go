@@ -13,8 +13,8 @@ import (
 
 const wardenArgument = "__warden"
 
-// Order is an untrusted program for a Warden to run. Its streams are files, so that output of
-// any size costs no memory and a stray child cannot hold a pipe open.
+// Order is an untrusted program for a Warden to run. Its streams are files, which the warden fills
+// with at most MaxOutput bytes, also once Sluice has died.
 type Order struct {
 	Argv    []string      `json:"argv"`
 	Dir     string        `json:"dir"`
@@ -25,6 +25,8 @@ type Order struct {
 	Timeout time.Duration `json:"timeout"`
 	// Sandbox confines the program; nil leaves it free.
 	Sandbox *sandbox.Policy `json:"sandbox"`
+	// Logins are kept in step with the user's while it runs, and once more when it has ended.
+	Logins []sandbox.Login `json:"logins"`
 	// Receipt names a file that gets the Ending, for whoever takes over if Sluice dies meanwhile.
 	Receipt string `json:"receipt"`
 }
@@ -36,6 +38,8 @@ type Ending struct {
 	Stopped  bool          `json:"stopped"` // cut off by Sluice's own end
 	Took     time.Duration `json:"took"`
 	Fault    string        `json:"fault"` // why it could not start
+	// Exceeded says which limit, other than time, it was stopped at. Exit is then never 0.
+	Exceeded string `json:"exceeded"`
 	// NoRoom says that the disk of its folder or of its output was full at the end. It may not be by
 	// the time that the Ending is read.
 	NoRoom bool `json:"noRoom"`

@@ -98,6 +98,8 @@ func (s *shipment) shell(ctx context.Context, step config.Check) (time.Duration,
 		return 0, cmp.Or(err, context.Canceled)
 	case ending.TimedOut:
 		how = "timed out after " + s.settings.Timeout().String()
+	case ending.Exceeded != "":
+		how = ending.Exceeded
 	case ending.Fault != "":
 		how = ending.Fault
 	case ending.Exit == 0:

@@ -17,46 +17,81 @@ var absolutePath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("['\"‘`](/[^'\"’`\\\\:]+)|(?:^|[ =(])(/[^\\s'\"\\\\:,)]+)")
 })
 
-// Denied returns the folders that a program's output says it could not write to, where the policy
-// is the cause: the user could write there, and the policy does not allow it.
-func (p Policy) Denied(output string) []string {
+// pathInHome matches a path from ~, or a bare one that starts as settings in the home folder do.
+var pathInHome = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:^|[ '"‘])(?:~/)?(\.\w[^\s'"’\\:,)]*)`)
+})
+
+// Denials is what a policy kept a program from.
+type Denials struct {
+	// Writes holds folders, and Reads files or folders.
+	Writes, Reads []string
+}
+
+// writing matches the ways in which programs word a failed write.
+var writing = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(creat|writ|touch|mkdir|remov|unlink|renam|mov(e|ing)\b|delet)`)
+})
+
+// Denied returns what a program's output says it could not read or write, where the policy is the cause.
+func (p Policy) Denied(output string) Denials {
 	const most, around = 5, 300
-	var folders []string
+	var found Denials
 	for _, refusal := range refusals {
-		for rest := output; len(folders) < most; {
+		for rest := output; len(found.Writes)+len(found.Reads) < most; {
 			at := strings.Index(rest, refusal)
 			if at < 0 {
 				break
 			}
 			// Some tools name the path on the lines before, and agents' streams spell newlines out.
-			near := strings.ReplaceAll(rest[max(at-around, 0):min(at+around, len(rest))], `\n`, "\n")
-			if folder := p.deniedFolder(near, refusal); folder != "" && !slices.Contains(folders, folder) {
-				folders = append(folders, folder)
+			before := strings.ReplaceAll(rest[max(at-around, 0):at], `\n`, "\n")
+			after, _, _ := strings.Cut(strings.ReplaceAll(rest[at:min(at+around, len(rest))], `\n`, "\n"), "\n")
+			path, words := p.refusedPath(before + after)
+			if path != "" {
+				p.explain(&found, path, words)
 			}
 			rest = rest[at+len(refusal):]
 		}
 	}
-	return folders
+	return found
 }
 
-func (p Policy) deniedFolder(text, refusal string) string {
+// refusedPath returns the path that the last lines of a text complain of, and the other words of its line.
+func (p Policy) refusedPath(text string) (path, words string) {
+	const linesBack = 5
 	lines := strings.Split(text, "\n")
-	at := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, refusal) })
-	const linesBack = 4
-	for i := at; i >= max(at-linesBack, 0); i-- {
-		matches := absolutePath().FindAllStringSubmatch(lines[i], -1)
-		if len(matches) == 0 {
-			continue
+	for _, line := range slices.Backward(lines[max(len(lines)-linesBack, 0):]) {
+		for _, match := range pathInHome().FindAllStringSubmatch(line, -1) {
+			guess := Real("~/" + match[1])
+			if !p.CanRead(guess) && exists(guess) {
+				return guess, pathInHome().ReplaceAllString(line, " ")
+			}
 		}
-		// The last path is the object. An earlier one is the program that complains.
-		last := matches[len(matches)-1]
-		path := Real(last[1] + last[2])
-		if p.Allows(path) || Within(path, "/dev") || Within(path, "/proc") {
-			return ""
+		matches := absolutePath().FindAllStringSubmatch(line, -1)
+		if len(matches) > 0 {
+			// The last path is the object. An earlier one is the program that complains.
+			last := matches[len(matches)-1]
+			return Real(last[1] + last[2]), absolutePath().ReplaceAllString(line, " ")
 		}
-		return writableFolder(path)
 	}
-	return ""
+	return "", ""
+}
+
+// explain adds a refused path to the denials, unless the policy has no part in it.
+func (p Policy) explain(found *Denials, path, words string) {
+	add := func(paths *[]string, path string) {
+		if path != "" && !slices.Contains(*paths, path) {
+			*paths = append(*paths, path)
+		}
+	}
+	writes := writing().MatchString(words)
+	switch {
+	case Within(path, "/dev"), Within(path, "/proc"):
+	case !writes && !p.CanRead(path) && exists(path):
+		add(&found.Reads, path)
+	case !p.CanWrite(path):
+		add(&found.Writes, writableFolder(path))
+	}
 }
 
 // writableFolder returns the folder that a write to path needs, if the user may write there.

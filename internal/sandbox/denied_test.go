@@ -29,7 +29,7 @@ func TestDenied(t *testing.T) {
 		"git@example.com: Permission denied (publickey).":                     "",
 		"cannot open ~/data/file: No such file or directory":                  "",
 	} {
-		got := strings.Join(policy.Denied(strings.ReplaceAll(output, "~", home)), ",")
+		got := strings.Join(policy.Denied(strings.ReplaceAll(output, "~", home)).Writes, ",")
 		if got = strings.ReplaceAll(got, home, "~"); got != want {
 			t.Errorf("%s\ngives %q, want %q", output, got, want)
 		}

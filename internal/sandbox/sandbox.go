@@ -1,5 +1,6 @@
-// Package sandbox confines the writes of agents and of the commands that run their code, and keeps
-// secrets out of their environment. It does not restrict reading or the network.
+// Package sandbox confines what agents, and the commands that run their code, read and write. It keeps
+// secrets out of their environment, and gives them views of the user's package stores. It does not
+// restrict the network.
 package sandbox
 
 import (
@@ -19,33 +20,33 @@ const (
 	Seatbelt Mechanism = "Seatbelt"
 )
 
-// Policy lists the files and folders that a program may write to. All else is read-only.
-type Policy struct {
-	Writable []string `json:"writable"`
-}
-
-// Allows reports whether a path may be written to.
-func (p Policy) Allows(path string) bool {
-	return slices.ContainsFunc(p.Writable, func(dir string) bool { return Within(path, dir) })
-}
-
 // Within reports whether path is dir or lies below it.
 func Within(path, dir string) bool {
 	rest, found := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
 	return found && (rest == "" || rest[0] == filepath.Separator)
 }
 
+// WithinAny reports whether a path is, or lies below, one of the folders.
+func WithinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(path, dir) })
+}
+
 // Real returns a path without links, and with a leading ~ expanded. It need not exist.
 func Real(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
-		path = home + path[1:]
-	}
-	path = filepath.Clean(path)
+	path = filepath.Clean(fromHome(path))
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func fromHome(path string) string {
+	home, err := os.UserHomeDir()
+	if err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
 	}
 	return path
 }
@@ -57,7 +58,7 @@ func Except(paths, never []string) []string {
 	for _, path := range paths {
 		path = Real(path)
 		switch {
-		case slices.ContainsFunc(never, func(dir string) bool { return Within(path, dir) }):
+		case WithinAny(path, never):
 		case slices.ContainsFunc(never, func(dir string) bool { return Within(dir, path) }):
 			entries, _ := os.ReadDir(path) // what cannot be listed is not granted
 			var inside []string
@@ -72,4 +73,9 @@ func Except(paths, never []string) []string {
 		}
 	}
 	return allowed
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

@@ -47,22 +47,25 @@ func poolName(commonDir string) string {
 	return fmt.Sprintf("%x", sum[:5])
 }
 
-// cacheDir holds the build caches of one kind of workspace, for all repositories. In a folder that the user
-// chose, "caches" may be theirs.
-func cacheDir(kind Kind) string {
-	if home := Home(); home != defaultHome() {
-		return filepath.Join(home, "sluice-build-caches", string(kind))
+// Caches of all repositories, beside the build cache that each kind of workspace has.
+const (
+	downloadsCache = "downloads"
+	sessionsCache  = "sessions"
+)
+
+// cachesInChosenHome holds the caches in a folder that the user chose, where "caches" may be theirs.
+const cachesInChosenHome = "sluice-build-caches"
+
+func cacheDir(name string) string {
+	home := Home()
+	if home != defaultHome() {
+		return filepath.Join(home, cachesInChosenHome, name)
 	}
-	return filepath.Join(Home(), "caches", string(kind))
+	return filepath.Join(home, "caches", name)
 }
 
 // slotLock lies beside the slot, so that the slot can be removed while it is held.
 func slotLock(slot string) *flock.Flock { return flock.New(slot + ".lock") }
-
-// Forbidden returns the folders that no job may write to, but for its own workspace.
-func Forbidden(repo *git.Repo) []string {
-	return []string{sandbox.Real(repo.Top), sandbox.Real(repo.MainCheckout()), sandbox.Real(repo.CommonDir), Home()}
-}
 
 // ReleaseDir returns where a project's release is checked out.
 func ReleaseDir(repo *git.Repo, project string) string {

@@ -51,6 +51,9 @@ func (w *Workspace) Installed(command, dir string) git.ID {
 
 // Uninstall has the next Reset remove what the setup command installed.
 func (w *Workspace) Uninstall() error {
+	if err := removeAll(w.setupLayer()); err != nil {
+		return fmt.Errorf("remove what the setup command downloaded: %w", err)
+	}
 	if w.installed.Command == "" {
 		return nil
 	}

@@ -13,8 +13,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"sluice/internal/git"
-	"sluice/internal/proc"
-	"sluice/internal/sandbox"
 )
 
 // Kind keeps agents' workspaces and clean rooms apart.
@@ -40,8 +38,7 @@ type Pool struct {
 	first   chan struct{} // holds a token while the first workspace may be opened
 	widened chan struct{}
 	widen   func()
-	// Caches returns what the tools in this pool's sandboxed jobs may write to.
-	Caches func() sandbox.Caches
+	tools   toolCache
 }
 
 // NewPool returns a pool for at most size holders. Nothing is created until a workspace is taken.
@@ -53,9 +50,6 @@ func NewPool(repo *git.Repo, kind Kind, size int) *Pool {
 	}
 	p.first <- struct{}{}
 	p.widen = sync.OnceFunc(func() { close(p.widened) })
-	p.Caches = sync.OnceValue(func() sandbox.Caches {
-		return sandbox.PrepareCaches(cacheDir(kind), Forbidden(repo), func(program string) bool { return proc.Find(program) != "" })
-	})
 	return p
 }
 

@@ -67,7 +67,7 @@ func (w *Workspace) fill(ctx context.Context, layout Layout, caches keepList) er
 	if err := w.checkOut(ctx, w.tree, layout.Head, kept); err != nil {
 		return err
 	}
-	return w.tree.Lend(ctx, layout.Clone)
+	return w.tree.MakeGitDir(ctx, layout.Clone)
 }
 
 // checkOut fills a folder from a commit, and its submodules from the user's clones of them.
@@ -78,7 +78,7 @@ func (w *Workspace) checkOut(ctx context.Context, tree git.Worktree, commit git.
 	}
 	for _, stray := range strays {
 		if w.fromRoot(tree, stray) == ".git" {
-			continue // Lend sees to it
+			continue // MakeGitDir sees to it
 		}
 		if err := kept.removeRest(w.Root, w.fromRoot(tree, stray)); err != nil {
 			return err

@@ -94,6 +94,7 @@ func footprint(all []slot) Footprint {
 // and last the build caches, until what is left fits in limit bytes. It never removes a workspace
 // that is in use, nor one with work that has not been stored unless its repository is long gone.
 func Tidy(limit int64) Footprint {
+	removeOldSessions()
 	all := slots()
 	f, inUse := footprint(all), false
 	for _, s := range all {
@@ -131,6 +132,7 @@ func removePool(pool string) {
 			_ = removeAll(filepath.Join(pool, entry.Name())) // it takes little room
 		}
 	}
+	_ = removeAll(filepath.Join(cacheDir(downloadsCache), filepath.Base(pool))) // it goes with the caches at the latest
 	if isFolder(pool) {
 		_ = os.Remove(pool) // fails if it holds something of the user's
 	}
@@ -138,7 +140,9 @@ func removePool(pool string) {
 
 // cacheDirs returns the build caches that there are. A link in the place of one is the user's.
 func cacheDirs() []string {
-	dirs := []string{cacheDir(ForAgents), cacheDir(CleanRooms)}
+	dirs := []string{
+		cacheDir(string(ForAgents)), cacheDir(string(CleanRooms)), cacheDir(downloadsCache), cacheDir(sessionsCache),
+	}
 	return slices.DeleteFunc(dirs, func(dir string) bool { return !isFolder(dir) })
 }
 

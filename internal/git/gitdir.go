@@ -25,9 +25,9 @@ type Clone struct {
 	Apart bool
 }
 
-// Lend gives the folder a git directory as good as new, that borrows the repository's objects and shares
+// MakeGitDir gives the folder a git directory as good as new, that borrows the repository's objects and shares
 // nothing else. It is written directly, since `git clone --shared` costs more than a whole job.
-func (w Worktree) Lend(ctx context.Context, clone Clone) error {
+func (w Worktree) MakeGitDir(ctx context.Context, clone Clone) error {
 	refs := fmt.Sprintf("%s %s%s\n", clone.Head, Heads, clone.Branch)
 	if clone.Target != "" {
 		refs += fmt.Sprintf("%s %s%s\n", clone.Base, Heads, clone.Target)
@@ -44,7 +44,7 @@ func (w Worktree) Lend(ctx context.Context, clone Clone) error {
 		delete(files, "shallow")
 	}
 	gitDir := filepath.Join(w.Dir, ".git")
-	for _, dir := range lentFolders {
+	for _, dir := range gitFolders {
 		if err := strip(gitDir, dir, files); err != nil {
 			return err
 		}
@@ -62,9 +62,9 @@ func (w Worktree) Lend(ctx context.Context, clone Clone) error {
 	return CopyIndex(w.Index, filepath.Join(gitDir, "index"))
 }
 
-var lentFolders = []string{".", "refs", "objects", "objects/info"}
+var gitFolders = []string{".", "refs", "objects", "objects/info"}
 
-// strip leaves a folder of a git directory with nothing but its lent folders, and the files that are as
+// strip leaves a folder of a git directory with nothing but its own folders, and the files that are as
 // wanted, which it takes off that list. Making them all anew would be much of a job's cost.
 func strip(gitDir, dir string, wanted map[string]string) error {
 	full := filepath.Join(gitDir, dir)
@@ -79,7 +79,7 @@ func strip(gitDir, dir string, wanted map[string]string) error {
 		name, file := path.Join(dir, entry.Name()), filepath.Join(full, entry.Name())
 		if content, is := wanted[name]; is && holds(file, content) {
 			delete(wanted, name)
-		} else if !slices.Contains(lentFolders, name) {
+		} else if !slices.Contains(gitFolders, name) {
 			err = cmp.Or(err, os.RemoveAll(file))
 		}
 	}
