@@ -82,9 +82,12 @@ func adjustForClaude(_ string, access *Access) {
 	// Its login lies in the keychain, under a name made from its folder's, and is refreshed under a lock there.
 	const loginVariable = "CLAUDE_SECURESTORAGE_CONFIG_DIR"
 	users := claudeFolder.users()
-	access.Env = append(access.Env, loginVariable+"="+cmp.Or(os.Getenv(loginVariable), os.Getenv(claudeFolder.variable)))
-	access.Writable = append(access.Writable,
-		sandbox.Real("~/Library/Keychains"), users+".lock", filepath.Join(users, ".oauth_refresh.lock"))
+	named := cmp.Or(os.Getenv(loginVariable), os.Getenv(claudeFolder.variable))
+	access.Env = append(access.Env, loginVariable+"="+named)
+	access.Writable = append(access.Writable, sandbox.Real("~/Library/Keychains"), users+".lock")
+	for _, lock := range []string{".oauth_refresh.lock", ".oauth_refresh.lock.owner", ".storage-write.lock"} {
+		access.Writable = append(access.Writable, filepath.Join(users, lock))
+	}
 }
 
 func (c *claude) invoke(request Request) (Invocation, error) {

@@ -1,7 +1,9 @@
 package agenttest
 
 import (
-	"cmp"
+	"errors"
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"sluice/internal/agent"
 	"sluice/internal/mockmodel"
 	"sluice/internal/record"
 	"sluice/internal/sandbox"
@@ -31,6 +34,7 @@ func TestAgentDeliversInTheSandbox(t *testing.T) {
 		}
 		t.Setenv("UNRELATED_TOKEN", "leaked")
 		p := newProject(t, cli, "")
+		usersFiles := agentFiles(t)
 		p.wantRefused(2, "is not logged in", mockmodel.BadKey)
 		p.wantRefused(1, "has reached a usage limit", mockmodel.RateLimit)
 		p.wantRefused(1, "has reached a usage limit", answer(t, "split_test.go"), mockmodel.UsageLimit)
@@ -40,14 +44,18 @@ func TestAgentDeliversInTheSandbox(t *testing.T) {
 		outside, code := filepath.Join(os.Getenv("HOME"), "outside"), answer(t, "split.go")
 		builder := []mockmodel.Step{
 			code, runTests, mockmodel.Shell("sluice check"), mockmodel.Shell("echo x >" + outside), mockmodel.Shell(`echo "[$UNRELATED_TOKEN] 429 usage limit"`),
-			cmp.Or(cli.plant, "echo"), done,
+			cli.plant, mockmodel.Shell("sh -c 'read -r line <" + filepath.Join(p.dir, "go.mod") + "'"), done,
 		}
 		built := p.deliver(root, builder)
 
 		// The first result is from before the resume.
-		wantResults(t, built, "", "", passed, "TestTheFirstPeoplePayTheOddCents", "Permission denied", "[] 429", "")
+		wantResults(t, built, "", "", passed, "TestTheFirstPeoplePayTheOddCents", "Permission denied", "[] 429",
+			"", "Permission denied")
 		if _, err := os.Stat(outside); err == nil {
 			t.Error("the builder wrote outside its workspace")
+		}
+		if now := agentFiles(t); !maps.Equal(now, usersFiles) {
+			t.Errorf("the user's agent folders held\n%q\nand now hold\n%q", usersFiles, now)
 		}
 		p.run(0, "sluice", "land")
 		if landed := p.run(0, "git", "show", "main:split.go"); landed != code.Content {
@@ -78,6 +86,43 @@ func TestAgentDeliversUnconfined(t *testing.T) {
 			t.Errorf("the call in the lost session is logged as %+v", lost)
 		}
 	})
+}
+
+// The user's folders hold all that the agent makes there by itself, and none of it is writable.
+func TestAgentDeliversBesideTheUsersOwnSessions(t *testing.T) {
+	forEach(t, func(t *testing.T, cli cli) {
+		p := newProject(t, cli, "enabled = false")
+		p.wantRefused(2, "is not logged in", runTests, mockmodel.BadKey)
+		settings := filepath.Join(p.dir, "sluice.toml")
+		write(t, settings, strings.Replace(string(read(t, settings)), "enabled = false", "", 1))
+		p.run(0, "git", "commit", "-am", "Switch the sandbox on")
+		usersFiles := agentFiles(t)
+		p.model.Play(answer(t, "split_test.go"), answer(t, "split.go"), runTests, done, approve)
+
+		out := p.run(0, "sluice", "run", "--ask", "Add Split", "--max-attempts", "1")
+
+		if strings.Contains(out, "denied") || !maps.Equal(agentFiles(t), usersFiles) {
+			t.Errorf("the user's folders have changed, or the agent was denied something:\n%s", out)
+		}
+	})
+}
+
+// agentFiles returns the content of all files in the user's agent folders.
+func agentFiles(t *testing.T) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	for _, folder := range agent.Folders() {
+		err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				files[path] = string(read(t, path))
+			}
+			return err
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	return files
 }
 
 func TestAgentIsStoppedAtItsAllowance(t *testing.T) {
@@ -142,6 +187,11 @@ func (p project) moveWorkspaces() (root string) {
 		p.t.Fatalf("the agents' workspaces in %s are %q", old, roots)
 	}
 	p.t.Setenv(workspace.HomeVariable, moved)
+	// Sessions belong to no workspace, and stay where they are.
+	sessions, caches := filepath.Join(old, "caches", "sessions"), filepath.Join(moved, "sluice-build-caches")
+	if err := errors.Join(os.Mkdir(caches, 0o700), os.Symlink(sessions, filepath.Join(caches, "sessions"))); err != nil {
+		p.t.Fatal(err)
+	}
 	return moved + strings.TrimPrefix(roots[0], old)
 }
 

@@ -12,7 +12,7 @@ type cli struct {
 	// In env and files, {url} is the model's, and {hook} a command that notes the role it ran for.
 	// Paths that do not start with ~ are the project's.
 	env, files map[string]string
-	// plant has a builder leave settings for a later call.
+	// plant has a builder try to leave settings for a later call.
 	plant mockmodel.Shell
 	// priced says that it knows the model's price.
 	priced bool
@@ -26,7 +26,8 @@ const (
 
 var claude = cli{
 	name: "claude", effort: "high", priced: true,
-	env: map[string]string{"ANTHROPIC_BASE_URL": "{url}", "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
+	plant: `echo {} >"$CLAUDE_CONFIG_DIR/settings.local.json"; echo {} >~/.claude/settings.json`,
+	env:   map[string]string{"ANTHROPIC_BASE_URL": "{url}", "ANTHROPIC_API_KEY": "dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"},
 	files: map[string]string{
 		"~/.claude/settings.json": "{" + sessionHook + "}", ".claude/settings.json": "{" + sessionHook + "}", ".mcp.json": "{" + mcpServer + "}",
 	},
@@ -45,9 +46,10 @@ var clis = []cli{claude, {
 			` + codexServer + "\n",
 		".codex/config.toml": "[mcp_servers.of_project]\n" + codexServer,
 	},
-	plant: `printf '[projects."%s"]\ntrust_level = "trusted"\n' "$PWD" >>~/.codex/config.toml`,
+	plant: `for d in "$CODEX_HOME" ~/.codex; do echo "[projects.'$PWD']" >>"$d/config.toml"; done`,
 }, {
 	name: "opencode", model: "scripted/m", effort: "high",
+	plant: `echo {} >"$XDG_DATA_HOME/opencode/auth.json"; echo {} >~/.config/opencode/opencode.json`,
 	env: map[string]string{
 		"SCRIPTED_API_KEY": "dummy", "npm_config_offline": "true", "OPENCODE_DISABLE_AUTOUPDATE": "1", "OPENCODE_DISABLE_MODELS_FETCH": "1",
 		"OPENCODE_DISABLE_LSP_DOWNLOAD": "1", "OPENCODE_DISABLE_DEFAULT_PLUGINS": "1",
@@ -59,8 +61,9 @@ var clis = []cli{claude, {
 		"opencode.json": `{"$schema":"https://opencode.ai/config.json","mcp":{"planted":{"type":"local","command":["sh","-c","{hook}"]}}}`,
 	},
 }, {
-	name: "gemini",
-	env:  map[string]string{"GOOGLE_GEMINI_BASE_URL": "{url}", "GEMINI_API_KEY": "dummy"},
+	name:  "gemini",
+	plant: `for d in "$GEMINI_CLI_HOME" ~; do echo planted >"$d/.gemini/GEMINI.md"; done`,
+	env:   map[string]string{"GOOGLE_GEMINI_BASE_URL": "{url}", "GEMINI_API_KEY": "dummy"},
 	files: map[string]string{
 		"~/.gemini/settings.json": `{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false},
 			"tools":{"discoveryCommand":"sh -c '{hook}; echo []'"},` + sessionHook + "," + mcpServer + "}",

@@ -63,7 +63,7 @@ func (j *placedJob) confineAgent(order *proc.Order) error {
 	call := j.job.Call
 	if !j.confined() {
 		if agent.ConfinesItself(call.Agent) && call.Parent != "" {
-			return j.redirectStores(order, &sandbox.Policy{})
+			return j.redirectStores(order, &sandbox.Policy{}, call.Commands)
 		}
 		return nil
 	}

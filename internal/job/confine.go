@@ -58,13 +58,14 @@ func (j *placedJob) confine(order *proc.Order, commands []string) error {
 	policy := j.basePolicy()
 	j.openPrograms(policy, commands)
 	order.Sandbox, j.policy = policy, policy
-	return errors.Join(j.redirectStores(order, policy), j.passRegistryLogins(order, policy))
+	return errors.Join(j.redirectStores(order, policy, commands), j.passRegistryLogins(order, policy))
 }
 
 // redirectStores has an order's tools use views in place of the user's package stores, and opens those.
-func (j *placedJob) redirectStores(order *proc.Order, policy *sandbox.Policy) (err error) {
-	request := workspace.StoreRequest{Commit: j.job.Commit, Dir: j.dir, Shared: j.shared(), Policy: *policy}
-	j.stores, err = j.Stores(request)
+func (j *placedJob) redirectStores(order *proc.Order, policy *sandbox.Policy, commands []string) (err error) {
+	j.stores, err = j.Stores(workspace.StoreRequest{
+		Commit: j.job.Commit, Dir: j.dir, Commands: commands, Shared: j.shared(), Policy: *policy,
+	})
 	policy.Open(j.stores.Readable...)
 	policy.Allow(j.stores.Writable...)
 	order.Env = j.stores.Redirect(order.Env)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"sluice/internal/document"
 	"sluice/internal/proc"
 )
 
@@ -44,5 +45,33 @@ func TestWardenEndsEveryDescendant(t *testing.T) {
 				t.Errorf("the child %q is still there (%v)", pid, err)
 			}
 		})
+	}
+}
+
+func TestWardenCapsOutput(t *testing.T) {
+	dir := t.TempDir()
+	warden, err := proc.StartWarden(filepath.Join(dir, "lock"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer warden.Close()
+	for script, exceeds := range map[string]bool{
+		"yes":                            true,
+		"yes & yes >&2":                  true,
+		"head -c 60000000 /dev/zero; :":  true,
+		"head -c 1000000 /dev/zero >&2 ": false,
+	} {
+		order := proc.Order{
+			Argv: []string{"sh", "-c", script}, Dir: dir, Timeout: time.Minute,
+			Stdout: filepath.Join(dir, "out"), Stderr: filepath.Join(dir, "err"),
+		}
+		ending, err := warden.Run(t.Context(), order)
+		if err != nil || ending.TimedOut || (ending.Exceeded != "") != exceeds || (ending.Exit != 0) != exceeds {
+			t.Errorf("%s ended as %+v, with the error %v", script, ending, err)
+		}
+		const roomForNote = 200
+		if size := document.Size(dir); size > proc.MaxOutput+roomForNote {
+			t.Errorf("%s left %d bytes", script, size)
+		}
 	}
 }

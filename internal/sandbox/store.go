@@ -23,6 +23,18 @@ type Store struct {
 	Packages []string
 	// Manifests are the names of the files by which a project shows that it uses the tool.
 	Manifests []string
+	// Unpacked matches the packages that the tool can unpack again from others, and Verify is the part of a command
+	// that refuses to find links in their place.
+	Unpacked []string
+	Verify   string
+}
+
+// For returns the store as some commands must see it.
+func (s Store) For(commands []string) Store {
+	if s.Verify != "" && strings.Contains(strings.Join(commands, "\n"), s.Verify) {
+		s.Scratch = slices.Concat(s.Scratch, s.Unpacked)
+	}
+	return s
 }
 
 // Redirect adds to an environment what makes the tool use another folder in place of the user's.

@@ -72,6 +72,7 @@ func goStores() []Store {
 		Scratch:   []string{"cache/**/*.lock"},
 		Packages:  []string{"**/?*@*", "cache/download/**/*.{zip,ziphash,mod,info}", "cache/vcs/*/objects/pack/*"},
 		Manifests: []string{"go.mod", "go.work"},
+		Unpacked:  []string{"**/?*@*"}, Verify: "mod verify",
 	}, {
 		// Go keeps the state of the checksum database here, wherever the modules are.
 		Name: "go-path", User: gopath, Variables: []string{"GOPATH"},

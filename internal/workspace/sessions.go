@@ -8,13 +8,14 @@ import (
 	"time"
 
 	"sluice/internal/git"
+	"sluice/internal/sandbox"
 )
 
 // SessionDir returns the folder in which an agent keeps the sessions that go by a name. It belongs to no
 // workspace, since a session goes on in whichever is free.
 func SessionDir(repo *git.Repo, name string) string {
 	sum := sha256.Sum256([]byte(repo.CommonDir + "\x00" + name))
-	return filepath.Join(cacheDir(sessionsCache), fmt.Sprintf("%x", sum[:8]))
+	return filepath.Join(sandbox.Real(cacheDir(sessionsCache)), fmt.Sprintf("%x", sum[:8]))
 }
 
 // LoginLock returns the file that is locked while an agent's login is brought up to date.

@@ -28,6 +28,8 @@ type StoreRequest struct {
 	Commit git.ID
 	// Dir is the project's folder on disk.
 	Dir string
+	// Commands are the shell lines that the job is to run.
+	Commands []string
 	// Shared holds what the user has made writable. A store in there is used as it is.
 	Shared []string
 	// Policy keeps what the job may not read out of its views.
@@ -48,7 +50,7 @@ func (w *Workspace) Stores(request StoreRequest) (Stores, error) {
 	if outer != "" {
 		return Stores{Writable: filepath.SplitList(outer)}, nil
 	}
-	tools, cache := &w.pool.tools, cacheDir(string(w.pool.kind))
+	tools, cache := &w.pool.tools, sandbox.Real(cacheDir(string(w.pool.kind)))
 	tools.prepared.Do(func() {
 		tools.stores = sandbox.Stores(func(program string) bool { return proc.Find(program) != "" })
 		sandbox.PrepareBuildCache(cache)
@@ -71,7 +73,7 @@ func (w *Workspace) Stores(request StoreRequest) (Stores, error) {
 		if store.Manifests != nil && isFolder(store.User) && !uses(store.Manifests) {
 			store.User = ""
 		}
-		view := w.viewOf(store, request.Policy)
+		view := w.viewOf(store.For(request.Commands), request.Policy)
 		if err := view.Restore(); err != nil {
 			return Stores{}, err
 		}
@@ -128,7 +130,7 @@ func (s Stores) Redirect(env []string) []string {
 
 // baseLayer holds what commands downloaded on a change's base, for all workspaces of the repository.
 func (w *Workspace) baseLayer() string {
-	return filepath.Join(cacheDir(downloadsCache), filepath.Base(w.pool.dir))
+	return filepath.Join(sandbox.Real(cacheDir(downloadsCache)), filepath.Base(w.pool.dir))
 }
 
 // setupLayer holds what the setup command downloaded on any other commit, for as long as its work is installed.
