@@ -16,12 +16,12 @@ import (
 func (l *Local) commitWork(ctx context.Context, j *placedJob, result *Result) error {
 	call := j.job.Call
 	seen := git.Clone{Head: j.job.Commit, Base: call.Base}
-	if err := l.veil(&seen, call.Hidden); err != nil {
+	if err := l.removeHidden(&seen, call.Hidden); err != nil {
 		return err
 	}
 	snapshot, err := j.Snapshot(ctx, seen.Head, j.added)
 	if err == nil && seen.Apart {
-		snapshot.Tree, err = l.unveil(snapshot.Tree, seen.Head, j.job.Commit)
+		snapshot.Tree, err = l.restoreHidden(snapshot.Tree, seen.Head, j.job.Commit)
 	}
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (l *Local) commitWork(ctx context.Context, j *placedJob, result *Result) er
 	if result.IgnoredSources, err = l.keepIgnoredSources(j, whole); err != nil {
 		return err
 	}
-	result.Tied, err = j.tied(result.Commit)
+	result.WithWorkspacePath, err = j.withWorkspacePath(result.Commit)
 	return err
 }
 
@@ -81,9 +81,9 @@ func (l *Local) keepIgnoredSources(j *placedJob, commit git.ID) (record.IgnoredS
 	return kept, nil
 }
 
-// tied returns the changed files that name a workspace's path. Their tests would pass only while
+// withWorkspacePath returns the changed files that name a workspace's path. Their tests would pass only while
 // some workspace happens to hold the files that they reach for.
-func (j *placedJob) tied(commit git.ID) ([]string, error) {
+func (j *placedJob) withWorkspacePath(commit git.ID) ([]string, error) {
 	deltas, err := j.repo.DiffCommits(j.job.Call.Base, commit)
 	pool := []byte(filepath.Dir(j.Private(".")))
 	var files []string

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"sluice/internal/agent"
-	"sluice/internal/proc"
 	"sluice/internal/risk"
 	"sluice/internal/sandbox"
+	"sluice/internal/shell"
 	"sluice/internal/workspace"
 )
 
@@ -78,7 +78,7 @@ func (j *placedJob) openPrograms(policy *sandbox.Policy, commands []string) {
 		needed = append(needed, sandbox.Real(self))
 	}
 	for _, command := range commands {
-		for _, program := range proc.Programs(command) {
+		for _, program := range shell.Programs(command) {
 			info, err := os.Stat(program)
 			if err == nil && info.Mode().IsRegular() && filepath.IsAbs(program) && j.inCheckout(program) {
 				needed = append(needed, sandbox.ProgramFiles(program, tops))

@@ -86,7 +86,7 @@ func (l *Local) cloneFor(job Job) (git.Clone, error) {
 		return git.Clone{Branch: "clean-room", Head: job.Commit, Apart: len(job.Hidden) > 0}, nil
 	}
 	clone := git.Clone{Branch: call.Branch, Head: job.Commit, Target: call.Target, Base: call.Base}
-	err := l.veil(&clone, call.Hidden)
+	err := l.removeHidden(&clone, call.Hidden)
 	return clone, err
 }
 

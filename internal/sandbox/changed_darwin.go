@@ -14,3 +14,8 @@ func changeTime(info fs.FileInfo) time.Time {
 	}
 	return info.ModTime()
 }
+
+func hasOtherNames(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink > 1
+}

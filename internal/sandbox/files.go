@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // list returns a folder's entries in no order, and none if it cannot be read.
@@ -83,4 +84,13 @@ func copyFile(from, to string, info fs.FileInfo) error {
 func dangles(path string) bool {
 	_, err := os.Stat(path)
 	return errors.Is(err, fs.ErrNotExist)
+}
+
+// LastEdit returns when a file was last edited, by a time that a job cannot set back. A file with hard links
+// goes by the usual time, since the other moves with every new link.
+func LastEdit(info fs.FileInfo) time.Time {
+	if hasOtherNames(info) {
+		return info.ModTime()
+	}
+	return changeTime(info)
 }

@@ -13,6 +13,7 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/git"
+	"sluice/internal/sandbox"
 )
 
 // installation is what the setup command left in the workspace.
@@ -99,7 +100,7 @@ func (w *Workspace) fingerprint(files []string) uint64 {
 				fmt.Fprintln(sum, name)
 			default:
 				if info, err := entry.Info(); err == nil {
-					fmt.Fprintln(sum, name, info.Size(), info.ModTime().UnixNano())
+					fmt.Fprintln(sum, name, info.Size(), sandbox.LastEdit(info).UnixNano())
 				}
 			}
 			return nil

@@ -1,10 +1,10 @@
-package proc_test
+package shell_test
 
 import (
 	"strings"
 	"testing"
 
-	"sluice/internal/proc"
+	"sluice/internal/shell"
 )
 
 func TestPrograms(t *testing.T) {
@@ -16,7 +16,7 @@ func TestPrograms(t *testing.T) {
 		"cat /repo/.env":                          "cat",
 		"if then":                                 "",
 	} {
-		if got := strings.Join(proc.Programs(line), " "); got != want {
+		if got := strings.Join(shell.Programs(line), " "); got != want {
 			t.Errorf("%s runs %q, want %q", line, got, want)
 		}
 	}

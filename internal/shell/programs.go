@@ -1,4 +1,4 @@
-package proc
+package shell
 
 import (
 	"os"
@@ -9,7 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"sluice/internal/sandbox"
+	"sluice/internal/secret"
 )
 
 var (
@@ -24,7 +24,7 @@ var (
 // Programs returns the programs and scripts that shell text runs, as it names them, with the variables of
 // this process filled in. Text that is no shell's runs none.
 func Programs(text string) []string {
-	file, err := parseShell(text)
+	file, err := parse(text)
 	if err != nil {
 		return nil
 	}
@@ -59,7 +59,7 @@ func programsOf(words []string) []string {
 		return append(words[:1:1], programsOf(words[operand:])...)
 	case strings.HasSuffix(name, "sh") && words[operand-1] == "-c":
 		return append(words[:1:1], Programs(words[operand])...)
-	case sandbox.Named(interpreters, name):
+	case secret.Named(interpreters, name):
 		return []string{words[0], words[operand]}
 	}
 	return words[:1]
