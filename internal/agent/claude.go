@@ -33,7 +33,9 @@ var claudeCode = native{
 	folders: []folder{claudeFolder},
 	adjust:  adjustForClaude,
 
-	pricesModel: func(string) bool { return true },
+	skills:       ".claude/skills",
+	instructions: map[string]string{"CLAUDE.md": "@AGENTS.md\n"},
+	pricesModel:  func(string) bool { return true },
 }
 
 var claudeFolder = folder{

@@ -29,6 +29,7 @@ var codexCLI = native{
 	secrets: codexSecrets,
 	folders: []folder{codexFolder},
 
+	skills:         ".agents/skills",
 	confinesItself: true,
 }
 

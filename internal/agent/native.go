@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 
@@ -20,6 +21,10 @@ type native struct {
 	settings []string
 	// adjust, if not nil, adds what else it needs in the sandbox, such as the login of its model's cloud.
 	adjust func(model string, access *Access)
+	// skills is where it looks for a project's skills, unless it reads another agent's.
+	skills string
+	// instructions holds, by name, the files of a project that make it read AGENTS.md.
+	instructions map[string]string
 	// confinesItself says that it has a sandbox of its own, in which builds need their stores.
 	confinesItself bool
 	// pricesModel, if not nil, reports whether it says what a model's calls cost.
@@ -47,6 +52,26 @@ func ReportsCost(agent config.Agent) bool {
 
 // ConfinesItself reports whether an agent keeps builds from the user's stores where Sluice's sandbox does not.
 func ConfinesItself(agent config.Agent) bool { return natives[agent.Use].confinesItself }
+
+// SkillFolders returns the folders in which the agents look for a project's skills.
+func SkillFolders() []string {
+	var folders []string
+	for _, name := range config.NativeAgents {
+		if natives[name].skills != "" {
+			folders = append(folders, natives[name].skills)
+		}
+	}
+	return folders
+}
+
+// InstructionFiles returns, by name, the files of a project that make all agents read AGENTS.md.
+func InstructionFiles() map[string]string {
+	files := map[string]string{}
+	for _, native := range natives {
+		maps.Copy(files, native.instructions)
+	}
+	return files
+}
 
 // nativesOf returns the programs that an agent is or names.
 func nativesOf(agent config.Agent) []native {

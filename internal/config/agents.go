@@ -108,7 +108,7 @@ func (s *Settings) resolve(layers []Agent, tier Tier, at int) Agent {
 		if i == at {
 			wider := agent.over(Agent{Use: layer.Use, Command: layer.Command})
 			agent = wider.over(ofTier)
-			if ofTier.Model == "" && defaultModels[agent.Use] != nil {
+			if ofTier.Model == "" && defaultModels(agent.Use) != nil {
 				agent.Model = ""
 			}
 			// Only [agent] yields its choice of program to a tier: it is the default of all.
@@ -118,7 +118,7 @@ func (s *Settings) resolve(layers []Agent, tier Tier, at int) Agent {
 		}
 		agent = agent.over(layer)
 	}
-	agent.Tier, agent.Model = tier, cmp.Or(agent.Model, defaultModels[agent.Use][tier])
+	agent.Tier, agent.Model = tier, cmp.Or(agent.Model, defaultModels(agent.Use)[tier])
 	return agent
 }
 
@@ -126,7 +126,7 @@ func (s *Settings) isFast(agent Agent) bool {
 	words := strings.FieldsFunc(agent.Model, func(r rune) bool { return r == '-' || r == '/' })
 	return agent.Model != "" && agent.Model == s.Tiers.Fast.Model ||
 		slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"haiku", "mini", "nano", "lite"}, word) }) ||
-		agent.Model != "" && agent.Model == defaultModels[agent.Use][Fast]
+		agent.Model != "" && agent.Model == defaultModels(agent.Use)[Fast]
 }
 
 // AgentsInUse returns every agent that a run may call, by the table to correct if it cannot be.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // Escalated returns the builder after some failures: one tier up for each, as far as there are
@@ -14,12 +13,12 @@ func (s *Settings) Escalated(builder Agent, failures int) Agent {
 	for range failures {
 		next := tiers[min(slices.Index(tiers, builder.Tier)+1, len(tiers)-1)]
 		ofTier := s.Tiers.byName()[next]
-		pinned := builder.Model != "" && builder.Model != defaultModels[builder.Use][builder.Tier] && builder.Model != s.Tiers.byName()[builder.Tier].Model
+		pinned := builder.Model != "" && builder.Model != defaultModels(builder.Use)[builder.Tier] && builder.Model != s.Tiers.byName()[builder.Tier].Model
 		if next == builder.Tier || ofTier == (Agent{}) && pinned {
 			break
 		}
 		above := builder.over(ofTier)
-		above.Tier, above.Model = next, cmp.Or(ofTier.Model, defaultModels[above.Use][next], above.Model)
+		above.Tier, above.Model = next, cmp.Or(ofTier.Model, defaultModels(above.Use)[next], above.Model)
 		builder = above
 	}
 	return builder
@@ -37,22 +36,11 @@ func (s *Settings) ReviewerOf(builder Agent, color string) Agent {
 	for _, key := range append([]string{"agent.second"}, slices.Sorted(maps.Keys(tables))...) {
 		other := Agent{Tier: reviewer.Tier}.over(tables[key])
 		if other.Model == "" || s.isFast(other) {
-			other.Model = defaultModels[other.Use][other.Tier]
+			other.Model = defaultModels(other.Use)[other.Tier]
 		}
 		if (other.Command != "" || other.Use != "" && other.Model != "") && other.family() != builder.family() {
 			return other
 		}
 	}
 	return reviewer
-}
-
-// family names who made the agent's model, as far as its name or its program tells.
-func (a Agent) family() string {
-	model := strings.ToLower(a.Model)
-	for _, known := range [][]string{{"claude", "sonnet", "opus", "haiku"}, {"codex", "gpt", "openai"}, {"gemini", "google"}} {
-		if a.Use == known[0] || slices.ContainsFunc(known, func(word string) bool { return strings.Contains(model, word) }) {
-			return known[0]
-		}
-	}
-	return a.Use + a.Command + model
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sluice/internal/board"
+	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 )
@@ -75,7 +76,7 @@ func (o *Outcome) claim(ctx context.Context, p *project.Project, b *board.Board,
 	if p.Repo != nil {
 		person, _ = p.Repo.User(ctx) // lint advises the fields that stay empty
 	}
-	agent, owner := cmp.Or(request.Agent, project.CallingAgent(), person), cmp.Or(t.Get(board.Owner), held.Owner)
+	agent, owner := cmp.Or(request.Agent, config.CallingAgent(), person), cmp.Or(t.Get(board.Owner), held.Owner)
 	if request.Reclaim && request.Owner != "" && owner != "" && request.Owner != owner {
 		return finding.Usage("usage", "reclaiming keeps the owner, "+owner, "to hand it to another, also run: sluice board set "+t.ID+" --owner NAME")
 	}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/term"
 
+	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/proc"
 )
@@ -25,22 +26,12 @@ func (p *Project) NeedPerson(doing string) error {
 	return p.NeedRepo()
 }
 
-// CallingAgent names the coding agent whose shell this runs in, or is "".
-func CallingAgent() string {
-	for _, agent := range [][2]string{{"CLAUDECODE", "Claude Code"}, {"CODEX_THREAD_ID", "Codex"}, {"CODEX_SANDBOX", "Codex"}, {"GEMINI_CLI", "Gemini CLI"}, {"OPENCODE", "opencode"}} {
-		if os.Getenv(agent[0]) != "" {
-			return agent[1]
-		}
-	}
-	return ""
-}
-
 // Channel says how a decision reaches Sluice, as far as it can tell. It never assumes a person.
 func (p *Project) Channel() string {
 	if p.Door != "" {
 		return p.Door
 	}
-	if agent := CallingAgent(); agent != "" {
+	if agent := config.CallingAgent(); agent != "" {
 		return "relayed by " + agent
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {

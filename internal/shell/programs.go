@@ -8,17 +8,13 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
-
-	"sluice/internal/secret"
 )
 
 var (
 	// launchers run the program that one of their arguments names.
 	launchers = []string{"exec", "env", "command", "timeout", "nice", "nohup", "stdbuf", "time", "setsid", "npx"}
 	// interpreters run the script that their first operand names.
-	interpreters = []string{
-		"sh", "bash", "dash", "zsh", "python", "python[0-9]*", "node", "bun", "ruby", "perl", "php", ".", "source",
-	}
+	interpreters = []string{"sh", "bash", "dash", "zsh", "python", "node", "bun", "ruby", "perl", "php", "source"}
 )
 
 // Programs returns the programs and scripts that shell text runs, as it names them, with the variables of
@@ -59,7 +55,7 @@ func programsOf(words []string) []string {
 		return append(words[:1:1], programsOf(words[operand:])...)
 	case strings.HasSuffix(name, "sh") && words[operand-1] == "-c":
 		return append(words[:1:1], Programs(words[operand])...)
-	case secret.Named(interpreters, name):
+	case slices.Contains(interpreters, strings.TrimRight(name, "0123456789.")), name == ".":
 		return []string{words[0], words[operand]}
 	}
 	return words[:1]
