@@ -79,7 +79,8 @@ func (g *gemini) invoke(request Request) (Invocation, error) {
 	argv := []string{"gemini", "--output-format", "stream-json", "--model", request.Agent.Model}
 	if id := g.resumed.ID; id != "" {
 		// --resume looks only among the sessions of this folder, and so serves to say that it is gone.
-		if chat := g.findChat(id); chat != "" {
+		chat := g.findChat(id)
+		if chat != "" {
 			argv = append(argv, "--session-file", chat)
 		} else {
 			argv = append(argv, "--resume", id)

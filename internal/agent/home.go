@@ -49,6 +49,9 @@ func Folders() []string {
 func (h Home) Prepare(agent config.Agent) (Access, error) {
 	var access Access
 	for _, native := range nativesOf(agent) {
+		if err := os.MkdirAll(h.Dir, 0o700); err != nil {
+			return Access{}, fmt.Errorf("make a folder for the agent's sessions: %w", err)
+		}
 		if native.adjust != nil {
 			native.adjust(agent.Model, &access)
 		}

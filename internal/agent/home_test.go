@@ -24,7 +24,8 @@ func put(t *testing.T, file, content string) {
 
 func wantFile(t *testing.T, file, want string) {
 	t.Helper()
-	if got, _ := os.ReadFile(file); string(got) != want {
+	got, _ := os.ReadFile(file)
+	if string(got) != want {
 		t.Errorf("%s holds %q, want %q", file, got, want)
 	}
 }

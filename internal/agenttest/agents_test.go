@@ -54,7 +54,8 @@ func TestAgentDeliversInTheSandbox(t *testing.T) {
 		if _, err := os.Stat(outside); err == nil {
 			t.Error("the builder wrote outside its workspace")
 		}
-		if now := agentFiles(t); !maps.Equal(now, usersFiles) {
+		now := agentFiles(t)
+		if !maps.Equal(now, usersFiles) {
 			t.Errorf("the user's agent folders held\n%q\nand now hold\n%q", usersFiles, now)
 		}
 		p.run(0, "sluice", "land")

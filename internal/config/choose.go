@@ -13,7 +13,8 @@ func (s *Settings) Escalated(builder Agent, failures int) Agent {
 	for range failures {
 		next := tiers[min(slices.Index(tiers, builder.Tier)+1, len(tiers)-1)]
 		ofTier := s.Tiers.byName()[next]
-		pinned := builder.Model != "" && builder.Model != defaultModels(builder.Use)[builder.Tier] && builder.Model != s.Tiers.byName()[builder.Tier].Model
+		usual := []string{"", defaultModels(builder.Use)[builder.Tier], s.Tiers.byName()[builder.Tier].Model}
+		pinned := !slices.Contains(usual, builder.Model)
 		if next == builder.Tier || ofTier == (Agent{}) && pinned {
 			break
 		}

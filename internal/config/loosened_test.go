@@ -11,10 +11,12 @@ func TestOpeningReadsAndSkippingHooksLoosens(t *testing.T) {
 	var strict, loose config.Settings
 	loose.Sandbox.Readable, loose.Hooks.Skip = []string{"~/.aws"}, []string{"pre-commit"}
 	want := []string{"jobs may now read ~/.aws", "the hook pre-commit is now skipped"}
-	if got := loose.LoosenedSince(&strict); !slices.Equal(got, want) {
+	got := loose.LoosenedSince(&strict)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
-	if got := strict.LoosenedSince(&loose); got != nil {
+	got = strict.LoosenedSince(&loose)
+	if got != nil {
 		t.Errorf("tightening gives %q", got)
 	}
 }

@@ -63,7 +63,8 @@ func SandboxFindings(p *project.Project, settings *config.Settings) finding.List
 		return finding.List{finding.Warn("no_sandbox", "no sandbox is in force, as "+why+": agents are held only by their own permission modes, and tests by nothing",
 			"a change stops if your checkout or the record is edited while its job runs")}
 	}
-	found := finding.List{finding.Note("sandbox", string(mechanism)+" confines agents and tests to their workspaces, away from your checkout and your logins", "")}
+	const effect = " confines agents and tests to their workspaces, away from your checkout and your logins"
+	found := finding.List{finding.Note("sandbox", string(mechanism)+effect, "")}
 	for _, dir := range settings.Sandbox.Writable {
 		resolved := sandbox.Real(dir)
 		for _, never := range workspace.Forbidden(p.Repo) {

@@ -67,7 +67,8 @@ func (j *placedJob) confineAgent(order *proc.Order) error {
 		}
 		return nil
 	}
-	if err := j.confine(order, append([]string{call.Agent.Command}, call.Commands...)); err != nil {
+	commands := append([]string{call.Agent.Command, call.Agent.Use}, call.Commands...)
+	if err := j.confine(order, commands); err != nil {
 		return err
 	}
 	access, err := j.agentHome().Prepare(call.Agent)

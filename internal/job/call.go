@@ -102,7 +102,8 @@ func (l *Local) finish(ctx context.Context, j *placedJob, call *agent.Call, endi
 	case result.Class == "", reply.Fault == agent.BadLogin, reply.Fault == agent.UsageLimit, reply.Fault == agent.Unavailable && !ending.TimedOut:
 		result.Class, result.Message, result.ResetAt = Class(reply.Fault), reply.Message, reply.ResetAt
 	}
-	if ending.NoRoom && !spoke || (result.Class == Failed || result.Class == TimedOut) && cmp.Or(j.needRoom(), document.NeedRoom(filepath.Dir(stdout))) != nil {
+	failed := result.Class == Failed || result.Class == TimedOut
+	if ending.NoRoom && !spoke || failed && cmp.Or(j.needRoom(), document.NeedRoom(filepath.Dir(stdout))) != nil {
 		result.Class = Interrupted // by a full disk
 	}
 	j.noteDenials(&result, Tail(stderr, scannedBytes)+"\n"+Tail(stdout, scannedBytes))

@@ -2,13 +2,10 @@ package job
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 
 	"sluice/internal/agent"
-	"sluice/internal/risk"
 	"sluice/internal/sandbox"
-	"sluice/internal/shell"
 	"sluice/internal/workspace"
 )
 
@@ -63,42 +60,9 @@ func (j *placedJob) shared() []string {
 		if !sandbox.WithinAny(dir, forbidden) {
 			_ = os.MkdirAll(dir, 0o755) // only what exists can be granted; it may be a file
 		}
-		below := slices.DeleteFunc(slices.Clone(private), func(store string) bool { return !sandbox.Within(store, dir) })
+		isElsewhere := func(store string) bool { return !sandbox.Within(store, dir) }
+		below := slices.DeleteFunc(slices.Clone(private), isElsewhere)
 		j.writable = append(j.writable, sandbox.Except([]string{dir}, append(below, forbidden...))...)
 	}
 	return j.writable
-}
-
-// openPrograms lets a job run Sluice, the programs on PATH and those that its commands name, although they may
-// lie in the checkout.
-func (j *placedJob) openPrograms(policy *sandbox.Policy, commands []string) {
-	tops := append(workspace.Checkouts(j.repo), sandbox.Real("~"))
-	needed := policy.ProgramsOnPath(tops)
-	if self, err := os.Executable(); err == nil {
-		needed = append(needed, sandbox.Real(self))
-	}
-	for _, command := range commands {
-		for _, program := range shell.Programs(command) {
-			info, err := os.Stat(program)
-			if err == nil && info.Mode().IsRegular() && filepath.IsAbs(program) && j.inCheckout(program) {
-				needed = append(needed, sandbox.ProgramFiles(program, tops))
-			}
-		}
-	}
-	policy.Readable = append(policy.Readable, slices.DeleteFunc(needed, j.isHidden)...)
-}
-
-func (j *placedJob) inCheckout(file string) bool {
-	place := filepath.Join(sandbox.Real(filepath.Dir(file)), filepath.Base(file))
-	checkouts := workspace.Checkouts(j.repo)
-	return (sandbox.WithinAny(place, checkouts) || sandbox.WithinAny(sandbox.Real(file), checkouts)) &&
-		!sandbox.WithinAny(sandbox.Real(file), workspace.Unreadable(j.repo))
-}
-
-// isHidden reports whether a real path is that of a hidden test in one of the user's checkouts.
-func (j *placedJob) isHidden(file string) bool {
-	return len(j.job.Hidden) > 0 && slices.ContainsFunc(workspace.Checkouts(j.repo), func(checkout string) bool {
-		name, err := filepath.Rel(filepath.Join(checkout, j.job.Dir), file)
-		return err == nil && filepath.IsLocal(name) && risk.Match(j.job.Hidden, filepath.ToSlash(name))
-	})
 }

@@ -34,7 +34,8 @@ type placedJob struct {
 }
 
 func (l *Local) place(job Job, w *workspace.Workspace) *placedJob {
-	return &placedJob{Workspace: w, repo: l.project.Repo, job: job, dir: filepath.Join(w.Root, filepath.FromSlash(job.Dir))}
+	dir := filepath.Join(w.Root, filepath.FromSlash(job.Dir))
+	return &placedJob{Workspace: w, repo: l.project.Repo, job: job, dir: dir}
 }
 
 // prepare fills the workspace and runs the setup command if that is due. The result has a Class

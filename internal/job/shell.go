@@ -41,7 +41,8 @@ func (j *placedJob) shell(ctx context.Context, line string, values proc.Values) 
 	}
 	result := j.resultOf(ending)
 	result.Secrets = slices.Clone(withheld)
-	result.Text = strings.NewReplacer(j.dir+string(filepath.Separator), "", j.dir, ".", j.Temp, "$TMPDIR").Replace(Tail(order.Stdout, tailBytes))
+	portable := strings.NewReplacer(j.dir+string(filepath.Separator), "", j.dir, ".", j.Temp, "$TMPDIR")
+	result.Text = portable.Replace(Tail(order.Stdout, tailBytes))
 	// A runner may exit 0 although it could not write its report.
 	if result.Exit == 0 && !j.ranOutOfRoom || result.Class == Interrupted {
 		return result, nil

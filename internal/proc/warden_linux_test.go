@@ -70,7 +70,8 @@ func TestWardenCapsOutput(t *testing.T) {
 			t.Errorf("%s ended as %+v, with the error %v", script, ending, err)
 		}
 		const roomForNote = 200
-		if size := document.Size(dir); size > proc.MaxOutput+roomForNote {
+		size := document.Size(dir)
+		if size > proc.MaxOutput+roomForNote {
 			t.Errorf("%s left %d bytes", script, size)
 		}
 	}

@@ -31,7 +31,8 @@ func (p *Project) Channel() string {
 	if p.Door != "" {
 		return p.Door
 	}
-	if agent := config.CallingAgent(); agent != "" {
+	agent := config.CallingAgent()
+	if agent != "" {
 		return "relayed by " + agent
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {

@@ -22,7 +22,8 @@ func TestRefreshed(t *testing.T) {
 		{users, "", users},
 		{"sealed:old", "sealed:new", "sealed:new"},
 	} {
-		if got := string(sandbox.Refreshed([]byte(c.users), []byte(c.jobs))); got != c.want {
+		got := string(sandbox.Refreshed([]byte(c.users), []byte(c.jobs)))
+		if got != c.want {
 			t.Errorf("%s after %s gives %s, want %s", c.jobs, c.users, got, c.want)
 		}
 	}

@@ -68,7 +68,8 @@ func TestGrantsCoverWhatMayBeRead(t *testing.T) {
 func TestSeatbeltLetsTheLongestPathDecide(t *testing.T) {
 	policy := sandbox.Policy{Unreadable: []string{"/a/b/c", "/a"}, Readable: []string{"/a/b"}}
 	argv := policy.SeatbeltArgv([]string{"true"})
-	if got := strings.Join(argv[1:7], " "); got != "-D P0=/a -D P1=/a/b -D P2=/a/b/c" {
+	got := strings.Join(argv[1:7], " ")
+	if got != "-D P0=/a -D P1=/a/b -D P2=/a/b/c" {
 		t.Errorf("the parameters are %s", got)
 	}
 	profile := argv[len(argv)-2]
@@ -96,7 +97,8 @@ func TestLocate(t *testing.T) {
 		"$WHOLE":                   "",
 		"$NOT_SET/one":             "",
 	} {
-		if got := strings.ReplaceAll(strings.Join(sandbox.Locate(place), " "), home, "~"); got != want {
+		got := strings.ReplaceAll(strings.Join(sandbox.Locate(place), " "), home, "~")
+		if got != want {
 			t.Errorf("%s gives %q, want %q", place, got, want)
 		}
 	}
@@ -131,7 +133,8 @@ func TestRegistryLogins(t *testing.T) {
 		machine pypi.example login d password e
 		default login a password b`)
 	got := strings.Join(strings.Fields(sandbox.RegistryLogins(netrc, "pip install -i https://pypi.example/ .")), " ")
-	if want := `machine go.corp.example login a password "b c" machine pypi.example login d password e`; got != want {
+	want := `machine go.corp.example login a password "b c" machine pypi.example login d password e`
+	if got != want {
 		t.Errorf("got %s", got)
 	}
 }

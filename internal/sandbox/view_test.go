@@ -34,7 +34,8 @@ func restore(t *testing.T, view sandbox.View) {
 func wantFiles(t *testing.T, dir string, want map[string]string) {
 	t.Helper()
 	for name, content := range want {
-		if got := read(filepath.Join(dir, name)); got != content {
+		got := read(filepath.Join(dir, name))
+		if got != content {
 			t.Errorf("%s holds %q, want %q", name, got, content)
 		}
 	}

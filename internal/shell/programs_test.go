@@ -16,7 +16,8 @@ func TestPrograms(t *testing.T) {
 		"cat /repo/.env":                          "cat",
 		"if then":                                 "",
 	} {
-		if got := strings.Join(shell.Programs(line), " "); got != want {
+		got := strings.Join(shell.Programs(line), " ")
+		if got != want {
 			t.Errorf("%s runs %q, want %q", line, got, want)
 		}
 	}
