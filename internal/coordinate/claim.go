@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sluice/internal/board"
+	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 )
@@ -81,7 +82,7 @@ func (o *Outcome) claim(ctx context.Context, p *project.Project, b *board.Board,
 	if p.Repo != nil {
 		person, _ = p.Repo.User(ctx) // lint advises the fields that stay empty
 	}
-	agent := cmp.Or(request.Agent, project.CallingAgent(), person)
+	agent := cmp.Or(request.Agent, config.CallingAgent(), person)
 	owner := cmp.Or(t.Get(board.Owner), held.Owner)
 	if request.Reclaim && request.Owner != "" && owner != "" && request.Owner != owner {
 		return finding.Usage("usage", "reclaiming keeps the owner, "+owner,

@@ -61,6 +61,7 @@ func (e *Evidence) submitOnce(ctx context.Context, tree Tree, command Command) (
 	if !tree.trustsOldFailures {
 		command.RedSince = e.RedSince
 	}
+	command.OnBase = tree.name == onBase
 	work := job.NewCommand(job.SiteOf(e.Project.Dir, e.Settings), tree.commit, files, command.Command)
 
 	e.mu.Lock()

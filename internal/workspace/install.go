@@ -13,6 +13,7 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/git"
+	"sluice/internal/sandbox"
 	"sluice/internal/stack"
 )
 
@@ -52,6 +53,9 @@ func (w *Workspace) Installed(command, dir string) git.ID {
 
 // Uninstall has the next Reset remove what the setup command installed.
 func (w *Workspace) Uninstall() error {
+	if err := removeAll(w.setupLayer()); err != nil {
+		return fmt.Errorf("remove what the setup command downloaded: %w", err)
+	}
 	if w.installed.Command == "" {
 		return nil
 	}
@@ -97,7 +101,7 @@ func (w *Workspace) fingerprint(files []string) uint64 {
 				fmt.Fprintln(sum, name)
 			default:
 				if info, err := entry.Info(); err == nil {
-					fmt.Fprintln(sum, name, info.Size(), info.ModTime().UnixNano())
+					fmt.Fprintln(sum, name, info.Size(), sandbox.LastEdit(info).UnixNano())
 				}
 			}
 			return nil
