@@ -53,6 +53,7 @@ type app struct {
 	dir            string // where to look for the project
 	exit           int
 	fleet          *Fleet
+	verbose        verboseLog
 }
 
 func (a *app) execute(ctx context.Context, args []string) int {
@@ -81,12 +82,14 @@ func (a *app) root() *cobra.Command {
 				return errors.New("--format is text or json, and for report also csv")
 			}
 			a.json = a.json || a.format == "json"
+			a.verbose.start(a.stderr)
 			return nil
 		},
 	}
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object and nothing else")
 	root.PersistentFlags().StringVar(&a.format, "format", "text", "text or json")
 	root.PersistentFlags().StringVar(&a.dir, "project-dir", ".", "a `folder` of the project")
+	root.PersistentFlags().BoolVar(&a.verbose.on, "verbose", false, "log each program, job and transition")
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
@@ -139,6 +142,7 @@ func (a *app) handle(ctx context.Context, dir string, args []string, handle hand
 		return
 	}
 	defer p.Close()
+	a.verbose.learn(p)
 	r, err := handle(ctx, p, args)
 	if ctx.Err() != nil && err != nil {
 		a.show(r, finding.New("interrupted", "interrupted; nothing is lost", "run the same command again to go on"))

@@ -76,7 +76,7 @@ func List(ctx context.Context, p *project.Project) (Listing, error) {
 		switch u.State {
 		case change.Ready:
 			t.Section = board.ReadyToLand
-			t.Fields[board.Landing] = "sluice land " + u.ID
+			t.Fields[board.Landing] = fmt.Sprintf("`sluice land %s` merges it into %s", u.ID, u.Target)
 		case change.Waiting, change.Parked:
 			t.Section, t.Fields[board.BlockedBy] = board.Blocked, u.Reason
 		}

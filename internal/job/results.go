@@ -2,6 +2,7 @@ package job
 
 import (
 	"encoding/json"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -29,14 +30,18 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 		file = filepath.Join(r.Store.CacheDir(), job.ID+variant+".json")
 	}
 	shared, err, _ := r.running.Do(file, func() (any, error) {
-		if stored, ok := readResult(file); ok && (job.Call != nil || stored.Green() || !stored.Ended.Before(job.Command.RedSince)) {
+		stored, ok := readResult(file)
+		if ok && (job.Call != nil || stored.Green() || !stored.Ended.Before(job.Command.RedSince)) {
+			slog.Debug("job reused", "id", job.ID, "role", string(job.Role), "exit", stored.Exit)
 			return stored, nil
 		}
+		slog.Debug("job submitted", "id", job.ID, "role", string(job.Role), "commit", string(job.Commit))
 		if job.Call != nil {
 			job.Call.redact(r.Store.Secrets())
 		}
 		result, err := run()
 		result = result.redacted(r.Store.Secrets())
+		slog.Debug("job ended", "id", job.ID, "exit", result.Exit, "class", string(result.Class), "said", result.Message)
 		if err != nil || job.Call != nil || result.Class != "" || result.Blocked() {
 			return result, err
 		}

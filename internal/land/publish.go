@@ -168,12 +168,46 @@ func (p *publisher) publish(ctx context.Context, c *change.Change) (published, *
 	return done, nil
 }
 
-// screenForRemote refuses a branch that could not land, or that would publish more than proved work.
+// screenForRemote refuses a branch that could not land, or that would publish work that is not proved.
 func (p *publisher) screenForRemote(ctx context.Context, c *change.Change) (*fate, error) {
+	p.ignoreClaims = p.ignoreClaims || p.open == nil // a mere push is in nobody's way
 	if refusal, err := p.screen(ctx, c); refusal != nil || err != nil {
 		return refusal, err
 	}
-	if refusal, err := p.screenParents(ctx, c); refusal != nil || err != nil {
+	if p.open == nil {
+		return p.screenForPush(ctx, c)
+	}
+	return p.screenForPullRequest(ctx, c)
+}
+
+// screenForPush lets a branch go out with its parents' work, once those are ready too.
+func (p *publisher) screenForPush(ctx context.Context, c *change.Change) (*fate, error) {
+	for _, id := range slices.Sorted(maps.Keys(c.Parents)) {
+		parent, err := p.project.Store.Get(id)
+		if err != nil {
+			return nil, err
+		}
+		if parent == nil || parent.State != change.Ready && parent.State != change.Landed {
+			return new(refused("parent_first", "it builds on "+id+", which is not ready", "sluice inbox "+id)), nil
+		}
+	}
+	stands, err := p.project.StandsOnTarget(ctx, c, p.main)
+	if stands || err != nil {
+		return nil, err
+	}
+	return new(returned("main_rewritten", p.branch+" does not hold the commits that it was built on")), nil
+}
+
+// screenForPullRequest refuses one that would show other commits as the change's own.
+func (p *publisher) screenForPullRequest(ctx context.Context, c *change.Change) (*fate, error) {
+	refusal, err := p.blockedByParent(c, &chain{})
+	if refusal != nil && refusal.code == "parent_first" {
+		refusal.fix = "merge that one's pull request, pull, and run this again"
+	}
+	if refusal != nil || err != nil {
+		return refusal, err
+	}
+	if refusal, err := p.uprooted(ctx, c, p.main); refusal != nil || err != nil {
 		return refusal, err
 	}
 	pushed := p.remoteTip(p.branch)
@@ -186,34 +220,6 @@ func (p *publisher) screenForRemote(ctx context.Context, c *change.Change) (*fat
 	}
 	const why = "it builds on commits that you have not pushed, and would publish them"
 	return new(refused("unpushed_commits", why, "push "+p.branch+" first")), nil
-}
-
-// screenParents holds a pull request back until the parents' are merged, since it would show their work as its own.
-// A mere push needs them only to be ready.
-func (p *publisher) screenParents(ctx context.Context, c *change.Change) (*fate, error) {
-	ready := &chain{fates: map[string]fate{}}
-	for id := range c.Parents {
-		parent, err := p.project.Store.Get(id)
-		if err != nil {
-			return nil, err
-		}
-		ready.fates[id] = fate{landed: p.open == nil && parent != nil && parent.State == change.Ready}
-	}
-	refusal, err := p.blockedByParent(c, ready)
-	if refusal != nil && refusal.code == "parent_first" {
-		refusal.fix = "merge that one's pull request, pull, and run this again"
-	}
-	if refusal != nil || err != nil {
-		return refusal, err
-	}
-	if p.open != nil {
-		return p.uprooted(ctx, c, p.main)
-	}
-	stands, err := p.project.StandsOnTarget(ctx, c, p.main)
-	if stands || err != nil {
-		return nil, err
-	}
-	return new(returned("main_rewritten", p.branch+" does not hold the commits that it was built on")), nil
 }
 
 // remoteTip returns what the remote was last seen to have on a branch, or "".

@@ -2,8 +2,10 @@
 package live
 
 import (
+	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 	"sync"
 	"time"
@@ -48,7 +50,9 @@ func New(out io.Writer, notice func(finding.Finding) string) *View {
 	}
 	v := &View{out: out, notice: notice, begun: time.Now(), byID: map[string]*row{}, stop: make(chan struct{}), stopped: make(chan struct{})}
 	file, isFile := out.(*os.File)
-	if !isFile || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
+	// The table would draw over the lines of --verbose.
+	logs := slog.Default().Enabled(context.Background(), slog.LevelDebug)
+	if logs || !isFile || !term.IsTerminal(int(file.Fd())) || os.Getenv("TERM") == "dumb" {
 		close(v.stopped)
 		return v
 	}

@@ -11,8 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"os/exec"
 	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -87,7 +89,14 @@ func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 		}
 		defer release()
 	}
-	return finish(&stdout, &stderr, cmd.Run())
+	begun := time.Now()
+	out, err := finish(&stdout, &stderr, cmd.Run())
+	logRun(c.Argv, c.Dir, cmd.ProcessState.ExitCode(), time.Since(begun))
+	return out, err
+}
+
+func logRun(argv []string, dir string, exit int, took time.Duration) {
+	slog.Debug("program", "argv", strings.Join(argv, " "), "dir", dir, "exit", exit, "took", took.Round(time.Millisecond))
 }
 
 func finish(stdout, stderr *bytes.Buffer, err error) ([]byte, error) {
@@ -120,6 +129,7 @@ func (c Cmd) Start() (*Pipe, error) {
 		return nil, err
 	}
 	p.In, p.Out = in, bufio.NewReader(out)
+	slog.Debug("program started", "argv", strings.Join(c.Argv, " "), "dir", c.Dir)
 	return p, p.cmd.Start()
 }
 

@@ -127,6 +127,7 @@ func (w *Warden) Run(ctx context.Context, order Order) (Ending, error) {
 			return Ending{}, fmt.Errorf("the process warden ended early: %w", err)
 		}
 	}
+	logRun(order.Argv, order.Dir, last.Ending.Exit, last.Ending.Took)
 	return *last.Ending, nil
 }
 
