@@ -65,7 +65,7 @@ linters:
         stack:      {deny: [pkg: sluice/internal/stack], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/config/*", &stacks "!**/internal/stack/**"]}
         git:        {deny: [pkg: sluice/internal/git], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/config/*"]}
         proc:       {deny: [pkg: sluice/internal/proc], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git}/*"]}
-        sandbox:    {deny: [pkg: sluice/internal/sandbox], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc}/*"]}
+        sandbox:    {deny: [pkg: sluice/internal/sandbox], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, *stacks, "!**/internal/{config,git,proc}/*"]}
         shell:      {deny: [pkg: sluice/internal/shell], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, *stacks, "!**/internal/{config,git,proc,sandbox}/*"]}
         secret:     {deny: [pkg: sluice/internal/secret], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}
         document:   {deny: [pkg: sluice/internal/document], files: [*tests, *helpers, *doors, *work, *judge, *do, *know, "!**/internal/{config,git,proc,sandbox}/*"]}

@@ -24,7 +24,7 @@ func RegistryLogins(netrc, text string) string {
 }
 
 func registryHosts(text string) []string {
-	texts := []string{text, goSetting("GOPROXY"), goSetting("GOSUMDB"), goSetting("GOPRIVATE"), goSetting("GONOPROXY")}
+	texts := []string{text, GoSetting("GOPROXY"), GoSetting("GOSUMDB"), GoSetting("GOPRIVATE"), GoSetting("GONOPROXY")}
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		if Named([]string{"PIP_*INDEX_URL", "PIP_FIND_LINKS", "UV_*INDEX", "UV_*INDEX_URL", "UV_FIND_LINKS"}, name) {

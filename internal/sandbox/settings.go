@@ -7,26 +7,23 @@ import (
 	"regexp"
 )
 
-// goSetting reads a setting as the go command does: from the environment, or from `go env -w`.
-func goSetting(name string) string {
+// GoSetting reads a setting as the go command does: from the environment, or from `go env -w`.
+func GoSetting(name string) string {
 	dir, _ := os.UserConfigDir() // without one, there is no such file
 	file := cmp.Or(os.Getenv("GOENV"), filepath.Join(dir, "go", "env"))
-	return cmp.Or(os.Getenv(name), settingIn(file, `(?m)^`+name+`=(.*\S)`))
+	return cmp.Or(os.Getenv(name), SettingIn(file, `(?m)^`+name+`=(.*\S)`))
 }
 
-// settingIn returns what a pattern's group matches in a file of settings, outside XML's comments.
-func settingIn(file, pattern string) string {
+// SettingIn returns what a pattern's group matches in a file of settings, outside XML's comments.
+func SettingIn(file, pattern string) string {
 	content, err := os.ReadFile(Real(file))
 	if err != nil {
 		return ""
 	}
-	return firstGroup(regexp.MustCompile(`(?s)<!--.*?-->`).ReplaceAllString(string(content), ""), pattern)
-}
-
-func firstGroup(text, pattern string) string {
+	text := regexp.MustCompile(`(?s)<!--.*?-->`).ReplaceAllString(string(content), "")
 	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
-	if match != nil {
-		return match[1]
+	if match == nil {
+		return ""
 	}
-	return ""
+	return match[1]
 }

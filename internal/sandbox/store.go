@@ -44,7 +44,7 @@ func (s Store) Redirect(env []string, dir string) []string {
 			env = append(env, name+"="+dir)
 			continue
 		}
-		env = append(env, javaOptions+"="+strings.TrimSpace(lastValue(env, javaOptions)+` "`+name+"="+dir+`"`))
+		env = append(env, JavaOptions+"="+strings.TrimSpace(lastValue(env, JavaOptions)+` "`+name+"="+dir+`"`))
 		// Maven's own options would overrule the JVM's.
 		options := lastValue(env, "MAVEN_OPTS")
 		if strings.Contains(options, name) {

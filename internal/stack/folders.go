@@ -3,6 +3,7 @@ package stack
 import (
 	"slices"
 
+	"sluice/internal/sandbox"
 	"sluice/internal/stack/kit"
 )
 
@@ -30,4 +31,15 @@ func BuildFolders(exists func(file string) bool) []string {
 		}
 		return nil
 	})
+}
+
+// Stores returns the package stores of the installed tools.
+func Stores(onPath kit.OnPath) []sandbox.Store {
+	var stores []sandbox.Store
+	for _, s := range all {
+		if s.Stores != nil && slices.ContainsFunc(s.Programs.Downloaders, onPath) {
+			stores = append(stores, s.Stores()...)
+		}
+	}
+	return stores
 }

@@ -1,6 +1,12 @@
 package stack
 
-import "sluice/internal/stack/kit"
+import (
+	"cmp"
+	"os"
+
+	"sluice/internal/sandbox"
+	"sluice/internal/stack/kit"
+)
 
 // Sluice knows the files and programs of these stacks, and cannot set them up.
 var (
@@ -23,7 +29,8 @@ var (
 	}
 	dotnet = kit.Stack{
 		Manifests: kit.Patterns{Names: []string{"*.csproj"}},
-		Programs:  kit.Programs{Launchers: []string{"dotnet"}},
+		Stores:    dotnetStores,
+		Programs:  kit.Programs{Downloaders: []string{"dotnet"}, Launchers: []string{"dotnet"}},
 	}
 	elixir = kit.Stack{
 		Manifests: kit.Patterns{Names: []string{"mix.exs", "mix.lock"}},
@@ -34,3 +41,10 @@ var (
 		Programs:  kit.Programs{Launchers: []string{"flutter", "dart"}},
 	}
 )
+
+func dotnetStores() []sandbox.Store {
+	return []sandbox.Store{{
+		Name: "nuget", User: cmp.Or(os.Getenv("NUGET_PACKAGES"), "~/.nuget/packages"),
+		Variables: []string{"NUGET_PACKAGES"}, Packages: []string{"*/*"}, Manifests: []string{"*.*proj"},
+	}}
+}

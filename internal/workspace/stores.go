@@ -12,6 +12,7 @@ import (
 	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/sandbox"
+	"sluice/internal/stack"
 )
 
 // Stores is where the tools of one job keep their packages and what they build.
@@ -52,7 +53,8 @@ func (w *Workspace) Stores(request StoreRequest) (Stores, error) {
 	}
 	tools, cache := &w.pool.tools, sandbox.Real(cacheDir(string(w.pool.kind)))
 	tools.prepared.Do(func() {
-		tools.stores = sandbox.Stores(func(program string) bool { return proc.Find(program) != "" })
+		isInstalled := func(program string) bool { return proc.Find(program) != "" }
+		tools.stores = sandbox.CompleteStores(stack.Stores(isInstalled))
 		sandbox.PrepareBuildCache(cache)
 	})
 	uses := w.usesFiles(request)

@@ -29,7 +29,9 @@ var Stack = kit.Stack{
 	Settings:  kit.Patterns{Names: []string{".golangci.*"}},
 	RootFiles: []string{"go.mod"},
 
+	Stores: stores,
 	Programs: kit.Programs{
+		Downloaders:   []string{"go"},
 		Checkers:      []string{"golangci-lint", "staticcheck"},
 		Launchers:     []string{"go", "gofmt"},
 		NeedArguments: []string{"go"},

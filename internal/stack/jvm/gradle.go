@@ -1,6 +1,10 @@
 package jvm
 
 import (
+	"cmp"
+	"os"
+
+	"sluice/internal/sandbox"
 	"sluice/internal/stack/kit"
 	"sluice/internal/testreport"
 )
@@ -21,11 +25,14 @@ var Gradle = kit.Stack{
 	RootFiles: []string{"build.gradle", "build.gradle.kts"},
 
 	Folders:  kit.Folders{Junk: []string{".gradle"}, Volatile: []string{".gradle"}, Caches: []string{".gradle"}},
-	Programs: kit.Programs{Launchers: []string{"gradle", "gradlew"}},
+	Stores:   gradleStores,
+	Programs: kit.Programs{Downloaders: downloaders, Launchers: []string{"gradle", "gradlew"}},
 }
 
+var gradleFiles = []string{"build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"}
+
 func detectGradle(p *kit.Project, _ kit.OnPath) (kit.Suite, kit.Confidence) {
-	if !p.Has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts") {
+	if !p.Has(gradleFiles...) {
 		return kit.Suite{}, kit.Absent
 	}
 	return kit.Suite{
@@ -34,4 +41,17 @@ func detectGradle(p *kit.Project, _ kit.OnPath) (kit.Suite, kit.Confidence) {
 		ReportFiles: []string{"**/build/test-results/**/TEST-*.xml"},
 		Paths:       []string{"**/src/{test,testFixtures,*Test}/**"},
 	}, kit.Certain
+}
+
+func gradleStores() []sandbox.Store {
+	return []sandbox.Store{{
+		Name: "gradle", User: cmp.Or(os.Getenv("GRADLE_USER_HOME"), "~/.gradle"),
+		Variables: []string{"GRADLE_USER_HOME"},
+		Scratch: []string{
+			"{daemon,workers,native,notifications,.tmp}",
+			"caches/{[0-9]*,jars-*,transforms-*,journal-*,build-cache-*}",
+		},
+		Packages:  []string{"caches/modules-2/files-2.1/*/*/*/*", "wrapper/dists/*/*/gradle-*[0-9]", "jdks/*[0-9]"},
+		Manifests: gradleFiles,
+	}}
 }

@@ -11,6 +11,8 @@ import (
 
 var (
 	sources = []string{".java", ".kt", ".groovy", ".scala"}
+	// With a wrapper script, either build tool needs only java.
+	downloaders = []string{"java", "mvn", "gradle"}
 
 	jvmTest = kit.Pattern(`(?s)@(?:[\w.]+\.)?(?:Test|ParameterizedTest|RepeatedTest)\b` +
 		`.*?\b(?:void|fun)\s+\x60?(\w+)`)

@@ -1,6 +1,11 @@
 package jvm
 
 import (
+	"cmp"
+	"os"
+	"strings"
+
+	"sluice/internal/sandbox"
 	"sluice/internal/stack/kit"
 	"sluice/internal/testreport"
 )
@@ -18,7 +23,8 @@ var Maven = kit.Stack{
 	},
 	RootFiles: []string{"pom.xml"},
 
-	Programs: kit.Programs{Launchers: []string{"mvn", "mvnw"}},
+	Stores:   mavenStores,
+	Programs: kit.Programs{Downloaders: downloaders, Launchers: []string{"mvn", "mvnw"}},
 }
 
 func detectMaven(p *kit.Project, _ kit.OnPath) (kit.Suite, kit.Confidence) {
@@ -34,4 +40,31 @@ func detectMaven(p *kit.Project, _ kit.OnPath) (kit.Suite, kit.Confidence) {
 		ReportFiles: []string{"**/target/surefire-reports/TEST-*.xml"},
 		Paths:       []string{"**/src/test/**"},
 	}, kit.Certain
+}
+
+func mavenStores() []sandbox.Store {
+	return []sandbox.Store{{
+		Name: "maven", User: localRepository(), Variables: []string{repositoryProperty},
+		// A snapshot is written over in place.
+		Packages: []string{"**/*[!T].{jar,war,pom,zip}", "**/*[!T].{jar,war,pom,zip}.sha1"},
+		Scratch:  []string{"**/*.lastUpdated"}, Manifests: append([]string{"pom.xml"}, gradleFiles...),
+	}, {
+		Name: "maven-home", User: cmp.Or(os.Getenv("MAVEN_USER_HOME"), "~/.m2"),
+		Variables: []string{"MAVEN_USER_HOME"},
+		Only:      []string{"wrapper"}, Packages: []string{"wrapper/dists/*/*"},
+	}}
+}
+
+const repositoryProperty = "-Dmaven.repo.local"
+
+var repositoryOption = kit.Pattern(repositoryProperty + `=([^\s"]+)`)
+
+// localRepository returns the folder in which the user's Maven keeps its downloads.
+func localRepository() string {
+	named := kit.Captures(repositoryOption(), os.Getenv("MAVEN_OPTS")+" "+os.Getenv(sandbox.JavaOptions))
+	if len(named) > 0 {
+		return named[0]
+	}
+	inSettings := sandbox.SettingIn("~/.m2/settings.xml", `<localRepository>\s*([^<]+?)\s*<`)
+	return cmp.Or(strings.Replace(inSettings, "${user.home}", "~", 1), "~/.m2/repository")
 }

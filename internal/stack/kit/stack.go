@@ -2,7 +2,10 @@
 // read a project.
 package kit
 
-import "sluice/internal/testreport"
+import (
+	"sluice/internal/sandbox"
+	"sluice/internal/testreport"
+)
 
 // Stack is all that Sluice knows of one test runner and the tools around it. Every field may be left out.
 type Stack struct {
@@ -42,7 +45,9 @@ type Stack struct {
 	// Scripts returns the project's own scripts that a command of these words has it run.
 	Scripts func(project FileReader, words []string) []Script
 
-	Folders  Folders
+	Folders Folders
+	// Stores returns where its tools keep what they download, in the user's folders.
+	Stores   func() []sandbox.Store
 	Programs Programs
 }
 
@@ -139,8 +144,10 @@ type Folders struct {
 	Caches, Builds []string
 }
 
-// Programs tell the commands in a plan from its prose.
+// Programs are the names of its tools. Most serve to tell the commands in a plan from its prose.
 type Programs struct {
+	// Downloaders fill its stores. If none is installed, jobs get no view of those.
+	Downloaders []string
 	// Checkers judge code whatever their arguments, and Launchers do what their arguments say.
 	Checkers, Launchers []string
 	// NeedArguments are launchers whose bare name is never meant as a command.

@@ -45,7 +45,9 @@ var Stack = kit.Stack{
 		Installed: []string{"node_modules"},
 		Volatile:  []string{".vite", ".vite-temp", ".vitest"},
 	},
+	Stores: stores,
 	Programs: kit.Programs{
+		Downloaders: []string{"npm", "yarn", "corepack", "bun"},
 		Checkers: []string{
 			"jest", "vitest", "mocha", "tsc", "vue-tsc", "eslint", "biome", "stylelint", "svelte-check",
 		},

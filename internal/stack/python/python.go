@@ -48,7 +48,9 @@ var Stack = kit.Stack{
 		Installed: []string{".venv"},
 		Volatile:  []string{"__pycache__"},
 	},
+	Stores: stores,
 	Programs: kit.Programs{
+		Downloaders: []string{"python3", "python", "uv"},
 		Checkers: []string{
 			"pytest", "py.test", "tox", "nox", "mypy", "pyright", "flake8", "pylint", "ruff", "behave",
 		},

@@ -36,8 +36,13 @@ var Stack = kit.Stack{
 		"description", "keywords", "categories", "homepage", "documentation", "repository", "authors",
 	}},
 
-	Folders:  kit.Folders{Builds: []string{"target"}},
-	Programs: kit.Programs{Launchers: []string{"cargo"}, NeedArguments: []string{"cargo"}},
+	Folders: kit.Folders{Builds: []string{"target"}},
+	Stores:  stores,
+	Programs: kit.Programs{
+		Downloaders:   []string{"cargo"},
+		Launchers:     []string{"cargo"},
+		NeedArguments: []string{"cargo"},
+	},
 }
 
 var (
