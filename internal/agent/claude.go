@@ -10,7 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"sluice/internal/record"
+	"sluice/internal/change"
+	"sluice/internal/sandbox"
 )
 
 // claude drives Claude Code through its stream of JSON events.
@@ -18,7 +19,7 @@ type claude struct {
 	progress
 	// answers stands in until a result tells the cost and the true count of output tokens.
 	answers tally
-	settled record.Usage
+	settled change.Usage
 	// errorKind and resetAt come in events of their own, ahead of the result that they explain.
 	errorKind string
 	resetAt   time.Time
@@ -26,30 +27,69 @@ type claude struct {
 	results   int
 }
 
-func claudeState() []string {
-	dir := folder("CLAUDE_CONFIG_DIR", ".claude")
-	// To refresh a stored login it creates a lock and a new file right beside its settings.
-	if runtime.GOOS == "darwin" {
-		return []string{dir, folder("", "Library/Keychains")}
-	}
-	if findFile(dir, ".credentials.json*") != "" {
-		return []string{dir}
-	}
-	var state []string
-	for _, name := range []string{"projects", "sessions", "session-env", "shell-snapshots", "rm-guard", "file-history", "tasks", "todos", "plans", "debug"} {
-		state = append(state, filepath.Join(dir, name))
-	}
-	return state
+var claudeCode = native{
+	adapter: func(p progress) adapter { return &claude{progress: p, answers: tally{}} },
+	secrets: claudeSecrets,
+	folders: []folder{claudeFolder},
+	adjust:  adjustForClaude,
+
+	skills:       ".claude/skills",
+	instructions: map[string]string{"CLAUDE.md": "@AGENTS.md\n"},
+	pricesModel:  func(string) bool { return true },
+}
+
+var claudeFolder = folder{
+	variable: "CLAUDE_CONFIG_DIR", usual: "~/.claude",
+	logins:   []string{".credentials.json"},
+	sessions: []string{"{projects,file-history,tasks,todos,plans}"},
+	scratch: []string{
+		"{sessions,session-env,shell-snapshots,rm-guard,debug,history.jsonl,backups,ide,statsig,telemetry}",
+		"{cache,paste-cache,image-cache,*.lock}",
+	},
+	beside: []string{".claude.json"},
+}
+
+// claudeClouds are those that its models may run in, by the variable that says so.
+var claudeClouds = map[string]struct {
+	secrets string
+	logins  []string
+}{
+	"CLAUDE_CODE_USE_BEDROCK": {"AWS_*", sandbox.AWS},
+	"CLAUDE_CODE_USE_VERTEX":  {"GOOGLE_APPLICATION_CREDENTIALS", sandbox.Google},
+	"CLAUDE_CODE_USE_FOUNDRY": {"AZURE_*", sandbox.Azure},
 }
 
 func claudeSecrets(string) []string {
-	secrets := []string{"ANTHROPIC_*API_KEY", "ANTHROPIC_*AUTH_TOKEN", "ANTHROPIC_*BASE_URL", "ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_*", "MAX_*_TOKENS"}
-	for cloud, names := range map[string]string{"BEDROCK": "AWS_*", "VERTEX": "GOOGLE_APPLICATION_CREDENTIALS", "FOUNDRY": "AZURE_*"} {
-		if os.Getenv("CLAUDE_CODE_USE_"+cloud) != "" {
-			secrets = append(secrets, names)
+	secrets := []string{
+		"ANTHROPIC_*API_KEY", "ANTHROPIC_*AUTH_TOKEN", "ANTHROPIC_*BASE_URL", "ANTHROPIC_CUSTOM_HEADERS",
+		"CLAUDE_CODE_*", "MAX_*_TOKENS",
+	}
+	for variable, cloud := range claudeClouds {
+		if os.Getenv(variable) != "" {
+			secrets = append(secrets, cloud.secrets)
 		}
 	}
 	return secrets
+}
+
+func adjustForClaude(_ string, access *Access) {
+	for variable, cloud := range claudeClouds {
+		if os.Getenv(variable) != "" {
+			access.openLogins(cloud.logins)
+		}
+	}
+	if runtime.GOOS != "darwin" {
+		return
+	}
+	// Its login lies in the keychain, under a name made from its folder's, and is refreshed under a lock there.
+	const loginVariable = "CLAUDE_SECURESTORAGE_CONFIG_DIR"
+	users := claudeFolder.users()
+	named := cmp.Or(os.Getenv(loginVariable), os.Getenv(claudeFolder.variable))
+	access.Env = append(access.Env, loginVariable+"="+named)
+	access.Writable = append(access.Writable, sandbox.Real("~/Library/Keychains"), users+".lock")
+	for _, lock := range []string{".oauth_refresh.lock", ".oauth_refresh.lock.owner", ".storage-write.lock"} {
+		access.Writable = append(access.Writable, filepath.Join(users, lock))
+	}
 }
 
 func (c *claude) invoke(request Request) (Invocation, error) {
@@ -89,8 +129,8 @@ type ClaudeUsage struct {
 }
 
 // Tokens counts what was written to the cache as input.
-func (u ClaudeUsage) Tokens() record.Usage {
-	return record.Usage{TokensIn: u.In + u.CacheWrite, TokensCache: u.CacheRead, TokensOut: u.Out}
+func (u ClaudeUsage) Tokens() change.Usage {
+	return change.Usage{TokensIn: u.In + u.CacheWrite, TokensCache: u.CacheRead, TokensOut: u.Out}
 }
 
 type claudeEvent struct {
@@ -128,9 +168,9 @@ type claudeModels map[string]struct {
 	Cost       float64 `json:"costUSD"`
 }
 
-func (models claudeModels) sum() (total record.Usage) {
+func (models claudeModels) sum() (total change.Usage) {
 	for _, model := range models {
-		total.Add(record.Usage{TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out, CostUSD: model.Cost})
+		total.Add(change.Usage{TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out, CostUSD: model.Cost})
 	}
 	return total
 }
@@ -195,7 +235,7 @@ func (c *claude) readResult(result claudeEvent) {
 
 func (c *claude) hopeless() bool { return c.trouble.fault == BadLogin && c.trouble.persists() }
 
-func (c *claude) spent() record.Usage {
+func (c *claude) spent() change.Usage {
 	usage := c.settled
 	if c.results == 0 || len(c.answers) > 0 {
 		usage.Add(c.answers.sum())

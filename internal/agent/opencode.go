@@ -10,20 +10,39 @@ import (
 	"strings"
 	"time"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
-	"sluice/internal/record"
+	"sluice/internal/sandbox"
 )
 
 // opencode drives `opencode run`, whose stream has no result and is silent about retries.
 type opencode struct {
 	progress
-	usage record.Usage
+	usage change.Usage
 	// troubleAt and progressAt put its log and its stream in order.
 	troubleAt, progressAt time.Time
 	// heardAt is when the latest failed request was seen.
 	heardAt time.Time
 	// ending is why the last step ended.
 	ending string
+}
+
+var opencodeCLI = native{
+	adapter: func(p progress) adapter { return &opencode{progress: p} },
+	secrets: opencodeSecrets,
+	folders: []folder{{
+		variable: "XDG_DATA_HOME", usual: "~/.local/share", name: "opencode",
+		logins:   []string{"auth.json", "mcp-auth.json"},
+		sessions: []string{"{*.db*,storage,tool-output}"},
+		scratch:  []string{"{log,snapshot,worktree,repos,plans}"},
+	}, {
+		variable: "XDG_STATE_HOME", usual: "~/.local/state", name: "opencode",
+		scratch: []string{"*"},
+	}},
+	settings: []string{"$XDG_CONFIG_HOME/opencode"},
+	adjust:   adjustForOpencode,
+
+	pricesModel: func(model string) bool { return opencodeProviders[providerOf(model)] != nil },
 }
 
 // opencodeProviders are those whose prices it knows, with the variables that log it in.
@@ -49,12 +68,17 @@ func opencodeSecrets(model string) []string {
 	return append([]string{"OPENCODE_*", usual}, opencodeProviders[provider]...)
 }
 
-func opencodeState() []string {
+func adjustForOpencode(model string, access *Access) {
 	// It cannot start if it cannot create the folder of its settings, which stays read-only.
-	if settings := folder("XDG_CONFIG_HOME", ".config"); filepath.IsAbs(settings) {
+	settings := sandbox.Real(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), "~/.config"))
+	if filepath.IsAbs(settings) {
 		_ = os.MkdirAll(filepath.Join(settings, "opencode"), 0o700) // it will name the folder itself
 	}
-	return []string{filepath.Join(folder("XDG_DATA_HOME", ".local/share"), "opencode"), filepath.Join(folder("XDG_STATE_HOME", ".local/state"), "opencode")}
+	access.Readable = append(access.Readable, sandbox.Locate("~/.claude/{CLAUDE.md,skills}")...)
+	clouds := map[string][]string{
+		"amazon-bedrock": sandbox.AWS, "google-vertex": sandbox.Google, "google-vertex-anthropic": sandbox.Google,
+	}
+	access.openLogins(clouds[providerOf(model)])
 }
 
 // opencodeMove ties a session to the working folder before the call. Otherwise its tools would run
@@ -141,7 +165,7 @@ func (o *opencode) read(line []byte) {
 		o.say(event.Part.Text + "\n")
 	case "step_finish":
 		tokens := event.Part.Tokens
-		step := record.Usage{TokensIn: tokens.Input + tokens.Cache.Write, TokensCache: tokens.Cache.Read, TokensOut: tokens.Output + tokens.Reasoning, CostUSD: event.Part.Cost}
+		step := change.Usage{TokensIn: tokens.Input + tokens.Cache.Write, TokensCache: tokens.Cache.Read, TokensOut: tokens.Output + tokens.Reasoning, CostUSD: event.Part.Cost}
 		o.usage.Add(step)
 		o.ending = event.Part.Reason
 	case "error":
@@ -210,7 +234,7 @@ func (o *opencode) hopeless() bool {
 	return o.trouble.persists() || o.trouble.tries > 0 && time.Since(o.heardAt) > longestSleep
 }
 
-func (o *opencode) spent() record.Usage {
+func (o *opencode) spent() change.Usage {
 	usage := o.usage
 	if usage.CostUSD == 0 { // what it says of a model without a price
 		usage.Unpriced = 1

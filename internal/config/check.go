@@ -14,7 +14,7 @@ import (
 
 	"sluice/internal/finding"
 	"sluice/internal/shell"
-	"sluice/internal/testreport"
+	"sluice/internal/stack"
 )
 
 // checker gathers the faults of settings that parse.
@@ -38,11 +38,8 @@ func (s *Settings) check() finding.List {
 			c.fail("prices."+model, "holds a negative price", "give US dollars for a million tokens")
 		}
 	}
-	for _, dir := range s.Sandbox.Writable {
-		if !filepath.IsAbs(dir) && !path.IsAbs(dir) && dir != "~" && !strings.HasPrefix(dir, "~/") {
-			c.fail("sandbox.writable", fmt.Sprintf("names %q, which is not an absolute path", dir), "start it with / or ~/; a workspace's own folders are writable anyway")
-		}
-	}
+	c.absolute("sandbox.writable", s.Sandbox.Writable)
+	c.absolute("sandbox.readable", s.Sandbox.Readable)
 	for _, suite := range s.AllSuites() {
 		c.suite(suite)
 	}
@@ -136,10 +133,10 @@ func (c *checker) suite(suite Suite) {
 		return
 	}
 	var formats []string
-	for _, format := range testreport.Formats {
+	for _, format := range stack.Formats() {
 		formats = append(formats, string(format))
 	}
-	if !c.oneOf(key+".report", string(suite.Report), formats...) || suite.Report.InOutput() || len(suite.ReportFiles) > 0 {
+	if !c.oneOf(key+".report", string(suite.Report), formats...) || stack.IsPrinted(suite.Report) || len(suite.ReportFiles) > 0 {
 		return
 	}
 	for name, command := range map[string]string{".run": suite.Run, ".focus": suite.Focus} {
@@ -230,4 +227,13 @@ func (s *Settings) Runnable(needAgent bool) error {
 		missing("test", "no_test_command", "no test command is set, so nothing could be proved", "under [test], set run, which `sluice init` can detect; or pass --test-cmd")
 	}
 	return faults.Err()
+}
+
+func (c *checker) absolute(key string, paths []string) {
+	for _, name := range paths {
+		if !filepath.IsAbs(name) && !path.IsAbs(name) && name != "~" && !strings.HasPrefix(name, "~/") {
+			c.fail(key, fmt.Sprintf("names %q, which is not an absolute path", name),
+				"start it with / or ~/; a workspace's own folders are open anyway")
+		}
+	}
 }

@@ -13,6 +13,8 @@ import (
 
 	"sluice/internal/document"
 	"sluice/internal/git"
+	"sluice/internal/sandbox"
+	"sluice/internal/stack"
 )
 
 // installation is what the setup command left in the workspace.
@@ -51,6 +53,9 @@ func (w *Workspace) Installed(command, dir string) git.ID {
 
 // Uninstall has the next Reset remove what the setup command installed.
 func (w *Workspace) Uninstall() error {
+	if err := removeAll(w.setupLayer()); err != nil {
+		return fmt.Errorf("remove what the setup command downloaded: %w", err)
+	}
 	if w.installed.Command == "" {
 		return nil
 	}
@@ -81,7 +86,7 @@ func (w *Workspace) Install(ctx context.Context, command string, layout Layout, 
 
 // volatile reports whether runners write to a folder of this name in the course of normal work.
 func volatile(name string) bool {
-	return slices.Contains([]string{".cache", ".vite", ".vite-temp", ".vitest", ".tmp", "__pycache__", ".gradle"}, name)
+	return name == ".cache" || name == ".tmp" || stack.IsVolatileFolder(name)
 }
 
 func (w *Workspace) fingerprint(files []string) uint64 {
@@ -96,7 +101,7 @@ func (w *Workspace) fingerprint(files []string) uint64 {
 				fmt.Fprintln(sum, name)
 			default:
 				if info, err := entry.Info(); err == nil {
-					fmt.Fprintln(sum, name, info.Size(), info.ModTime().UnixNano())
+					fmt.Fprintln(sum, name, info.Size(), sandbox.LastEdit(info).UnixNano())
 				}
 			}
 			return nil
