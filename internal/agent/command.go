@@ -6,7 +6,7 @@ import (
 
 	"sluice/internal/change"
 	"sluice/internal/finding"
-	"sluice/internal/proc"
+	"sluice/internal/shell"
 )
 
 // exitUsageLimit is EX_TEMPFAIL of sysexits.h.
@@ -20,7 +20,7 @@ type command struct {
 
 func (*command) invoke(request Request) (Invocation, error) {
 	agent := request.Agent
-	argv, env, err := proc.Shell(agent.Command, proc.Values{"prompt_file": {request.PromptFile}, "model": {agent.Model}})
+	argv, env, err := shell.Shell(agent.Command, shell.Values{"prompt_file": {request.PromptFile}, "model": {agent.Model}})
 	env = append(env, "SLUICE_MODEL="+agent.Model, "SLUICE_EFFORT="+agent.Effort, "SLUICE_TIER="+string(agent.Tier))
 	return Invocation{Argv: argv, Env: env}, err
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"sluice/internal/config"
-	"sluice/internal/proc"
 	"sluice/internal/sandbox"
+	"sluice/internal/shell"
 )
 
 // native is an agent's program that Sluice drives itself.
@@ -75,7 +75,7 @@ func InstructionFiles() map[string]string {
 
 // nativesOf returns the programs that an agent is or names.
 func nativesOf(agent config.Agent) []native {
-	calls, _ := proc.Calls(agent.Command) // the settings were checked when they were read
+	calls, _ := shell.Calls(agent.Command) // the settings were checked when they were read
 	words := append(slices.Concat(calls...), agent.Use)
 	var found []native
 	for name, native := range natives {
@@ -90,7 +90,7 @@ func nativesOf(agent config.Agent) []native {
 func programsIn(commands []string) []string {
 	programs := []string{"sluice check"}
 	for _, command := range commands {
-		calls, _ := proc.Calls(command) // the settings were checked when they were read
+		calls, _ := shell.Calls(command) // the settings were checked when they were read
 		for _, words := range calls {
 			if words[0] != "" && !slices.Contains(programs, words[0]) {
 				programs = append(programs, words[0])

@@ -10,10 +10,10 @@ import (
 	"sluice/internal/config"
 	"sluice/internal/finding"
 	"sluice/internal/gate"
-	"sluice/internal/proc"
 	"sluice/internal/project"
 	"sluice/internal/proof"
 	"sluice/internal/risk"
+	"sluice/internal/shell"
 	"sluice/internal/spec"
 )
 
@@ -121,7 +121,7 @@ func steering(report *proof.Report, allow []string) finding.List {
 	for _, file := range report.Sensitive {
 		if file.SteersGates() && !risk.Match(allow, file.Path) {
 			found = append(found, finding.New("gate_steered", "this is changed together with the code, and "+file.Why,
-				"change it on a branch of its own, or after reading it, pass --allow "+proc.Quote(file.Path)).At(file.Path, 0))
+				"change it on a branch of its own, or after reading it, pass --allow "+shell.Quote(file.Path)).At(file.Path, 0))
 		}
 	}
 	return found

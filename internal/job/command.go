@@ -11,7 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"sluice/internal/proc"
+	"sluice/internal/shell"
 	"sluice/internal/stack"
 	"sluice/internal/testreport"
 )
@@ -45,7 +45,7 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 		}
 	}
 	report := filepath.Join(w.Temp, stack.ReportFileName(command.Report))
-	values := proc.Values{"report": {report}}
+	values := shell.Values{"report": {report}}
 	maps.Copy(values, command.Values)
 	started()
 	result, err := j.shell(ctx, command.Line, values)

@@ -15,8 +15,8 @@ import (
 	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/git"
-	"sluice/internal/proc"
 	"sluice/internal/proof"
+	"sluice/internal/shell"
 	"sluice/internal/testreport"
 )
 
@@ -84,7 +84,7 @@ type Call struct {
 // Command is a test or check command.
 type Command struct {
 	Line        string            `json:"line"`
-	Values      proc.Values       `json:"values,omitempty"`
+	Values      shell.Values      `json:"values,omitempty"`
 	Report      testreport.Format `json:"report,omitempty"`
 	ReportFiles []string          `json:"reportFiles,omitempty"`
 	Alone       bool              `json:"alone,omitempty"`

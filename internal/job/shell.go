@@ -13,6 +13,7 @@ import (
 	"sluice/internal/document"
 	"sluice/internal/finding"
 	"sluice/internal/proc"
+	"sluice/internal/shell"
 )
 
 const (
@@ -25,8 +26,8 @@ const (
 )
 
 // shell runs a shell command, whose output stays in the workspace's log until the next one.
-func (j *placedJob) shell(ctx context.Context, line string, values proc.Values) (Result, error) {
-	argv, env, err := proc.Shell(line, values)
+func (j *placedJob) shell(ctx context.Context, line string, values shell.Values) (Result, error) {
+	argv, env, err := shell.Shell(line, values)
 	if err != nil {
 		return Result{}, err
 	}

@@ -17,6 +17,7 @@ import (
 	"sluice/internal/git"
 	"sluice/internal/proc"
 	"sluice/internal/project"
+	"sluice/internal/shell"
 	"sluice/internal/spec"
 	"sluice/internal/workspace"
 )
@@ -107,7 +108,7 @@ var (
 // missingProgram says what the first call of a command runs that is not there, or "". Later calls
 // may depend on what earlier ones did.
 func missingProgram(command string, committed document.Source) string {
-	calls, _ := proc.Calls(command) // the settings were checked when they were read
+	calls, _ := shell.Calls(command) // the settings were checked when they were read
 	if len(calls) == 0 || strings.Contains(command, "PATH=") || strings.Contains(command, "()") {
 		return ""
 	}

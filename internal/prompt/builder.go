@@ -9,8 +9,8 @@ import (
 	"sluice/internal/board"
 	"sluice/internal/config"
 	"sluice/internal/finding"
-	"sluice/internal/proc"
 	"sluice/internal/risk"
+	"sluice/internal/shell"
 	"sluice/internal/spec"
 )
 
@@ -130,7 +130,7 @@ func runnable(command string, r *spec.Requirement) string {
 func quoteAll(words []string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
-		quoted[i] = proc.Quote(word)
+		quoted[i] = shell.Quote(word)
 	}
 	return strings.Join(quoted, " ")
 }

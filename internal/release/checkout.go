@@ -20,6 +20,7 @@ import (
 	"sluice/internal/job"
 	"sluice/internal/proc"
 	"sluice/internal/project"
+	"sluice/internal/shell"
 	"sluice/internal/workspace"
 )
 
@@ -77,7 +78,7 @@ func (s *shipment) logFile(step string) string {
 
 // shell runs a step with the user's whole environment and no sandbox. A failure is a finding.
 func (s *shipment) shell(ctx context.Context, step config.Check) (time.Duration, error) {
-	argv, env, err := proc.Shell(step.Command, proc.Values{"version": {s.state.Tag}, "previous": {s.state.Previous}})
+	argv, env, err := shell.Shell(step.Command, shell.Values{"version": {s.state.Tag}, "previous": {s.state.Previous}})
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(s.logFile(step.Name)), 0o700)
 	}

@@ -12,11 +12,11 @@ import (
 	"sluice/internal/gate"
 	"sluice/internal/git"
 	"sluice/internal/job"
-	"sluice/internal/proc"
 	"sluice/internal/project"
 	"sluice/internal/proof"
 	"sluice/internal/release"
 	"sluice/internal/risk"
+	"sluice/internal/shell"
 	"sluice/internal/spec"
 )
 
@@ -104,7 +104,7 @@ func (h *Health) tryRollback(ctx context.Context, p *project.Project, commit git
 // planted returns a failing test, named and placed like one of the suite's own. If the command
 // names test files, it takes the place of one of those.
 func planted(view *project.View, tests []string, command string) (name, content string) {
-	calls, _ := proc.Calls(command) // the settings were checked when they were read
+	calls, _ := shell.Calls(command) // the settings were checked when they were read
 	var arguments []string
 	for _, words := range calls {
 		arguments = append(arguments, words[min(len(words), 2):]...) // the second may be the runner's own script
