@@ -20,7 +20,8 @@ type command struct {
 
 func (*command) invoke(request Request) (Invocation, error) {
 	agent := request.Agent
-	argv, env, err := shell.Shell(agent.Command, shell.Values{"prompt_file": {request.PromptFile}, "model": {agent.Model}})
+	argv, env, err := shell.Shell(agent.Command,
+		shell.Values{"prompt_file": {request.PromptFile}, "model": {agent.Model}})
 	env = append(env, "SLUICE_MODEL="+agent.Model, "SLUICE_EFFORT="+agent.Effort, "SLUICE_TIER="+string(agent.Tier))
 	return Invocation{Argv: argv, Env: env}, err
 }

@@ -29,7 +29,8 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 		file = filepath.Join(r.Store.CacheDir(), job.ID+variant+".json")
 	}
 	shared, err, _ := r.running.Do(file, func() (any, error) {
-		if stored, ok := readResult(file); ok && (job.Call != nil || stored.Green() || !stored.Ended.Before(job.Command.RedSince)) {
+		if stored, ok := readResult(file); ok &&
+			(job.Call != nil || stored.Green() || !stored.Ended.Before(job.Command.RedSince)) {
 			return stored, nil
 		}
 		if job.Call != nil {
@@ -63,7 +64,8 @@ func (r *Results) Output(id, suffix string) string {
 func readResult(file string) (Result, bool) {
 	var result Result
 	data, err := os.ReadFile(file)
-	ok := err == nil && document.Sealed(data) && json.Unmarshal(data, &result) == nil && result.Version == resultVersion
+	ok := err == nil && document.ChecksumHolds(data) && json.Unmarshal(data, &result) == nil &&
+		result.Version == resultVersion
 	return result, ok
 }
 
@@ -73,5 +75,5 @@ func writeResult(file string, result Result, durable bool) error {
 	if err != nil {
 		return err
 	}
-	return document.WriteAtomic(file, document.Seal(data), durable)
+	return document.WriteAtomic(file, document.WithChecksum(data), durable)
 }

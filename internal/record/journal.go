@@ -64,12 +64,12 @@ func partBetween(before, after *change.Change, tasks []string) *change.Change {
 
 // replay applies the entries that are newer than the change. One that a crash cut off is left out.
 func replay(c *change.Change, journal []byte) (_ *change.Change, edited bool) {
-	for entry := range bytes.SplitAfterSeq(journal, []byte(document.SealEnd)) {
-		if !bytes.HasSuffix(entry, []byte(document.SealEnd)) {
+	for entry := range bytes.SplitAfterSeq(journal, []byte(document.ChecksumEnd)) {
+		if !bytes.HasSuffix(entry, []byte(document.ChecksumEnd)) {
 			continue
 		}
 		part, err := decode(entry)
-		if err != nil || !document.Sealed(entry) || part.Revision > c.Revision+1 {
+		if err != nil || !document.ChecksumHolds(entry) || part.Revision > c.Revision+1 {
 			return c, true
 		}
 		if part.Revision > c.Revision {
@@ -144,7 +144,7 @@ func (s *Store) appendEntry(part *change.Change) error {
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(document.Seal(data))
+	_, err = file.Write(document.WithChecksum(data))
 	return errors.Join(err, file.Sync(), file.Close())
 }
 

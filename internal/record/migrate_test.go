@@ -11,7 +11,7 @@ import (
 
 // version1 returns a record with some members for the change and for its closing task.
 func version1(ofChange, ofTask string) []byte {
-	return document.Seal(fmt.Appendf(nil, `{"version":1,"id":"c","origin":"requirement","state":"building",`+
+	return document.WithChecksum(fmt.Appendf(nil, `{"version":1,"id":"c","origin":"requirement","state":"building",`+
 		`"target":"main","hash":"h","color":"yellow","base":"b","floor":"b","head":"h","calls":{},%s`+
 		`"tasks":[{%s"id":"c"}]}`, ofChange, ofTask))
 }
@@ -65,9 +65,9 @@ func TestVersion1KeepsWhatTheBuilderIsTold(t *testing.T) {
 func TestVersion1JournalIsReplayed(t *testing.T) {
 	const head = `{"version":1,"id":"c","origin":"plan","state":"building","base":"b","head":"b","calls":{},`
 	const closing = `{"id":"c","built":true}]}`
-	record := document.Seal([]byte(head + `"revision":1,"plan":{"path":"p","verify":["make"]},` +
+	record := document.WithChecksum([]byte(head + `"revision":1,"plan":{"path":"p","verify":["make"]},` +
 		`"tasks":[{"id":"a"},{"id":"b"},` + closing))
-	journal := document.Seal([]byte(head + `"revision":2,` +
+	journal := document.WithChecksum([]byte(head + `"revision":2,` +
 		`"tasks":[{"id":"a","built":true,"work":{"base":"b","head":"x","gate":{"ok":true,"color":"yellow"}}},` + closing))
 	c, edited, err := restore(record, journal)
 	if err != nil || edited {

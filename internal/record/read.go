@@ -26,9 +26,9 @@ func (s *Store) ByKey(key string) (*change.Change, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read the record of %s: %w", key, err)
 	}
-	missing, edited := err != nil, !document.Sealed(data)
+	missing, edited := err != nil, !document.ChecksumHolds(data)
 	if edited {
-		if own, err := os.ReadFile(filepath.Join(s.Folder(key), ownCopy)); err == nil && document.Sealed(own) {
+		if own, err := os.ReadFile(filepath.Join(s.Folder(key), ownCopy)); err == nil && document.ChecksumHolds(own) {
 			data = own
 		} else if missing {
 			return nil, nil
@@ -56,7 +56,7 @@ func restore(record, journal []byte) (c *change.Change, journalEdited bool, err 
 	if err != nil {
 		return nil, false, err
 	}
-	if !document.Sealed(record) {
+	if !document.ChecksumHolds(record) {
 		return nil, false, errors.New("it is not as Sluice wrote it")
 	}
 	if err := complete(c); err != nil {

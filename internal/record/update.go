@@ -132,7 +132,7 @@ func (s *Store) write(c, before *change.Change) error {
 	if err != nil {
 		return err
 	}
-	dir, sealed := s.ChangeDir(c.ID), document.Seal(data)
+	dir, sealed := s.ChangeDir(c.ID), document.WithChecksum(data)
 	if err := document.WriteAtomic(filepath.Join(dir, ownCopy), sealed, false); err != nil {
 		return err
 	}
