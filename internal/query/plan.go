@@ -78,6 +78,7 @@ func ShowPlan(ctx context.Context, p *project.Project, selection source.Selectio
 	}
 	if len(selection.IDs) == 0 && selection.Ask == "" && selection.Spike == "" {
 		standings, _ := r.view.Standings() // Select reports their faults
+		plan.Requirements = make([]Requirement, 0, len(standings))
 		for _, standing := range standings {
 			plan.add(standing)
 		}

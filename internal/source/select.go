@@ -136,6 +136,7 @@ func (s *selector) addFromProject() error {
 		return err
 	}
 	s.standings = make(map[string]*project.Standing, len(standings))
+	s.items = slices.Grow(s.items, len(standings))
 	for i, standing := range standings {
 		s.standings[standing.ID] = &standings[i]
 	}
