@@ -68,7 +68,8 @@ func (r *Results) Output(id, suffix string) string {
 func readResult(file string) (Result, bool) {
 	var result Result
 	data, err := os.ReadFile(file)
-	ok := err == nil && document.Sealed(data) && json.Unmarshal(data, &result) == nil && result.Version == resultVersion
+	ok := err == nil && document.ChecksumHolds(data) && json.Unmarshal(data, &result) == nil &&
+		result.Version == resultVersion
 	return result, ok
 }
 
@@ -78,5 +79,5 @@ func writeResult(file string, result Result, durable bool) error {
 	if err != nil {
 		return err
 	}
-	return document.WriteAtomic(file, document.Seal(data), durable)
+	return document.WriteAtomic(file, document.WithChecksum(data), durable)
 }
