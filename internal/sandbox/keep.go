@@ -57,22 +57,43 @@ func (v View) move(name, layer string) error {
 	return nil
 }
 
-// detach makes an entry fit to lie elsewhere: its links within the view become relative, and its folder
-// writable, without which it could not be moved.
+// detach makes an entry fit to lie elsewhere.
 func (v View) detach(name string) error {
 	top := filepath.Join(v.Dir, name)
 	return filepath.WalkDir(top, func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && file == top && entry.IsDir() {
-			return ownFolder(file)
-		}
-		if err != nil || entry.Type() != fs.ModeSymlink {
+		switch {
+		case err != nil:
 			return err
+		case file == top && entry.IsDir():
+			return ownFolder(file) // a read-only folder cannot be moved
+		case entry.Type() == fs.ModeSymlink:
+			return v.makeRelative(file)
+		case entry.Type().IsRegular():
+			return unshare(file)
 		}
-		target, err := os.Readlink(file)
-		if err != nil || !Within(target, v.Dir) {
-			return err
-		}
-		relative, err := filepath.Rel(filepath.Dir(file), target)
-		return errors.Join(err, link(relative, file))
+		return nil
 	})
+}
+
+// makeRelative makes a link within the view hold in every workspace.
+func (v View) makeRelative(file string) error {
+	target, err := os.Readlink(file)
+	if err != nil || !Within(target, v.Dir) {
+		return err
+	}
+	relative, err := filepath.Rel(filepath.Dir(file), target)
+	return errors.Join(err, link(relative, file))
+}
+
+// unshare parts a file from its hard links, through which a later job could edit it. Installers make them.
+func unshare(file string) error {
+	info, err := os.Lstat(file)
+	if err != nil || !hasOtherNames(info) {
+		return err
+	}
+	own := file + ".unshared"
+	if err := errors.Join(ownFolder(filepath.Dir(file)), copyFile(file, own, info)); err != nil {
+		return err
+	}
+	return os.Rename(own, file)
 }

@@ -21,6 +21,10 @@ type Store struct {
 	Own []string
 	// Packages matches the files and folders that the tool never changes once they are there.
 	Packages []string
+	// RefusesLinks says that the tool cannot use a link in the place of a file, however large that is.
+	RefusesLinks bool
+	// Env holds further settings that the tool needs in a view.
+	Env []string
 	// Manifests are the names of the files by which a project shows that it uses the tool.
 	Manifests []string
 	// Unpacked matches the packages that the tool can unpack again from others, and Verify is the part of a command
@@ -39,6 +43,7 @@ func (s Store) For(commands []string) Store {
 
 // Redirect adds to an environment what makes the tool use another folder in place of the user's.
 func (s Store) Redirect(env []string, dir string) []string {
+	env = append(env, s.Env...)
 	for _, name := range s.Variables {
 		if !strings.HasPrefix(name, "-D") {
 			env = append(env, name+"="+dir)

@@ -148,7 +148,7 @@ func (r *restoration) entry(name string, sources []source) error {
 	switch {
 	case original == nil: // the user's own tool has just removed it
 		return discard(full)
-	case original.Size() > largestCopy:
+	case original.Size() > largestCopy && !r.RefusesLinks:
 		return link(from, full)
 	case r.isCopy(full, original):
 		return nil

@@ -85,6 +85,7 @@ func TestKeepTakesDownloadsAndNoChangeToAPackage(t *testing.T) {
 	err := errors.Join(
 		os.Chtimes(view.Dir+"/index", later, later),
 		os.Symlink(view.Dir+"/packages/b", view.Dir+"/latest"),
+		os.Link(view.Dir+"/packages/b/code", view.Dir+"-installed"),
 		os.Remove(view.Dir+"/packages/a"),
 	)
 	write(t, view.Dir+"/packages/a/code", "altered")
@@ -92,6 +93,7 @@ func TestKeepTakesDownloadsAndNoChangeToAPackage(t *testing.T) {
 		t.Fatal(err)
 	}
 
+	write(t, view.Dir+"-installed", "altered")
 	view.Dir += "-other"
 	restore(t, view)
 	wantFiles(t, view.Dir, map[string]string{
