@@ -3,6 +3,7 @@ package author
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"sluice/internal/finding"
 	"sluice/internal/project"
@@ -22,7 +23,8 @@ type Closing struct {
 
 // Done sets the status of a requirement's rows. Work that has no proof is noted as marked by hand.
 func Done(ctx context.Context, p *project.Project, request Closing) (closed Edited, err error) {
-	if closed.Status, err = spec.ParseStatus(cmp.Or(request.Status, spec.Implemented)); err != nil {
+	closed.Status, err = spec.ParseStatus(cmp.Or(request.Status, spec.Implemented))
+	if err != nil {
 		wrong := finding.From(err)[0]
 		return closed, finding.Usage(wrong.Code, wrong.Message, wrong.Fix)
 	}
@@ -35,12 +37,15 @@ func Done(ctx context.Context, p *project.Project, request Closing) (closed Edit
 		if err != nil {
 			return nil, err
 		}
-		closed.ID, closed.RowsUpdated, closed.ByHand = r.ID, len(r.Rows), spec.Finished(closed.Status) && !standing.Proved
+		closed.ID = r.ID
+		closed.RowsUpdated = len(r.Rows)
+		closed.ByHand = spec.Finished(closed.Status) && !standing.Proved
 		if request.NeedProof && (r.Deprecated() || closed.Status == deprecated) {
 			return nil, forPerson(r.ID)
 		}
 		if request.NeedProof && closed.ByHand {
-			return nil, finding.New("not_proved", r.ID+" has no proof of its current wording", "sluice run "+r.ID+" --land")
+			return nil, finding.New("not_proved", r.ID+" has no proof of its current wording",
+				"sluice run "+r.ID+" --land")
 		}
 		files, err := s.close(standing, closed.Status)
 		if err == nil && closed.ByHand {
@@ -58,7 +63,8 @@ func Done(ctx context.Context, p *project.Project, request Closing) (closed Edit
 			closed.Findings = append(closed.Findings, f)
 		}
 		if standing.Proved && !spec.Finished(closed.Status) && !after.Spec().Get(r.ID).Deprecated() {
-			closed.Findings = append(closed.Findings, finding.Warn("still_proved", r.ID+" still counts as done, since it has a proof", "to have it built again, remove "+proof.Path(r.ID)))
+			closed.Findings = append(closed.Findings, finding.Warn("still_proved",
+				r.ID+" still counts as done, since it has a proof", "to have it built again, remove "+proof.Path(r.ID)))
 		}
 		return files, nil
 	})
@@ -68,7 +74,8 @@ func Done(ctx context.Context, p *project.Project, request Closing) (closed Edit
 const deprecated = "Deprecated"
 
 func forPerson(id string) error {
-	return finding.New("needs_person", "whether "+id+" is deprecated is a person's decision", "ask them to run: sluice done "+id+" --status STATUS")
+	return finding.New("needs_person", "whether "+id+" is deprecated is a person's decision",
+		"ask them to run: sluice done "+id+" --status STATUS")
 }
 
 func (s *session) close(standing project.Standing, status string) (map[string][]byte, error) {
@@ -99,5 +106,8 @@ func (s *session) noteByHand(ctx context.Context, r *spec.Requirement, files map
 	}
 	name, content, err := note.File()
 	files[name] = content
-	return err
+	if err != nil {
+		return fmt.Errorf("write the note that it was done by hand: %w", err)
+	}
+	return nil
 }

@@ -15,7 +15,8 @@ func (b *Board) Editable() error {
 	case b.doc == nil:
 		return finding.New("no_board", "there is no "+TodoFile, "sluice board init")
 	case b.Tracker() != "":
-		return finding.New("external_board", "the tasks are kept in "+finding.Line(b.Tracker(), 100), "change them there").At(TodoFile, 0)
+		return finding.New("external_board", "the tasks are kept in "+finding.Line(b.Tracker(), 100),
+			"change them there").At(TodoFile, 0)
 	}
 	return nil
 }
@@ -28,7 +29,8 @@ func Open(source document.Source) (*Board, error) {
 
 // Add puts a new task at the end of Pending.
 func (b *Board) Add(id, title string, fields ...Field) error {
-	if title = oneLine(title); title == "" {
+	title = oneLine(title)
+	if title == "" {
 		return finding.Usage("usage", "the title is empty", `sluice board add "What is to be done"`)
 	}
 	t := readTask(document.Lines("- [ ] " + id + " — " + title + "\n")).With(fields...)
@@ -107,7 +109,8 @@ func (b *Board) remove(tasks []*Task) {
 	}
 	for _, t := range slices.Backward(tasks) {
 		keep(t.Line - 1 + len(t.lines))
-		if end = t.Line - 1; end > 0 && b.lines[end-1].Blank() && (len(kept) == 0 || kept[len(kept)-1].Blank()) {
+		end = t.Line - 1
+		if end > 0 && b.lines[end-1].Blank() && (len(kept) == 0 || kept[len(kept)-1].Blank()) {
 			end--
 		}
 	}
@@ -133,10 +136,14 @@ func (b *Board) put(old, t *Task) error {
 func (b *Board) home(t *Task) (heading, error) {
 	under := slices.DeleteFunc(slices.Clone(b.headings), func(h heading) bool { return h.section != t.Section })
 	if len(under) == 0 {
-		return heading{}, finding.New("board_heading_missing", fmt.Sprintf("the board has no section %q", t.Section), "sluice board migrate").At(TodoFile, 0)
+		return heading{}, finding.New("board_heading_missing", fmt.Sprintf("the board has no section %q", t.Section),
+			"sluice board migrate").At(TodoFile, 0)
 	}
 	for _, group := range []string{cmp.Or(t.Get(Workstream), t.group), "General"} {
-		if at := slices.IndexFunc(under, func(h heading) bool { return h.level == 3 && fold(h.title) == fold(group) }); at >= 0 && t.Section != Completed {
+		at := slices.IndexFunc(under, func(h heading) bool {
+			return h.level == 3 && fold(h.title) == fold(group)
+		})
+		if at >= 0 && t.Section != Completed {
 			return under[at], nil
 		}
 	}
@@ -149,7 +156,9 @@ func (b *Board) insert(t *Task) error {
 	if err != nil {
 		return err
 	}
-	siblings := slices.DeleteFunc(slices.Clone(b.Tasks), func(other *Task) bool { return other.Line <= h.line || other.Line > h.end })
+	siblings := slices.DeleteFunc(slices.Clone(b.Tasks), func(other *Task) bool {
+		return other.Line <= h.line || other.Line > h.end
+	})
 	gap := ""
 	if len(siblings) > 1 && b.lines[siblings[1].Line-2].Blank() {
 		gap = "\n"
@@ -171,7 +180,8 @@ func (b *Board) insert(t *Task) error {
 		b.splice(last.Line-1+len(last.lines), last.Line-1+len(last.lines), gap+t.Text())
 	}
 	if !slices.ContainsFunc(b.in(t.Section), func(written *Task) bool { return written.Text() == t.Text() }) {
-		return finding.New("board_unclosed", "a task written here would not be read as one", "close the code block or the comment that is open in this section").At(TodoFile, h.line+1)
+		return finding.New("board_unclosed", "a task written here would not be read as one",
+			"close the code block or the comment that is open in this section").At(TodoFile, h.line+1)
 	}
 	return nil
 }

@@ -20,12 +20,14 @@ func checkSize(doc *document.Document, lines []document.Line) error {
 		if !startsTask(lines[i]) {
 			continue
 		}
-		if tasks++; tasks > mostTasks {
+		tasks++
+		if tasks > mostTasks {
 			return document.TooLarge(doc.Name, i+1, "the board has more than 5,000 tasks", "move some to "+ArchiveDir)
 		}
 		end := entryEnd(lines, i)
 		if end-i > longestEntry {
-			return document.TooLarge(doc.Name, i+1, "this task is longer than 500 lines", "move its notes to a file that it names")
+			return document.TooLarge(doc.Name, i+1, "this task is longer than 500 lines",
+				"move its notes to a file that it names")
 		}
 		i = end - 1
 	}

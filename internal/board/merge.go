@@ -9,8 +9,8 @@ import (
 	"sluice/internal/document"
 )
 
-// Merge merges two edits of a board task by task, and returns the tasks that it marked as conflicts or that retention removed.
-// It returns no board if both sides changed what stands around the tasks, which only a text merge can join.
+// Merge merges two edits of a board task by task, and returns the tasks that it marked as conflicts or that retention
+// removed. It returns no board if both sides changed what stands around the tasks, which only a text merge can join.
 func Merge(base, ours, theirs *Board) (merged *Board, conflicts, evicted []string) {
 	merged, other := Parse(ours.doc), theirs
 	if frame := theirs.Frame(); frame != base.Frame() && frame != ours.Frame() {
@@ -20,13 +20,17 @@ func Merge(base, ours, theirs *Board) (merged *Board, conflicts, evicted []strin
 		merged.parse(theirs.text)
 		other = ours
 	}
-	before, incoming, clashes := base.byKey(), other.byKey(), map[string]bool{}
+	before := base.byKey()
+	incoming := other.byKey()
+	clashes := map[string]bool{}
 	// Each completion goes to the top, so the oldest goes first.
 	keys := slices.Concat(other.keys(), base.keys())
 	done := len(other.Tasks) - len(other.in(Completed))
 	slices.Reverse(keys[done:len(other.Tasks)])
 	for i, key := range keys {
-		was, mine, yours := before[key], merged.byKey()[key], incoming[key]
+		was := before[key]
+		mine := merged.byKey()[key]
+		yours := incoming[key]
 		if i >= len(other.Tasks) && yours != nil || same(was, yours) || same(mine, yours) {
 			continue
 		}
@@ -41,7 +45,8 @@ func Merge(base, ours, theirs *Board) (merged *Board, conflicts, evicted []strin
 			return nil, nil, nil
 		}
 	}
-	if !slices.EqualFunc(merged.in(Completed), ours.in(Completed), same) && !slices.EqualFunc(merged.in(Completed), theirs.in(Completed), same) && len(clashes) == 0 {
+	if !slices.EqualFunc(merged.in(Completed), ours.in(Completed), same) &&
+		!slices.EqualFunc(merged.in(Completed), theirs.in(Completed), same) && len(clashes) == 0 {
 		merged.sortCompleted()
 		for _, t := range merged.evict() {
 			evicted = append(evicted, t.Name())
@@ -61,7 +66,8 @@ func (b *Board) Frame() string {
 
 // keys identifies each task: by its id or else its title, and by how many like it came before.
 func (b *Board) keys() []string {
-	keys, seen := make([]string, len(b.Tasks)), map[string]int{}
+	keys := make([]string, len(b.Tasks))
+	seen := map[string]int{}
 	for i, t := range b.Tasks {
 		name := cmp.Or(strings.ToUpper(t.ID), t.Title)
 		keys[i] = fmt.Sprint(name, "\x00", seen[name])
@@ -108,7 +114,8 @@ func mergeTask(was, mine, yours *Task) (merged *Task, agreed bool) {
 	if !sectionOK || !bareOK {
 		return nil, false
 	}
-	if merged = mine; bare != mine.bare() {
+	merged = mine
+	if bare != mine.bare() {
 		merged = yours
 	}
 	for _, field := range slices.Concat(mine.Fields, yours.Fields) {
@@ -162,7 +169,9 @@ func (b *Board) sortCompleted() {
 	if slices.ContainsFunc(done, func(t *Task) bool { return t.updated() == "" }) {
 		return
 	}
-	sorted := slices.SortedStableFunc(slices.Values(done), func(x, y *Task) int { return strings.Compare(y.updated(), x.updated()) })
+	sorted := slices.SortedStableFunc(slices.Values(done), func(x, y *Task) int {
+		return strings.Compare(y.updated(), x.updated())
+	})
 	for i, place := range slices.Backward(done) {
 		if sorted[i] != place {
 			b.splice(place.Line-1, place.Line-1+len(place.lines), sorted[i].Text())
@@ -185,7 +194,9 @@ func (b *Board) mark(clashes map[string]bool, ours, theirs map[string]*Task) []s
 			oursState, oursText := side(ours[key])
 			theirsState, theirsText := side(theirs[key])
 			t := tasks[i]
-			b.splice(t.Line-1, t.Line-1+len(t.lines), fmt.Sprintf("<<<<<<< ours: %s\n%s=======\n%s>>>>>>> theirs: %s\n", oursState, oursText, theirsText, theirsState))
+			b.splice(t.Line-1, t.Line-1+len(t.lines),
+				fmt.Sprintf("<<<<<<< ours: %s\n%s=======\n%s>>>>>>> theirs: %s\n", oursState, oursText, theirsText,
+					theirsState))
 			names = append(names, t.Name())
 		}
 	}

@@ -21,8 +21,9 @@ type Entry struct {
 	Title string `json:"title"`
 	Text  string `json:"text"`
 
-	under string // the heading that it stands under
-	lines int
+	under  string // the heading that it stands under
+	lines  int
+	headed bool // it starts with a heading of its own
 }
 
 // Notes is the board's documents beside todo.md.
@@ -33,7 +34,8 @@ func ReadNotes(source document.Source) (Notes, error) {
 	specs, specsErr := readEntries(source, SpecsFile)
 	decisions, decisionsErr := readEntries(source, DecisionsFile)
 	handoffs, handoffsErr := readEntries(source, HandoffFile)
-	return Notes{specs, decisions, handoffs}, slices.Concat(finding.From(specsErr), finding.From(decisionsErr), finding.From(handoffsErr)).Err()
+	return Notes{specs, decisions, handoffs}, slices.Concat(finding.From(specsErr), finding.From(decisionsErr),
+		finding.From(handoffsErr)).Err()
 }
 
 func readEntries(source document.Source, name string) ([]Entry, error) {
@@ -55,14 +57,9 @@ func entriesOf(name string, lines []document.Line) []Entry {
 	for i := 0; i < len(lines); {
 		line, end := lines[i], i+1
 		id, title := splitID(line.Content)
-		runs := func(on func(document.Line) bool) {
-			for end < len(lines) && on(lines[end]) {
-				end++
-			}
-		}
 		switch {
 		case line.IsHeading() && (id != "" || line.Level == 2 && name != SpecsFile && !holdsIDs(lines[end:])):
-			runs(func(next document.Line) bool { return !next.IsHeading() || next.Level > line.Level })
+			end = document.SectionEnd(lines, i)
 		case line.IsHeading():
 			under, i = line.Content, end
 			continue
@@ -72,14 +69,22 @@ func entriesOf(name string, lines []document.Line) []Entry {
 		case line.Item && line.Kind == document.Prose:
 			end = entryEnd(lines, i)
 		default:
-			runs(func(next document.Line) bool {
-				return next.Kind == document.Code || !next.Blank() && !next.IsHeading() && (!next.Item || next.Indent > 0)
-			})
+			for end < len(lines) && continuesParagraph(lines[end]) {
+				end++
+			}
 		}
-		entries = append(entries, Entry{name, line.Number, id, finding.Line(title, 100), document.Join(lines[i:end]), under, end - i})
+		entries = append(entries, Entry{
+			File: name, Line: line.Number, ID: id, Title: finding.Line(title, 100), Text: document.Join(lines[i:end]),
+			under: under, lines: end - i, headed: line.IsHeading(),
+		})
 		i = end
 	}
 	return entries
+}
+
+func continuesParagraph(line document.Line) bool {
+	startsItem := line.Item && line.Indent == 0
+	return line.Kind == document.Code || !line.Blank() && !line.IsHeading() && !startsItem
 }
 
 // holdsIDs reports whether the next heading is a deeper one with an id.
@@ -125,7 +130,8 @@ func (e Entry) lintHeadings() finding.List {
 	for _, line := range document.Lines(e.Text) {
 		if meant, slipped := line.Meant(); slipped && meant.Level > 0 {
 			if id, _ := splitID(meant.Content); id != "" {
-				found = append(found, finding.Warn("board_heading_unread", "the heading of "+id+" is not read as one", "put a space after the #").At(e.File, e.Line))
+				found = append(found, finding.Warn("board_heading_unread", "the heading of "+id+" is not read as one",
+					"put a space after the #").At(e.File, e.Line))
 			}
 		}
 	}
@@ -138,9 +144,11 @@ func (n Notes) lint(b *Board) finding.List {
 		first := map[string]int{}
 		for _, e := range entries {
 			found = append(found, e.lintHeadings()...)
-			if line := first[e.ID]; line > 0 && e.ID != "" && strings.HasPrefix(e.Text, "#") {
-				found = append(found, finding.New("board_duplicate_id", fmt.Sprintf("%s is also on line %d", e.ID, line), "join them, or give one a new id").At(e.File, e.Line))
-			} else if strings.HasPrefix(e.Text, "#") {
+			if line := first[e.ID]; line > 0 && e.ID != "" && e.headed {
+				found = append(found, finding.New("board_duplicate_id",
+					fmt.Sprintf("%s is also on line %d", e.ID, line),
+					"join them, or give one a new id").At(e.File, e.Line))
+			} else if e.headed {
 				first[e.ID] = e.Line
 			}
 		}
@@ -151,18 +159,23 @@ func (n Notes) lint(b *Board) finding.List {
 	}
 	for _, e := range n.Decisions {
 		successors := idsIn(e.Get(supersededBy))
-		if e.superseded() && len(successors)+len(idsIn(e.Get(status))) == 0 || slices.ContainsFunc(successors, func(id string) bool { return !decided[id] }) {
-			found = append(found, finding.Warn("board_superseded", e.ID+" is superseded by no decision that is here", `name one after "Superseded by:"`).At(e.File, e.Line))
+		if e.superseded() && len(successors)+len(idsIn(e.Get(status))) == 0 ||
+			slices.ContainsFunc(successors, func(id string) bool { return !decided[id] }) {
+			found = append(found, finding.Warn("board_superseded", e.ID+" is superseded by no decision that is here",
+				`name one after "Superseded by:"`).At(e.File, e.Line))
 		}
 	}
-	tasks, holdsTasks := map[string]*Task{}, len(n.Handoffs) > 0 && b.doc != nil && b.Tracker() == ""
+	tasks := map[string]*Task{}
+	holdsTasks := len(n.Handoffs) > 0 && b.doc != nil && b.Tracker() == ""
 	for _, t := range slices.Backward(b.Tasks) {
 		tasks[strings.ToUpper(t.ID)] = t
 	}
 	delete(tasks, "")
 	for _, e := range n.Handoffs {
 		if t := tasks[strings.ToUpper(e.ID)]; t != nil && t.Done || t == nil && ValidID(e.ID) && holdsTasks {
-			found = append(found, finding.Warn("board_handoff_obsolete", e.ID+" is no open task, and still has a handoff", "sluice board handoff "+e.ID+" --clear").At(e.File, e.Line))
+			found = append(found, finding.Warn("board_handoff_obsolete",
+				e.ID+" is no open task, and still has a handoff",
+				"sluice board handoff "+e.ID+" --clear").At(e.File, e.Line))
 		}
 	}
 	return found

@@ -24,7 +24,8 @@ func (e Extent) held() bool { return len(e.Globs) > 0 || e.Prose }
 // taken, since names there are as often exclusions.
 func ParseScope(text string) Extent {
 	var e Extent
-	if word, _, _ := strings.Cut(strings.ToLower(strings.Trim(text, "`*_. ")), " "); slices.Contains([]string{Released, "none", "n/a"}, strings.TrimRight(word, "`*_.,;:")) {
+	if word, _, _ := strings.Cut(strings.ToLower(strings.Trim(text, "`*_. ")),
+		" "); slices.Contains([]string{Released, "none", "n/a"}, strings.TrimRight(word, "`*_.,;:")) {
 		return e
 	}
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimLeft(text, ",;+\t\u00a0 ") {
@@ -32,12 +33,18 @@ func ParseScope(text string) Extent {
 		rest, quoted := strings.CutPrefix(text, "`")
 		if quoted {
 			word, text, _ = strings.Cut(rest, "`")
-		} else if word, text, _ = strings.Cut(text, " "); strings.HasSuffix(word, ",") || strings.HasSuffix(word, ";") {
-			word = word[:len(word)-1]
+		} else {
+			word, text, _ = strings.Cut(text, " ")
+			if strings.HasSuffix(word, ",") || strings.HasSuffix(word, ";") {
+				word = word[:len(word)-1]
+			}
 		}
-		switch glob := cleanGlob(word); {
+		glob := cleanGlob(word)
+		fits := fs.ValidPath(glob) && word != "" && len(glob) <= longestGlob && len(e.Globs) < mostGlobs
+		looksLikePath := strings.ContainsAny(strings.TrimSuffix(word, "."), "/\\.*") && !strings.HasPrefix(word, "(")
+		switch {
 		case !quoted && (word == "and" || word == "."):
-		case fs.ValidPath(glob) && word != "" && len(glob) <= longestGlob && len(e.Globs) < mostGlobs && (quoted || strings.ContainsAny(strings.TrimSuffix(word, "."), "/\\.*") && word[0] != '('):
+		case fits && (quoted || looksLikePath):
 			e.Globs = append(e.Globs, glob)
 		default:
 			return Extent{e.Globs, true}
@@ -47,7 +54,8 @@ func ParseScope(text string) Extent {
 }
 
 func cleanGlob(glob string) string {
-	if glob = strings.TrimPrefix(path.Clean(strings.ReplaceAll(glob, `\`, "/")), "/"); glob == "." || glob == "" {
+	glob = strings.TrimPrefix(path.Clean(strings.ReplaceAll(glob, `\`, "/")), "/")
+	if glob == "." || glob == "" {
 		return "**"
 	}
 	return glob
@@ -58,7 +66,8 @@ func FormatScope(globs []string) (string, error) {
 	quoted := make([]string, len(globs))
 	for i, glob := range globs {
 		clean := cleanGlob(glob)
-		if glob == "" || !fs.ValidPath(clean) || strings.Contains(clean, "`") || clean != oneLine(clean) || len(globs) > mostGlobs || len(clean) > longestGlob {
+		if glob == "" || !fs.ValidPath(clean) || strings.Contains(clean, "`") || clean != oneLine(clean) ||
+			len(globs) > mostGlobs || len(clean) > longestGlob {
 			return "", finding.Usage("bad_scope", strconv.Quote(finding.Line(glob, 80))+" cannot be part of a scope",
 				"give up to 200 paths or globs from the checkout's root, such as src/cache/**")
 		}
@@ -154,7 +163,8 @@ func pathsMeet(a, b []string) bool {
 		return true
 	}
 	return meet(a, b, "**", func(x, y string) bool {
-		return x == y || strings.ContainsAny(x+y, "*?[") && meet(characters(x), characters(y), '*', func(c, d rune) bool { return c == d || c == '?' || d == '?' })
+		return x == y || strings.ContainsAny(x+y, "*?[") &&
+			meet(characters(x), characters(y), '*', func(c, d rune) bool { return c == d || c == '?' || d == '?' })
 	})
 }
 
@@ -169,7 +179,8 @@ func characters(segment string) []rune {
 // meet reports whether two patterns match a common sequence. star stands for any run of items.
 func meet[T comparable](a, b []T, star T, alike func(T, T) bool) bool {
 	// after[j] says whether a[i+1:] meets b[j:].
-	after, now := make([]bool, len(b)+1), make([]bool, len(b)+1)
+	after := make([]bool, len(b)+1)
+	now := make([]bool, len(b)+1)
 	for i := len(a); i >= 0; i-- {
 		for j := len(b); j >= 0; j-- {
 			moreA, moreB := i < len(a), j < len(b)
@@ -190,10 +201,14 @@ func meet[T comparable](a, b []T, star T, alike func(T, T) bool) bool {
 // PathsIn returns the words of a text that look like paths.
 func PathsIn(text string) []string {
 	var paths []string
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("`\"'()<>,;«»", r) }) {
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("`\"'()<>,;«»", r)
+	}) {
 		word = strings.TrimRight(word, ".:!?")
-		named := strings.IndexFunc(word, unicode.IsLetter) >= 0 && !strings.Contains(word, "://") && !strings.HasPrefix(word, "/")
-		if word = strings.TrimPrefix(word, "./"); named && (strings.Contains(word, "/") || len(path.Ext(word)) > 1 && !strings.HasPrefix(word, "**")) {
+		named := strings.IndexFunc(word, unicode.IsLetter) >= 0 && !strings.Contains(word, "://") &&
+			!strings.HasPrefix(word, "/")
+		word = strings.TrimPrefix(word, "./")
+		if named && (strings.Contains(word, "/") || len(path.Ext(word)) > 1 && !strings.HasPrefix(word, "**")) {
 			paths = append(paths, path.Clean(word))
 		}
 	}

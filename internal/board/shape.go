@@ -65,7 +65,8 @@ func (b *Board) missingFiles(source document.Source) finding.List {
 	var found finding.List
 	for _, name := range allFiles {
 		if !source.Exists(name) && (!later || name == SpecsFile || name == DecisionsFile) {
-			found = append(found, finding.New("board_file_missing", "this file of the board is missing", "restore it from git, or have `sluice board migrate` create it").At(name, 0))
+			found = append(found, finding.New("board_file_missing", "this file of the board is missing",
+				"restore it from git, or have `sluice board migrate` create it").At(name, 0))
 		}
 	}
 	return found
@@ -117,7 +118,8 @@ func (b *Board) migrate() error {
 	for _, stray := range slices.Backward(strays) {
 		old := b.Tasks[slices.IndexFunc(b.Tasks, func(t *Task) bool { return t.Text() == stray.Text() })]
 		t := old.rewritten(old.Text())
-		switch t.Section = Pending; {
+		t.Section = Pending
+		switch {
 		case t.Done:
 			t.Section = Completed
 		case t.Get(BlockedBy) != "":
@@ -131,10 +133,14 @@ func (b *Board) migrate() error {
 	}
 	at := slices.IndexFunc(b.headings, func(h heading) bool { return h.section == Completed })
 	if at < 0 {
-		return finding.New("board_unclosed", "a heading written at the end would not be read as one", "close the code block or the comment that is open").At(TodoFile, 0)
+		return finding.New("board_unclosed", "a heading written at the end would not be read as one",
+			"close the code block or the comment that is open").At(TodoFile, 0)
 	}
 	if line := b.headings[at].line + 1; len(b.labelled("Retention")) == 0 {
-		gap := map[bool]string{true: "\n"}[line < len(b.lines) && !b.lines[line].Blank()]
+		gap := ""
+		if line < len(b.lines) && !b.lines[line].Blank() {
+			gap = "\n"
+		}
 		b.splice(line, line, "\nRetention: 5\n"+gap)
 	}
 	return nil
@@ -142,7 +148,9 @@ func (b *Board) migrate() error {
 
 // reorder writes the six sections in their order. Any other heading stays as a line in bold.
 func (b *Board) reorder() {
-	headings, bodies, others := b.sectionHeadings(), map[Section][]string{}, []string{}
+	headings := b.sectionHeadings()
+	bodies := map[Section][]string{}
+	others := []string{}
 	block := func(from, to int) string { return strings.Trim(document.Written(b.lines[from:to]), "\n") }
 	headings = append(headings, heading{line: len(b.lines)})
 	for i, h := range headings[:len(headings)-1] {

@@ -22,7 +22,10 @@ func FileIn(source document.Source) string {
 var sections = []string{"Added", "Changed", "Deprecated", "Removed", "Fixed", "Security"}
 
 func sectionNamed(name string) string {
-	if at := slices.IndexFunc(sections, func(s string) bool { return strings.EqualFold(s, strings.TrimSpace(name)) }); at >= 0 {
+	at := slices.IndexFunc(sections, func(s string) bool {
+		return strings.EqualFold(s, strings.TrimSpace(name))
+	})
+	if at >= 0 {
 		return sections[at]
 	}
 	return ""
@@ -44,7 +47,11 @@ func (e Entry) Trailers(project string) string {
 	if e.Section != "" {
 		text = "Changelog: " + e.Section + " · " + finding.Line(e.Line, 200) + "\n"
 	}
-	text += "Breaking: " + map[bool]string{true: "yes", false: "no"}[e.Breaking] + "\n"
+	if e.Breaking {
+		text += "Breaking: yes\n"
+	} else {
+		text += "Breaking: no\n"
+	}
 	if project != "" {
 		text += "Project: " + finding.Line(project, 300) + "\n"
 	}
@@ -55,35 +62,43 @@ func (e Entry) Trailers(project string) string {
 // One that names no section is a change, and so is the subject of a commit that only says that it breaks something.
 func InMessage(message, project string) []Entry {
 	var entries []Entry
-	var of []string
+	var projects []string      // of each entry
 	open, folding := false, -1 // the indentation of a trailer that may go on in the next line
 	for line := range strings.Lines(message) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), ":")
-		value, last, indent := strings.TrimSpace(value), len(entries)-1, len(line)-len(strings.TrimLeft(line, " \t"))
+		value = strings.TrimSpace(value)
+		last := len(entries) - 1
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
 		if folding >= 0 && indent > folding && key != "" {
 			entries[last].Line = finding.Line(entries[last].Line+" "+line, 300)
 			continue
 		}
-		switch folding = -1; strings.ToLower(key) {
+		folding = -1
+		switch strings.ToLower(key) {
 		case "changelog":
-			if open = !slices.Contains([]string{"", "none", "no", "skip"}, strings.ToLower(value)); open {
-				entries, of, folding = append(entries, entryOf(value)), append(of, ""), indent
+			open = !slices.Contains([]string{"", "none", "no", "skip"}, strings.ToLower(value))
+			if open {
+				entries = append(entries, entryOf(value))
+				projects = append(projects, "")
+				folding = indent
 			}
 		case "breaking":
 			if breaks := strings.EqualFold(value, "yes"); open {
 				entries[last].Breaking = breaks
 			} else if subject, _, _ := strings.Cut(message, "\n"); breaks {
-				entries, of, open = append(entries, Entry{Section: "Changed", Line: finding.Line(subject, 300), Breaking: true}), append(of, ""), true
+				entries = append(entries, Entry{Section: "Changed", Line: finding.Line(subject, 300), Breaking: true})
+				projects = append(projects, "")
+				open = true
 			}
 		case "project":
 			if open {
-				of[last] = value
+				projects[last] = value
 			}
 		}
 	}
 	var own []Entry
 	for i, e := range entries {
-		if of[i] == project && e.Line != "" {
+		if projects[i] == project && e.Line != "" {
 			own = append(own, e)
 		}
 	}

@@ -28,19 +28,7 @@ func Open(source document.Source) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Page{doc, linesOf(doc.Plain())}, nil
-}
-
-// linesOf also takes an underlined line for a heading.
-func linesOf(text string) []document.Line {
-	lines := document.Lines(text)
-	for i := 1; i < len(lines); i++ {
-		above, rule := &lines[i-1], strings.TrimSpace(lines[i].Text)
-		if len(rule) > 2 && lines[i].Kind == document.Prose && !above.Blank() && !above.Item && above.Indent == 0 && above.Level == 0 {
-			above.Level = map[string]int{strings.Repeat("=", len(rule)): 1, strings.Repeat("-", len(rule)): 2}[rule]
-		}
-	}
-	return lines
+	return &Page{doc, document.LinesWithUnderlines(doc.Plain())}, nil
 }
 
 // Name returns the file's name.
@@ -48,7 +36,7 @@ func (p *Page) Name() string { return p.doc.Name }
 
 // below returns the line after a heading and its underline.
 func (p *Page) below(heading int) int {
-	if !document.Lines(p.lines[heading].Text)[0].IsHeading() {
+	if p.lines[heading].Underlined {
 		return heading + 2
 	}
 	return heading + 1
@@ -63,7 +51,7 @@ func (p *Page) Edited() bool { return p.text(0, len(p.lines)) != p.doc.Plain() }
 func (p *Page) text(from, to int) string { return document.Written(p.lines[from:to]) }
 
 func (p *Page) splice(from, to int, text string) {
-	p.lines = linesOf(p.text(0, from) + text + p.text(to, len(p.lines)))
+	p.lines = document.LinesWithUnderlines(p.text(0, from) + text + p.text(to, len(p.lines)))
 }
 
 // insert puts a block before a line, with blank lines around it.
@@ -85,16 +73,19 @@ type part struct {
 }
 
 var (
-	numbered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|[^\w.])v?(\d+\.\d+\.\d+)(-\w)?`) })
-	dated    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{4}-\d\d-\d\d`) })
-	linkLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\[[^\]]+\]:\s`) })
-	marks    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<!--[^<>]*?\b([0-9a-f]{7,64})\b[^<>]*-->`) })
+	numbered = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^|[^\w.])v?(\d+\.\d+\.\d+)(-\w)?`)
+	})
+	dated = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{4}-\d\d-\d\d`) })
+	marks = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`<!--[^<>]*?\b([0-9a-f]{7,64})\b[^<>]*-->`)
+	})
 )
 
 // foot returns where the link definitions at the end start.
 func (p *Page) foot() int {
 	at := len(p.lines)
-	for at > 0 && (p.lines[at-1].Blank() || linkLine().MatchString(p.lines[at-1].Text)) {
+	for at > 0 && (p.lines[at-1].Blank() || p.lines[at-1].DefinesLink()) {
 		at--
 	}
 	return at
@@ -109,17 +100,19 @@ func (p *Page) parts() []part {
 			continue
 		}
 		match := numbered().FindStringSubmatch(line.Content)
-		if match == nil && !strings.Contains(strings.ToLower(line.Content), "unreleased") || len(parts) > 0 && line.Level > max(parts[0].level, 2) {
+		if match == nil && !strings.Contains(strings.ToLower(line.Content), "unreleased") ||
+			len(parts) > 0 && line.Level > max(parts[0].level, 2) {
 			continue
 		}
 		found := part{start: i, end: max(foot, p.below(i)), level: line.Level}
 		if match != nil {
-			if found.version, _ = ParseVersion(match[1]); match[2] != "" {
+			found.version, _ = ParseVersion(match[1])
+			if match[2] != "" {
 				found.version = Version{Patch: -1}
 			}
 		}
-		if next := slices.IndexFunc(p.lines[i+1:], func(l document.Line) bool { return l.IsHeading() && l.Level <= line.Level }); next >= 0 {
-			found.end = i + 1 + next
+		if end := document.SectionEnd(p.lines, i); end < len(p.lines) {
+			found.end = end
 		}
 		parts = append(parts, found)
 	}
@@ -141,15 +134,20 @@ func (p *Page) Has(v Version) bool { _, has := p.find(v); return has }
 func (p *Page) heading(v Version, date string) string {
 	for _, model := range p.parts() {
 		text, _, _ := strings.Cut(p.lines[model.start].Text, yanked)
+		if model.version.Compare(Version{}) <= 0 {
+			continue
+		}
+		written := numbered().FindStringSubmatch(p.lines[model.start].Content)[1]
 		switch {
-		case model.version.Compare(Version{}) <= 0:
 		case v == Version{} && strings.Contains(text, "["):
 			return strings.Repeat("#", model.level) + " [Unreleased]\n"
 		case v == Version{}:
 			return strings.Repeat("#", model.level) + " Unreleased\n"
-		case numbered().FindStringSubmatch(p.lines[model.start].Content)[1] != model.version.String(): // as in 2026.01.05
+		case written != model.version.String(): // as in 2026.01.05
 		case len(text) < 40 && !strings.Contains(text, "]("): // anything longer has a title or a link of its own
-			return dated().ReplaceAllLiteralString(strings.Replace(text, model.version.String(), v.String(), 1), date) + "\n" + p.text(model.start+1, p.below(model.start))
+			text = strings.Replace(text, written, v.String(), 1)
+			underline := p.text(model.start+1, p.below(model.start))
+			return dated().ReplaceAllLiteralString(text, date) + "\n" + underline
 		}
 	}
 	level := append(p.parts(), part{level: 2})[0].level
@@ -163,9 +161,10 @@ func (p *Page) heading(v Version, date string) string {
 func (p *Page) open(v Version, date string) (part, error) {
 	if !p.Has(v) {
 		parts, at := p.parts(), p.foot()
-		if older := slices.IndexFunc(parts, func(x part) bool {
+		older := slices.IndexFunc(parts, func(x part) bool {
 			return v == Version{} || x.version.Compare(Version{}) > 0 && x.version.Compare(v) < 0
-		}); older >= 0 {
+		})
+		if older >= 0 {
 			at = parts[older].start
 		}
 		p.insert(at, p.heading(v, date))
@@ -178,7 +177,8 @@ func (p *Page) open(v Version, date string) (part, error) {
 }
 
 func (p *Page) unclosed() error {
-	return finding.New("changelog_unclosed", "a heading written here would not be read as one", "close the code block or the comment that is open").At(p.Name(), 0)
+	return finding.New("changelog_unclosed", "a heading written here would not be read as one",
+		"close the code block or the comment that is open").At(p.Name(), 0)
 }
 
 // Marks returns the starts of the marks that a text's comments name.
@@ -203,10 +203,14 @@ func (p *Page) Add(v Version, date string, entries []Entry, written map[string]b
 		return 0, nil
 	}
 	bullet := "- "
-	if at := slices.IndexFunc(p.lines, func(l document.Line) bool { return l.Item && l.Indent == 0 && l.Kind == document.Prose }); at >= 0 && p.lines[at].Text[0] == '*' {
+	at := slices.IndexFunc(p.lines, func(l document.Line) bool {
+		return l.Item && l.Indent == 0 && l.Kind == document.Prose
+	})
+	if at >= 0 && p.lines[at].Text[0] == '*' {
 		bullet = "* "
 	}
-	present, items := Marks(p.text(0, len(p.lines))), map[string]string{}
+	present := Marks(p.text(0, len(p.lines)))
+	items := map[string]string{}
 	for _, e := range entries {
 		switch {
 		case e.markedIn(present) && v != Version{}:
@@ -235,18 +239,27 @@ func (p *Page) take(e Entry) (section, item string) {
 	unreleased, _ := p.find(Version{})
 	heading := -1
 	for i := unreleased.start; i < unreleased.end; i++ {
-		if line := p.lines[i]; line.IsHeading() {
+		line := p.lines[i]
+		if line.IsHeading() {
 			section, heading = sectionNamed(line.Content), i
-		} else if !line.Item || line.Indent > 0 {
 			continue
-		} else if end := p.itemEnd(i); e.markedIn(Marks(p.text(i, end))) {
-			item = p.text(i, end)
-			if section != "" && strings.TrimSpace(p.text(heading+1, i)+p.text(end, p.sectionEnd(heading, unreleased.end))) == "" {
-				i, end = heading, p.sectionEnd(heading, unreleased.end)
-			}
-			p.splice(i, end, "")
-			return section, item
 		}
+		if !line.Item || line.Indent > 0 {
+			continue
+		}
+		from, to := i, p.itemEnd(i)
+		item = p.text(from, to)
+		if !e.markedIn(Marks(item)) {
+			continue
+		}
+		if section != "" {
+			end := p.subsectionEnd(heading, unreleased.end)
+			if strings.TrimSpace(p.text(heading+1, from)+p.text(to, end)) == "" {
+				from, to = heading, end // a section goes with its last item
+			}
+		}
+		p.splice(from, to, "")
+		return section, item
 	}
 	return "", ""
 }
@@ -261,7 +274,8 @@ func (p *Page) itemEnd(start int) int {
 	return end
 }
 
-func (p *Page) sectionEnd(heading, limit int) int {
+// subsectionEnd returns the index of the next heading of any level, or limit.
+func (p *Page) subsectionEnd(heading, limit int) int {
 	if next := slices.IndexFunc(p.lines[heading+1:limit], document.Line.IsHeading); next >= 0 {
 		return heading + 1 + next
 	}
@@ -275,7 +289,7 @@ func (p *Page) addItems(under part, section, items string) {
 		switch name := sectionNamed(p.lines[i].Content); {
 		case !p.lines[i].IsHeading():
 		case name == section:
-			end := p.sectionEnd(i, under.end)
+			end := p.subsectionEnd(i, under.end)
 			for p.lines[end-1].Blank() {
 				end--
 			}
@@ -304,10 +318,15 @@ func (p *Page) Under(v Version) (notes string, entries []Entry) {
 			section = cmp.Or(sectionNamed(line.Content), "Changed")
 		} else if line.Item && line.Indent == 0 && line.Kind == document.Prose {
 			breaking := strings.HasPrefix(strings.ToLower(strings.TrimLeft(line.Content, "*_[")), "breaking")
-			entries = append(entries, Entry{Section: section, Line: strings.TrimSpace(marks().ReplaceAllString(line.Content, "")), Breaking: breaking})
+			entries = append(entries, Entry{
+				Section: section, Line: strings.TrimSpace(marks().ReplaceAllString(line.Content, "")),
+				Breaking: breaking,
+			})
 		}
 	}
-	return strings.ReplaceAll(marks().ReplaceAllString(document.Join(p.lines[p.below(under.start):under.end])+"\n", ""), " \n", "\n"), entries
+	notes = document.Join(p.lines[p.below(under.start):under.end]) + "\n"
+	notes = marks().ReplaceAllString(notes, "")
+	return strings.ReplaceAll(notes, " \n", "\n"), entries
 }
 
 // Release makes all that is unreleased a version's, and moves the link that compares it.
@@ -320,13 +339,18 @@ func (p *Page) Release(v Version, date, previousTag, tag string) error {
 	if err != nil {
 		return err
 	}
-	if p.insert(p.below(unreleased.start), heading); !p.Has(v) {
+	p.insert(p.below(unreleased.start), heading)
+	if !p.Has(v) {
 		return p.unclosed()
 	}
 	for i := p.foot(); i < len(p.lines) && previousTag != ""; i++ {
-		line, span := p.lines[i].Text, "/"+previousTag+"...HEAD"
-		if _, address, _ := strings.Cut(line, "]: "); strings.HasPrefix(strings.ToLower(line), "[unreleased]") && strings.Contains(address, span) {
-			p.splice(i, i+1, strings.Replace(line, span, "/"+tag+"...HEAD", 1)+"\n["+v.String()+"]: "+strings.Replace(address, "...HEAD", "..."+tag, 1)+"\n")
+		line := p.lines[i].Text
+		span := "/" + previousTag + "...HEAD"
+		_, address, _ := strings.Cut(line, "]: ")
+		if strings.HasPrefix(strings.ToLower(line), "[unreleased]") &&
+			strings.Contains(address, span) {
+			p.splice(i, i+1, strings.Replace(line, span, "/"+tag+"...HEAD", 1)+"\n["+v.String()+"]: "+
+				strings.Replace(address, "...HEAD", "..."+tag, 1)+"\n")
 			break
 		}
 	}

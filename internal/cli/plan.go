@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"sluice/internal/change"
 	"sluice/internal/finding"
 	"sluice/internal/project"
 	"sluice/internal/query"
-	"sluice/internal/record"
 	"sluice/internal/risk"
 	"sluice/internal/spec"
 )
@@ -41,7 +41,8 @@ func (a *app) planCommand() *cobra.Command {
 		}
 		rest := *plan
 		rest.Requirements, rest.Changes = nil, nil
-		return reply{payload: withList("requirements", plan.Requirements, ahead(withList("changes", plan.Changes, asJSON(rest)), a.json)), findings: found, text: func(out io.Writer) { writePlan(out, plan) }}, nil
+		payload := withList("requirements", plan.Requirements, withList("changes", plan.Changes, asJSON(rest)))
+		return reply{payload: payload, findings: found, text: func(out io.Writer) { writePlan(out, plan) }}, nil
 	})
 	return command
 }
@@ -53,7 +54,7 @@ func writePlan(out io.Writer, plan *query.Plan) {
 		switch {
 		case c.Skip != "":
 			what = "skip: " + c.Skip
-		case c.State == record.Building:
+		case c.State == change.Building:
 			what = "resume"
 		case len(c.After) > 0:
 			what += " after " + finding.Some(c.After, 3)

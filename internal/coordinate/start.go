@@ -15,18 +15,22 @@ import (
 func Init(ctx context.Context, p *project.Project, from string, named bool) (o Outcome, err error) {
 	o.Written, err = p.EditFilesIn(p.BoardFolder(), func() (map[string][]byte, error) {
 		var why finding.List
-		switch o.Shape, why = classify(p, from, named); o.Shape {
+		o.Shape, why = classify(p, from, named)
+		switch o.Shape {
 		case board.Absent:
 			return board.Fresh(), nil
 		case board.Current:
 			o.Findings = finding.List{finding.Note("already_initialized", "the board exists and was left as it is", "")}
 			return nil, nil
 		case board.Older:
-			return nil, finding.New("board_older", "this board has the shape of CSDD v0.1, and was left as it is", "sluice board migrate")
+			return nil, finding.New("board_older", "this board has the shape of CSDD v0.1, and was left as it is",
+				"sluice board migrate")
 		case board.Ambiguous:
 			return nil, why
 		}
-		return nil, append(finding.List{finding.New("board_"+string(o.Shape), "the board is "+string(o.Shape)+", and init repairs nothing", "")}, why...)
+		return nil, append(finding.List{
+			finding.New("board_"+string(o.Shape), "the board is "+string(o.Shape)+", and init repairs nothing", ""),
+		}, why...)
 	})
 	if err == nil {
 		o.Findings = append(o.Findings, installDriver(ctx, p)...)
@@ -49,7 +53,8 @@ func classify(p *project.Project, from string, named bool) (board.Shape, finding
 	from, _ = filepath.Abs(from) // the project was opened from it
 	for dir, _ := filepath.EvalSymlinks(from); len(dir) > len(root); dir = filepath.Dir(dir) {
 		if document.Folder(dir).Exists(board.Dir) {
-			return ambiguous("there is a board in "+dir+", and a board belongs at the checkout's root", "move it to "+root)
+			return ambiguous("there is a board in "+dir+", and a board belongs at the checkout's root",
+				"move it to "+root)
 		}
 	}
 	return board.Classify(p.BoardFolder())

@@ -23,10 +23,12 @@ type NewTask struct {
 func Add(ctx context.Context, p *project.Project, request NewTask) (o Outcome, err error) {
 	prefix := strings.Replace("T-"+strings.ToLower(request.Namespace)+"-", "--", "-", 1)
 	if !board.ValidID(prefix + "001") {
-		return o, finding.Usage("usage", fmt.Sprintf("%q cannot be part of an id", request.Namespace), "start with a letter, and use letters, digits and hyphens")
+		return o, finding.Usage("usage", fmt.Sprintf("%q cannot be part of an id", request.Namespace),
+			"start with a letter, and use letters, digits and hyphens")
 	}
 	err = o.editTasks(p, func(b *board.Board) (err error) {
-		if o.ID, err = o.nextID(ctx, p, prefix, board.TodoFile); err != nil {
+		o.ID, err = o.nextID(ctx, p, prefix, board.TodoFile)
+		if err != nil {
 			return err
 		}
 		o.Section = board.Pending
@@ -64,8 +66,10 @@ func Move(p *project.Project, id string, to board.Section, fields []board.Field)
 		switch {
 		case o.Section == board.Completed && !t.Done:
 			return finding.Usage("usage", "a task is completed with another command", "sluice board done "+t.ID)
-		case o.Section == board.InProgress && t.Section != board.InProgress && !t.Claims(), o.Section.Active() && !t.Section.Active() && len(t.Scope().Globs) > 0:
-			return finding.Usage("usage", t.ID+" holds no claim, and work starts with one", "sluice board claim "+t.ID+" --scope GLOB")
+		case o.Section == board.InProgress && t.Section != board.InProgress && !t.Claims(),
+			o.Section.Active() && !t.Section.Active() && len(t.Scope().Globs) > 0:
+			return finding.Usage("usage", t.ID+" holds no claim, and work starts with one",
+				"sluice board claim "+t.ID+" --scope GLOB")
 		case !t.Done || o.Section != board.Completed:
 			fields = append(fields, today())
 		}
@@ -92,15 +96,18 @@ func Done(ctx context.Context, p *project.Project, id, landed string, fields []b
 		if err != nil {
 			return nil, err
 		}
-		if o.ID, o.Section = t.ID, board.Completed; t.Done && t.Section == board.Completed {
+		o.ID, o.Section = t.ID, board.Completed
+		if t.Done && t.Section == board.Completed {
 			o.Findings = finding.List{finding.Note("done_already", t.ID+" is completed already", "")}
 			return nil, nil
 		}
 		if target := t.TargetRef(); target != "" || landed != "" {
-			commit, target := cmp.Or(landed, "HEAD"), cmp.Or(target, "HEAD")
+			commit := cmp.Or(landed, "HEAD")
+			target := cmp.Or(target, "HEAD")
 			if held, _ := reachable(ctx, p)(commit, target); !held {
 				return nil, finding.New("not_landed", fmt.Sprintf("%s is not reachable from %s", commit, target),
-					fmt.Sprintf("merge it first, name the merged commit with --landed, or: sluice board move %s ready --landing \"…\"", t.ID))
+					fmt.Sprintf("merge it first, name the merged commit with --landed, or: "+
+						"sluice board move %s ready --landing \"…\"", t.ID))
 			}
 			if resolved, _ := p.Repo.Resolve(commit); landed != "" {
 				fields = append(fields, board.Set(board.Landed, resolved.Short()))
@@ -126,7 +133,8 @@ func Cancel(p *project.Project, id string) (o Outcome, err error) {
 		b.Remove(t)
 		o.ID, o.Removed = t.ID, []string{t.Text()}
 		files := map[string][]byte{}
-		if files[board.TodoFile], err = b.Bytes(); err != nil {
+		files[board.TodoFile], err = b.Bytes()
+		if err != nil {
 			return nil, err
 		}
 		return files, o.clearHandoff(folder, t.ID, files)

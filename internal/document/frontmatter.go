@@ -4,8 +4,11 @@ import "strings"
 
 // frontMatterEnd returns the number of lines that the front matter takes.
 func frontMatterEnd(lines []Line) int {
-	if len(lines) < 2 || strings.TrimSpace(lines[0].Text) != "---" || lines[1].Item || lines[1].Level > 0 || !strings.Contains(lines[1].Text, ":") {
+	if len(lines) < 2 || strings.TrimSpace(lines[0].Text) != "---" {
 		return 0
+	}
+	if first := lines[1]; first.Item || first.Level > 0 || !strings.Contains(first.Text, ":") {
+		return 0 // the dashes are a rule
 	}
 	for i, line := range lines[1:] {
 		if strings.TrimRight(line.Text, " \t") == "---" {
@@ -41,12 +44,14 @@ func FrontMatter(lines []Line) map[string][]string {
 		default:
 			key = top + "." + strings.ToLower(name)
 		}
-		if value = withoutRemark(value); depth == 0 && !strings.HasPrefix(value, "[") {
+		value = withoutRemark(value)
+		if depth == 0 && !strings.HasPrefix(value, "[") {
 			values[key] = appendScalar(values[key], value)
 			continue
 		}
 		flow.WriteString(value)
-		if depth = max(depth+strings.Count(value, "[")-strings.Count(value, "]"), 0); depth == 0 {
+		depth = max(depth+strings.Count(value, "[")-strings.Count(value, "]"), 0)
+		if depth == 0 {
 			values[key] = flowList(strings.TrimSuffix(flow.String()[1:], "]"))
 			flow.Reset()
 		}
@@ -62,13 +67,15 @@ func flowList(text string) []string {
 			quoted = strings.IndexByte(text[1:], text[0]) + 1
 		}
 		value, rest, _ := strings.Cut(text[quoted:], ",")
-		list, text = appendScalar(list, text[:quoted]+value), rest
+		list = appendScalar(list, text[:quoted]+value)
+		text = rest
 	}
 	return list
 }
 
 func appendScalar(list []string, value string) []string {
-	if value = unquote(strings.TrimSpace(value)); value == "" {
+	value = unquote(strings.TrimSpace(value))
+	if value == "" {
 		return list
 	}
 	return append(list, value)

@@ -30,7 +30,9 @@ type Line struct {
 	// Content is the text after the marks of a heading, a list item and a checkbox.
 	Content string
 	Level   int // of a heading
-	Item    bool
+	// Underlined says that the next line belongs to this heading. Only LinesWithUnderlines sets it.
+	Underlined bool
+	Item       bool
 	// Mark is the byte in its checkbox, or 0 without one, and MarkAt is that byte's offset.
 	Mark   byte
 	MarkAt int
@@ -83,7 +85,8 @@ func readLine(text string, number, start int) Line {
 	margin = margin[:len(margin)-len(rest)]
 	line := Line{Number: number, Start: start, Text: text, Indent: len([]rune(margin)) + 3*strings.Count(margin, "\t")}
 	if title := strings.TrimLeft(rest, "#"); title != rest && len(rest)-len(title) <= 6 && startsWithSpace(title) {
-		line.Level, rest = len(rest)-len(title), strings.TrimSpace(title)
+		line.Level = len(rest) - len(title)
+		rest = strings.TrimSpace(title)
 		if open := strings.TrimRight(rest, "#"); strings.HasSuffix(open, " ") {
 			rest = open
 		}
@@ -173,7 +176,8 @@ func (d *Document) Conflicts() finding.List {
 	var found finding.List
 	for _, line := range Lines(d.Text) {
 		if line.Kind != Code && strings.HasPrefix(line.Text, marker) {
-			found = append(found, finding.New("conflict_marker", "a merge conflict starts here", "keep what should stay, and remove the markers").At(d.Name, line.Number))
+			found = append(found, finding.New("conflict_marker", "a merge conflict starts here",
+				"keep what should stay, and remove the markers").At(d.Name, line.Number))
 		}
 	}
 	return found

@@ -127,11 +127,14 @@ type yamlReader struct {
 
 func (r yamlReader) invalid(line int, why string) error {
 	return finding.New("invalid_yaml", "this is not valid YAML: "+why,
-		cmp.Or(r.doc.PasteFix(line), `write each "key: value" once, indent with spaces, and put the value in single quotes`)).At(r.doc.Name, line)
+		cmp.Or(r.doc.PasteFix(line),
+			`write each "key: value" once, indent with spaces, and put the value in single quotes`)).
+		At(r.doc.Name, line)
 }
 
 func (r yamlReader) tooComplex(line int, why string) error {
-	return finding.New("yaml_too_complex", "this YAML "+why, "write the values out plainly, or split the file").At(r.doc.Name, line)
+	return finding.New("yaml_too_complex", "this YAML "+why,
+		"write the values out plainly, or split the file").At(r.doc.Name, line)
 }
 
 func (r yamlReader) read(source ast.Node, depth int) (*Node, error) {
@@ -166,7 +169,8 @@ func (r yamlReader) read(source ast.Node, depth int) (*Node, error) {
 	case *ast.LiteralNode:
 		node.shape, node.text = Scalar, source.Value.Value
 	default:
-		node.shape, node.text = Scalar, source.GetToken().Value
+		node.shape = Scalar
+		node.text = source.GetToken().Value
 	}
 	node.weight += len(node.text) + 1
 	return node, err
@@ -178,7 +182,8 @@ func (r yamlReader) child(parent *Node, source ast.Node, depth int) (*Node, erro
 	if err != nil {
 		return nil, err
 	}
-	if parent.weight += node.weight; parent.weight > r.maxWeight {
+	parent.weight += node.weight
+	if parent.weight > r.maxWeight {
 		return nil, r.tooComplex(parent.line, "grows by more than 256 KB through its aliases")
 	}
 	return node, nil

@@ -64,17 +64,21 @@ func (s *server) publish(ctx context.Context) {
 	}
 	for _, b := range s.buffers {
 		if _, differs := due[b.uri]; differs || b.edited {
-			due[b.uri], b.edited = protocol.NewOptional(b.version), false
+			due[b.uri] = protocol.NewOptional(b.version)
+			b.edited = false
 		}
 	}
 	s.published = now
 	for file, version := range due {
-		params := &protocol.PublishDiagnosticsParams{URI: file, Version: version, Diagnostics: make([]protocol.Diagnostic, len(now[file]))}
+		params := &protocol.PublishDiagnosticsParams{
+			URI: file, Version: version, Diagnostics: make([]protocol.Diagnostic, len(now[file])),
+		}
 		for i, p := range now[file] {
 			params.Diagnostics[i] = p.diagnostic()
 		}
 		if raw, err := protocol.Marshal(params); err == nil {
-			_ = s.conn.Notify(ctx, protocol.MethodTextDocumentPublishDiagnostics, jsonrpc2.RawMessage(raw)) // a broken connection ends the session
+			_ = s.conn.Notify(ctx, protocol.MethodTextDocumentPublishDiagnostics,
+				jsonrpc2.RawMessage(raw)) // a broken connection ends the session
 		}
 	}
 }
@@ -92,6 +96,7 @@ func (p problem) diagnostic() protocol.Diagnostic {
 		message += "\nfix: " + p.Fix
 	}
 	return protocol.Diagnostic{
-		Range: p.at, Severity: severity, Code: protocol.String(p.Code), Source: protocol.NewOptional("sluice"), Message: protocol.String(finding.Plain(message)),
+		Range: p.at, Severity: severity, Code: protocol.String(p.Code), Source: protocol.NewOptional("sluice"),
+		Message: protocol.String(finding.Plain(message)),
 	}
 }

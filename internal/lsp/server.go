@@ -5,6 +5,7 @@ package lsp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -36,7 +37,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 		io.Writer
 	}{io.NopCloser(in), out}
 	s := &server{
-		conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream)), version: version, wake: make(chan struct{}, 1), exit: exit,
+		conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(stream)), version: version,
+		wake: make(chan struct{}, 1), exit: exit,
 		workspace: workspace{buffers: map[string]*buffer{}}, published: map[uri.URI][]problem{},
 	}
 	s.conn.Go(ctx, func(_ context.Context, request *jsonrpc2.Request) (any, error) {
@@ -59,7 +61,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) err
 // watch checks after edits, and looks at the disk in between: not every editor reports changes there.
 func (s *server) watch(ctx context.Context) error {
 	const (
-		settle    = 5 * time.Millisecond // lets in the edits that queued up during a check
+		editPause = 5 * time.Millisecond // lets in the edits that queued up during a check
 		leastRest = time.Second
 		restRatio = 50 // so looking takes at most 2% of a core
 	)
@@ -70,12 +72,12 @@ func (s *server) watch(ctx context.Context) error {
 		case <-ctx.Done():
 			return nil
 		case <-s.conn.Done():
-			if err := s.conn.Err(); !errors.Is(err, io.EOF) {
-				return err
+			if err := s.conn.Err(); err != nil && !errors.Is(err, io.EOF) {
+				return fmt.Errorf("talk to the editor: %w", err)
 			}
 			return nil
 		case <-s.wake:
-			time.Sleep(settle)
+			time.Sleep(editPause)
 			s.mu.Lock()
 		case <-look.C:
 			s.mu.Lock()
@@ -174,7 +176,8 @@ func (s *server) method(name string) method {
 func (s *server) initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	s.started = true
 	folders, _ := params.WorkspaceFolders.Get()
-	if root := params.RootURI; len(folders) == 0 && root != nil { //nolint:staticcheck // older editors send nothing else
+	root := params.RootURI //nolint:staticcheck // older editors send nothing else
+	if len(folders) == 0 && root != nil {
 		folders = []protocol.WorkspaceFolder{{URI: *root}}
 	}
 	s.addFolders(folders)
@@ -182,13 +185,16 @@ func (s *server) initialize(_ context.Context, params *protocol.InitializeParams
 		ServerInfo: protocol.ServerInfo{Name: "sluice", Version: protocol.NewOptional(s.version)},
 		Capabilities: protocol.ServerCapabilities{
 			TextDocumentSync: &protocol.TextDocumentSyncOptions{
-				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+				OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental),
+				Save: protocol.Boolean(true),
 			},
 			CompletionProvider: &protocol.CompletionOptions{TriggerCharacters: []string{"-", "@"}},
 			DefinitionProvider: protocol.Boolean(true),
 			HoverProvider:      protocol.Boolean(true),
 			Workspace: &protocol.WorkspaceOptions{
-				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
+				WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
+					Supported: new(true), ChangeNotifications: protocol.Boolean(true),
+				},
 			},
 		},
 	}, nil

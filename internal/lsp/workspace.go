@@ -80,7 +80,8 @@ func (w *workspace) scan(ctx context.Context) {
 				return nil // what cannot be read holds nothing to check
 			}
 			name, _ := within(f.path, path)
-			if name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(passedOver, entry.Name()) || strings.Count(name, "/") >= deepest) {
+			if name != "." && (strings.HasPrefix(entry.Name(), ".") || slices.Contains(passedOver, entry.Name()) ||
+				strings.Count(name, "/") >= deepest) {
 				return fs.SkipDir
 			}
 			if name == "." || w.is(aProject, path) || w.is(aPack, path) || w.is(aBoard, path) {
@@ -140,7 +141,8 @@ func (w *workspace) add(ctx context.Context, kind kind, root string) {
 	added := &scope{kind: kind, root: root, disk: newDisk(root), dirty: true, symbols: noSymbols}
 	if kind != aPack {
 		var err error
-		if added.project, err = project.Open(ctx, root); err != nil {
+		added.project, err = project.Open(ctx, root)
+		if err != nil {
 			return // it is gone again
 		}
 	}

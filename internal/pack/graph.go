@@ -31,12 +31,14 @@ func (n Notation) shapes() (shapes, bool) {
 	switch n {
 	case Mermaid:
 		return shapes{
-			"graph LR\n", "  n%d[\"%s\"]\n", "  n%d[\"%s\"]:::missing\n", "  n%d --> n%d\n", "  classDef missing stroke:red,color:red,stroke-dasharray:4\n",
+			"graph LR\n", "  n%d[\"%s\"]\n", "  n%d[\"%s\"]:::missing\n", "  n%d --> n%d\n",
+			"  classDef missing stroke:red,color:red,stroke-dasharray:4\n",
 			strings.NewReplacer("#", "#35;", `"`, "#quot;", "<", "#lt;", ">", "#gt;", "`", "#96;"),
 		}, true
 	case DOT:
 		return shapes{
-			"digraph pack {\n  rankdir=LR;\n  node [shape=box];\n", "  n%d [label=\"%s\"];\n", "  n%d [label=\"%s\", color=red, fontcolor=red, style=dashed];\n", "  n%d -> n%d;\n", "}\n",
+			"digraph pack {\n  rankdir=LR;\n  node [shape=box];\n", "  n%d [label=\"%s\"];\n",
+			"  n%d [label=\"%s\", color=red, fontcolor=red, style=dashed];\n", "  n%d -> n%d;\n", "}\n",
 			strings.NewReplacer(`\`, `\\`, `"`, `\"`),
 		}, true
 	}
@@ -48,7 +50,9 @@ func (n Notation) shapes() (shapes, bool) {
 func Graph(source document.Source, notation Notation) (string, finding.List) {
 	shapes, ok := notation.shapes()
 	if !ok && notation != SVG {
-		return "", finding.List{finding.Usage("usage", fmt.Sprintf("%q is no format for a graph", notation), "use mermaid, dot or svg")}
+		return "", finding.List{
+			finding.Usage("usage", fmt.Sprintf("%q is no format for a graph", notation), "use mermaid, dot or svg"),
+		}
 	}
 	p, r := read(source)
 	faults := r.failDangling().errors()
@@ -65,7 +69,11 @@ func (s shapes) write(g diagram.Graph) string {
 	const widestLabel = 80
 	var out strings.Builder
 	for i, node := range g.Nodes {
-		fmt.Fprintf(&out, map[bool]string{false: s.node, true: s.missing}[node.Class == "missing"], i+1, s.escape.Replace(finding.Line(node.Label, widestLabel)))
+		format := s.node
+		if node.Class == "missing" {
+			format = s.missing
+		}
+		fmt.Fprintf(&out, format, i+1, s.escape.Replace(finding.Line(node.Label, widestLabel)))
 	}
 	for _, edge := range g.Edges {
 		fmt.Fprintf(&out, s.edge, edge[0]+1, edge[1]+1)
@@ -79,11 +87,13 @@ func (p *Pack) graph() diagram.Graph {
 	number := func(k key) int {
 		e, declared := p.entries[k]
 		node := diagram.Node{Label: p.label(k.kind, k.text)}
-		if k.text = cmp.Or(e.ID, k.text); !declared {
+		k.text = cmp.Or(e.ID, k.text)
+		if !declared {
 			node = diagram.Node{Label: fmt.Sprintf("missing %s: %s", k.kind, k.text), Class: "missing"}
 		}
 		if _, known := numbers[k]; !known {
-			numbers[k], g.Nodes = len(g.Nodes), append(g.Nodes, node)
+			numbers[k] = len(g.Nodes)
+			g.Nodes = append(g.Nodes, node)
 		}
 		return numbers[k]
 	}

@@ -42,8 +42,11 @@ func field(lines []document.Line, names ...string) (content []document.Line, fou
 		if name == "" || lines[i].Mark != 0 || !slices.Contains(names, name) {
 			continue
 		}
-		if found = true; rest != "" {
-			content = append(content, document.Line{Number: lines[i].Number, Text: rest, Content: rest, Indent: lines[i].Indent})
+		found = true
+		if rest != "" {
+			content = append(content, document.Line{
+				Number: lines[i].Number, Text: rest, Content: rest, Indent: lines[i].Indent,
+			})
 		}
 		end := fieldEnd(lines, i, rest != "")
 		content = append(append(content, lines[i+1:end]...), document.Line{})
@@ -63,7 +66,7 @@ func fieldText(lines []document.Line, names ...string) string {
 func fieldEnd(lines []document.Line, at int, filled bool) int {
 	head := lines[at]
 	if head.Level > 0 {
-		return sectionEnd(lines, at)
+		return document.SectionEnd(lines, at)
 	}
 	for i := at + 1; i < len(lines); i++ {
 		line := lines[i]
@@ -82,20 +85,12 @@ func fieldEnd(lines []document.Line, at int, filled bool) int {
 	return len(lines)
 }
 
-// sectionEnd returns the index of the next heading of the same or a higher level.
-func sectionEnd(lines []document.Line, at int) int {
-	for i := at + 1; i < len(lines); i++ {
-		if lines[i].IsHeading() && lines[i].Level <= lines[at].Level {
-			return i
-		}
-	}
-	return len(lines)
-}
-
 // titleOf returns the text of the first top-level heading.
 func titleOf(lines []document.Line) string {
-	if at := slices.IndexFunc(lines, func(line document.Line) bool { return line.IsHeading() && line.Level == 1 }); at >= 0 {
-		return plainTitle(lines[at].Content)
+	for _, line := range lines {
+		if line.IsHeading() && line.Level == 1 {
+			return plainTitle(line.Content)
+		}
 	}
 	return ""
 }
@@ -104,16 +99,21 @@ func titleOf(lines []document.Line) string {
 func (p *Plan) readWhole(f *file, outside []document.Line) {
 	p.Goal = bounded(fieldText(outside, "goal", "objective"), longestGoal, f.name)
 	constraints, _ := field(outside, "global constraints", "constraints")
-	p.Constraints, p.Forbidden = document.Join(constraints), forbiddenIn(constraints)
-	criteria, _ := field(outside, "success criteria", "acceptance criteria", "definition of done", "final verification", "verification")
-	p.Criteria, p.Verify = document.Join(criteria), commandsIn(criteria, f.trust())
+	p.Constraints = document.Join(constraints)
+	p.Forbidden = forbiddenIn(constraints)
+	criteria, _ := field(outside, "success criteria", "acceptance criteria", "definition of done",
+		"final verification", "verification")
+	p.Criteria = document.Join(criteria)
+	p.Verify = commandsIn(criteria, f.trust())
 }
 
 // readFiles reads the files that a task lists under a label.
 func (t *Task) readFiles(body []document.Line) {
-	files, _ := field(body, "files", "file", "files to modify", "files to change", "files touched", "files modified", "target files", "対象ファイル", "文件")
+	files, _ := field(body, "files", "file", "files to modify", "files to change", "files touched", "files modified",
+		"target files", "対象ファイル", "文件")
 	t.Paths, t.Creates = declaredPaths(files)
 	fresh, _ := field(body, "files to create", "new files")
 	created, _ := declaredPaths(fresh)
-	t.Paths, t.Creates = append(t.Paths, created...), append(t.Creates, slices.DeleteFunc(created, isVague)...)
+	t.Paths = append(t.Paths, created...)
+	t.Creates = append(t.Creates, slices.DeleteFunc(created, isVague)...)
 }

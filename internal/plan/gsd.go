@@ -19,8 +19,9 @@ var (
 	taskPrefix     = pattern(`^\W*task\s*[\d.-]*\d[a-z]?\b`)
 	planWord       = pattern(`^(.*)(plan)(.*)$`)
 	planNumber     = pattern(`^\d+[a-z]?(?:\.\d+)?(?:-\d+[a-z]?\b)?`)
-	endsRed        = pattern(`(?-i:\bRED\b)|\b(?:tests?|specs?|they|all|suite) (?:\w+ ){0,3}fail(?:ing)?\b|\bfailing tests?\b|\bexpected to fail`)
-	endsGreen      = pattern(`\b(?:green|pass(?:es|ing)?)\b`)
+	endsRed        = pattern(`(?-i:\bRED\b)|\b(?:tests?|specs?|they|all|suite) (?:\w+ ){0,3}fail(?:ing)?\b|` +
+		`\bfailing tests?\b|\bexpected to fail`)
+	endsGreen = pattern(`\b(?:green|pass(?:es|ing)?)\b`)
 )
 
 // gsdPlan is what ties one GSD plan to the others of its phase.
@@ -40,7 +41,8 @@ func isFeatureElement(line document.Line) bool {
 
 func hasGSDFrontMatter(f *file) bool {
 	front := document.FrontMatter(f.lines)
-	return front["phase"] != nil && (front["wave"] != nil || front["files_modified"] != nil || front["plan"] != nil && isGSDName(f.name))
+	return front["phase"] != nil &&
+		(front["wave"] != nil || front["files_modified"] != nil || front["plan"] != nil && isGSDName(f.name))
 }
 
 // readGSD reads one of GSD's plans. Its tasks run in order, and are done when it has a summary.
@@ -49,14 +51,18 @@ func readGSD(f *file) *Plan {
 	p, rest := readElements(f)
 	p.gsd = gsdPlan{gsdID(f.name), strings.Join(front["wave"], ""), front["depends_on"]}
 	objective := cmp.Or(inner(rest, "objective"), p.Goal)
-	p.Goal, p.Title = "", cmp.Or(titleOf(document.Lines(rest)), p.gsd.id+": "+finding.Line(strings.SplitN(objective, "\n", 2)[0], 80))
+	p.Goal = ""
+	p.Title = cmp.Or(titleOf(document.Lines(rest)),
+		p.gsd.id+": "+finding.Line(strings.SplitN(objective, "\n", 2)[0], 80))
 	if truths := front["must_haves.truths"]; len(truths) > 0 {
 		p.Criteria = paragraphs(p.Criteria, "- "+strings.Join(truths, "\n- "))
 	}
-	verification, constraints := inner(rest, "verification"), inner(rest, "constraints")
+	verification := inner(rest, "verification")
+	constraints := inner(rest, "constraints")
 	p.Criteria = paragraphs(p.Criteria, inner(rest, "success_criteria"), verification)
 	p.Verify = append(p.Verify, gsdCommands(verification)...)
-	p.Constraints, p.Forbidden = paragraphs(p.Constraints, constraints), append(p.Forbidden, forbiddenIn(document.Lines(constraints))...)
+	p.Constraints = paragraphs(p.Constraints, constraints)
+	p.Forbidden = append(p.Forbidden, forbiddenIn(document.Lines(constraints))...)
 
 	const longestContext = 6000
 	cites := []citation{
@@ -70,8 +76,13 @@ func readGSD(f *file) *Plan {
 	summary := summaryName(f.name)
 	done := f.source.Exists(summary)
 	for i, t := range p.Tasks {
-		t.label, t.summary, t.Done, t.boxes = fmt.Sprintf("%s.%d", p.gsd.id, i+1), summary, done, nil
-		t.cites, t.claims, t.lane = cites, claims, path.Dir(f.name)
+		t.label = fmt.Sprintf("%s.%d", p.gsd.id, i+1)
+		t.summary = summary
+		t.Done = done
+		t.boxes = nil
+		t.cites = cites
+		t.claims = claims
+		t.lane = path.Dir(f.name)
 		t.needs, t.parent, t.children = nil, nil, nil
 		t.inOrder = len(claims) == 0 && front["depends_on"] == nil && p.gsd.wave == ""
 		if len(t.Paths) == 0 && !t.Manual {
@@ -114,7 +125,8 @@ func gsdTask(element document.Element, line int) *Task {
 	t := &Task{Line: line, Manual: checkpointType().MatchString(element.Attributes)}
 	for _, tag := range []string{"name", "title"} {
 		if names := document.Elements(body, tag); len(names) > 0 && t.Title == "" {
-			t.Title, body = names[0].Inner, body[:names[0].Start]+body[names[0].End:]
+			t.Title = names[0].Inner
+			body = body[:names[0].Start] + body[names[0].End:]
 		}
 	}
 	if match := nameAttribute().FindStringSubmatch(element.Attributes); match != nil {
@@ -122,7 +134,8 @@ func gsdTask(element document.Element, line int) *Task {
 	}
 	t.text = document.Join(document.Lines(body))
 	t.Title = cmp.Or(t.Title, inner(body, "what-built"), inner(body, "decision"), inner(body, "action"), t.text)
-	t.Title = finding.Line(plainTitle(taskPrefix().ReplaceAllString(html.UnescapeString(strings.TrimSpace(t.Title)), "")), 120)
+	title := html.UnescapeString(strings.TrimSpace(t.Title))
+	t.Title = finding.Line(plainTitle(taskPrefix().ReplaceAllString(title, "")), 120)
 
 	t.Paths, t.Creates = declaredPaths(document.Lines(inner(body, "files")))
 	t.readOwnLimits(document.Lines(inner(body, "action")))
@@ -130,7 +143,8 @@ func gsdTask(element document.Element, line int) *Task {
 	t.hasCheck = verify != "" || inner(body, "acceptance_criteria") != ""
 	// GSD's test-first tasks name the command here and say only there that it fails.
 	done := inner(body, "done")
-	red := testsFirst().MatchString(t.Title) || endsRed().MatchString(harmless().ReplaceAllString(done, "")) && !endsGreen().MatchString(done) ||
+	red := testsFirst().MatchString(t.Title) ||
+		endsRed().MatchString(harmless().ReplaceAllString(done, "")) && !endsGreen().MatchString(done) ||
 		endsRed().MatchString(t.Title) && !endsGreen().MatchString(t.Title+done)
 	if !t.Manual && !red {
 		t.Verify = gsdCommands(verify)
@@ -138,7 +152,8 @@ func gsdTask(element document.Element, line int) *Task {
 	return t
 }
 
-var entities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'", "<![CDATA[", "", "]]>", "")
+var entities = strings.NewReplacer("&amp;", "&", "&lt;", "<", "&gt;", ">", "&quot;", `"`, "&apos;", "'", "<![CDATA[",
+	"", "]]>", "")
 
 func gsdCommands(verify string) []string {
 	automated := document.Elements(verify, "automated")
@@ -178,7 +193,8 @@ func (p *Plan) readContext(f *file, rest string) string {
 	}
 	return strings.Join(slices.DeleteFunc(strings.Split(context, "\n"), func(line string) bool {
 		name, cited := strings.CutPrefix(strings.TrimSpace(line), "@")
-		if cited && path.Dir(name) == path.Dir(f.name) && strings.HasPrefix(name, ".planning/") && !strings.HasSuffix(name, "SUMMARY.md") && f.source.Exists(name) {
+		if cited && path.Dir(name) == path.Dir(f.name) && strings.HasPrefix(name, ".planning/") &&
+			!strings.HasSuffix(name, "SUMMARY.md") && f.source.Exists(name) {
 			p.Files = append(p.Files, name)
 		}
 		return cited && strings.IndexAny(name, "/~$") == 0

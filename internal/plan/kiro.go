@@ -10,7 +10,8 @@ import (
 var (
 	kiroNumber = pattern(`^(?:\\?\*\s+)?\d+\.\s`)
 	// The label may be in any language, so any italic one before a list of numbers counts.
-	criteriaLabel      = pattern(`(?:\brequirements?\W*[:：]|\bvalidates\W+requirements?|^[_*][^\x00-\x7f]+[:：]|^[_*](?:requi|exig|anford)\pL+\s*:)(.*\d.*)`)
+	criteriaLabel = pattern(`(?:\brequirements?\W*[:：]|\bvalidates\W+requirements?|^[_*][^\x00-\x7f]+[:：]|` +
+		`^[_*](?:requi|exig|anford)\pL+\s*:)(.*\d.*)`)
 	criterionNumber    = pattern(`(\d+)(?:\.(\d+)(?:\s*[–-]\s*(?:\d+\.)?(\d+))?)?`)
 	requirementHeading = pattern(`^[^\pL\pN]*(?:\pL+[\s-]*)?(\d+)(?:$|[^\d.]|\.(?:\s|$))`)
 	criterionLine      = pattern(`^\s*(?:[-*]\s+)?\**(?:\d+\.)?(\d+)[.)]?\**\s`)
@@ -79,7 +80,7 @@ func kiroPassages(spec *file) map[string]string {
 		if match == nil || passages[match[1]+".1"] != "" {
 			continue
 		}
-		section := spec.lines[i:sectionEnd(spec.lines, i)]
+		section := spec.lines[i:document.SectionEnd(spec.lines, i)]
 		passages[match[1]] = bounded(document.Join(section), longestCitation, spec.name)
 		count := 0 // a list may number every item 1
 		for j := 1; j < len(section); j++ {
@@ -88,7 +89,8 @@ func kiroPassages(spec *file) map[string]string {
 				count++
 				id := match[1] + "." + strconv.Itoa(count)
 				text := criterionLine().ReplaceAllString(document.Join(section[j:end]), "")
-				passages[id], j = id+": "+bounded(text, longestCitation, spec.name), end-1
+				passages[id] = id + ": " + bounded(text, longestCitation, spec.name)
+				j = end - 1
 			}
 		}
 	}

@@ -52,10 +52,10 @@ func (p *Plan) readDeltas(f *file) []delta {
 			switch {
 			case !line.IsHeading():
 			case label == "requirement":
-				text := bounded(document.Join(spec.lines[i:sectionEnd(spec.lines, i)]), longestCitation, name)
+				text := bounded(document.Join(spec.lines[i:document.SectionEnd(spec.lines, i)]), longestCitation, name)
 				deltas = append(deltas, delta{
 					citation{"From " + name + operation, text},
-					stems(title), stems(path.Base(path.Dir(name))), unique(codeSpan().FindAllString(text, -1)),
+					stems(title), stems(path.Base(path.Dir(name))), unique(document.CodeIn(text)),
 				})
 			case line.Level <= 2:
 				operation = ": " + line.Content
@@ -70,7 +70,7 @@ func (p *Plan) readDeltas(f *file) []delta {
 func matching(deltas []delta, text string) []citation {
 	const most = 3
 	has := map[string]bool{}
-	for _, word := range append(stems(text), codeSpan().FindAllString(text, -1)...) {
+	for _, word := range append(stems(text), document.CodeIn(text)...) {
 		has[word] = true
 	}
 	shared := func(all []string) int {
@@ -82,8 +82,11 @@ func matching(deltas []delta, text string) []citation {
 	}
 	var matches []match
 	for _, d := range deltas {
-		name, spans, capability := shared(d.name), shared(d.spans), shared(d.capability)
-		if name >= 2 || name > 0 && 2*name >= len(d.name) || spans > 0 || capability > 0 && capability == len(d.capability) || len(deltas) == 1 {
+		name := shared(d.name)
+		spans := shared(d.spans)
+		capability := shared(d.capability)
+		if name >= 2 || name > 0 && 2*name >= len(d.name) || spans > 0 ||
+			capability > 0 && capability == len(d.capability) || len(deltas) == 1 {
 			matches = append(matches, match{d.citation, 2*name + 2*spans + capability})
 		}
 	}
@@ -99,7 +102,9 @@ func matching(deltas []delta, text string) []citation {
 func stems(text string) []string {
 	var all []string
 	for _, word := range words(text) {
-		if letters := []rune(strings.TrimSuffix(word, "s")); len(letters) > 2 && !among(word, "the and for with from that shall must are not when into add new") {
+		letters := []rune(strings.TrimSuffix(word, "s"))
+		if len(letters) > 2 &&
+			!among(word, "the and for with from that shall must are not when into add new") {
 			all = append(all, string(letters[:min(len(letters), 5)]))
 		}
 	}

@@ -22,7 +22,8 @@ func (p *Plan) link() {
 	)
 	for i, t := range p.order {
 		if i > 0 && len(t.children) == 0 && startsStage(stage, t) {
-			earlier, stage = slices.DeleteFunc(stage, func(t *Task) bool { return waitedFor[t] }), nil
+			earlier = slices.DeleteFunc(stage, func(t *Task) bool { return waitedFor[t] })
+			stage = nil
 			clear(seen)
 		}
 		t.after = append(t.after, hints.next(t)...)
@@ -33,7 +34,8 @@ func (p *Plan) link() {
 		}
 		t.after = slices.DeleteFunc(unique(t.after), func(other *Task) bool { return other == t })
 		for _, other := range t.after {
-			waitedFor[other], t.After = true, append(t.After, other.ID)
+			waitedFor[other] = true
+			t.After = append(t.After, other.ID)
 		}
 		stage, seen[t] = append(stage, t), true
 	}
@@ -112,10 +114,13 @@ func splitNames(list string, known func(string) bool) []string {
 			n--
 		}
 		name := strings.TrimSpace(strings.Join(parts[:n], ","))
-		if parts = parts[n:]; !known(name) {
+		parts = parts[n:]
+		if !known(name) {
 			name = planLabel().ReplaceAllString(remark().ReplaceAllString(strings.TrimPrefix(name, "and "), ""), "")
 		}
-		if both := strings.Split(name, " and "); !known(name) && !slices.ContainsFunc(both, func(one string) bool { return !known(one) }) {
+		both := strings.Split(name, " and ")
+		if !known(name) &&
+			!slices.ContainsFunc(both, func(one string) bool { return !known(one) }) {
 			names = append(names, both...)
 		} else if name != "" {
 			names = append(names, name)
@@ -133,9 +138,12 @@ func nearest(candidates []*Task, t *Task) *Task {
 // duplicate is an error only where ids are what dependencies and the ledger go by: other formats
 // often number each phase from 1.
 func duplicate(t, first *Task) finding.Finding {
-	f := finding.New("duplicate_task", fmt.Sprintf("%s is also the id of the task at %s:%d", t.label, first.File, first.Line), "give each task a name or a number of its own")
+	f := finding.New("duplicate_task",
+		fmt.Sprintf("%s is also the id of the task at %s:%d", t.label, first.File, first.Line),
+		"give each task a name or a number of its own")
 	if t.format != Sluice {
-		f.Severity, f.Message = finding.Warning, f.Message+", so this one is called "+t.ID
+		f.Severity = finding.Warning
+		f.Message = f.Message + ", so this one is called " + t.ID
 	}
 	return f.At(t.File, t.Line)
 }
@@ -152,7 +160,8 @@ func (p *Plan) unknownNeed(t *Task, name string) finding.Finding {
 			fix = "did you mean " + closest + "?"
 		}
 	}
-	return finding.New("unknown_dependency", fmt.Sprintf("task %s depends on %q, which is not in the plan", t.ID, name), fix).At(t.File, t.Line)
+	return finding.New("unknown_dependency",
+		fmt.Sprintf("task %s depends on %q, which is not in the plan", t.ID, name), fix).At(t.File, t.Line)
 }
 
 // sort puts each task after those that it needs, and otherwise keeps the plan's order. It reports
@@ -174,7 +183,10 @@ func (p *Plan) sort() {
 			}
 			return false
 		})
-		trail, depth[t], placed[t], p.order = trail[:len(trail)-1], 0, true, append(p.order, t)
+		trail = trail[:len(trail)-1]
+		depth[t] = 0
+		placed[t] = true
+		p.order = append(p.order, t)
 	}
 	for _, t := range p.Tasks {
 		if !placed[t] {
@@ -191,7 +203,8 @@ func (p *Plan) reportCycle(cycle []*Task) {
 		}
 		ids = append(ids, t.ID)
 	}
-	p.faults = append(p.faults, finding.New("dependency_cycle", "these tasks wait for each other: "+strings.Join(append(ids, ids[0]), " → "),
+	p.faults = append(p.faults, finding.New("dependency_cycle",
+		"these tasks wait for each other: "+strings.Join(append(ids, ids[0]), " → "),
 		"remove one of these dependencies").At(cycle[0].File, cycle[0].Line))
 }
 
@@ -213,7 +226,8 @@ func (x pathIndex) claim(t *Task) []*Task {
 		x.last[file], x.below[file] = t, nil
 		for folder := file; folder != "."; {
 			folder = path.Dir(folder)
-			overlapping, x.below[folder] = append(overlapping, x.last[folder]), append(x.below[folder], t)
+			overlapping = append(overlapping, x.last[folder])
+			x.below[folder] = append(x.below[folder], t)
 		}
 	}
 	return overlapping

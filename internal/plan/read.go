@@ -60,7 +60,8 @@ func Read(source document.Source, name string) (*Plan, error) {
 	case !errors.Is(err, fs.ErrNotExist):
 		return nil, finding.From(err)
 	default:
-		if files, err = plansIn(source, name); err != nil {
+		files, err = plansIn(source, name)
+		if err != nil {
 			return nil, finding.From(err)
 		}
 	}
@@ -68,21 +69,24 @@ func Read(source document.Source, name string) (*Plan, error) {
 	var faults finding.List
 	for _, f := range files {
 		part, err := f.read()
-		parts, faults = append(parts, part), append(faults, finding.From(err)...)
+		parts = append(parts, part)
+		faults = append(faults, finding.From(err)...)
 	}
 	if len(faults) > 0 {
 		return nil, faults
 	}
 	linkPhases(source, parts)
 	p := merge(parts, name)
-	p.settle(source)
+	p.complete(source)
 	return p, nil
 }
 
 func (f *file) read() (*Plan, error) {
 	if f.format == "" {
 		return nil, finding.New("unknown_plan_format", "this is not a plan in a format that Sluice reads",
-			`give each task three lines: "# Plan: <name>", "Outcome: <what is then true>" and "Verification: <a command in backticks>"; or use a GSD, mstar, superpowers, Spec Kit, OpenSpec or Kiro plan`).At(f.name, 1)
+			`give each task three lines: "# Plan: <name>", "Outcome: <what is then true>" and "Verification: <a `+
+				`command in backticks>"; or use a GSD, mstar, superpowers, Spec Kit, OpenSpec or Kiro plan`).
+			At(f.name, 1)
 	}
 	reader := readerOf(f.format)
 	if err := f.checkSize(reader.startsTask); err != nil {
@@ -96,9 +100,11 @@ func (f *file) read() (*Plan, error) {
 		return nil, err
 	}
 	if len(p.Tasks) == 0 {
-		return nil, finding.New("no_tasks", fmt.Sprintf("this %s plan has no tasks", f.format), "write a task as "+reader.example).At(f.name, 1)
+		return nil, finding.New("no_tasks", fmt.Sprintf("this %s plan has no tasks", f.format),
+			"write a task as "+reader.example).At(f.name, 1)
 	}
-	p.Format, p.Files = f.format, append([]string{f.name}, p.Files...)
+	p.Format = f.format
+	p.Files = append([]string{f.name}, p.Files...)
 	for _, t := range p.Tasks {
 		t.File, t.format = f.name, f.format
 		if t.Title == "" && t.text != "" {
@@ -117,7 +123,8 @@ func (f *file) mistyped(startsTask func(document.Line) bool) error {
 			if meant.Level > 0 {
 				fix = "put a space after the #"
 			}
-			return finding.New("mistyped_task", "this looks like a task or a step, but is not read as one", fix).At(f.name, line.Number)
+			return finding.New("mistyped_task", "this looks like a task or a step, but is not read as one",
+				fix).At(f.name, line.Number)
 		}
 	}
 	return nil
@@ -133,9 +140,11 @@ func (f *file) swallowed(startsTask func(document.Line) bool, tasks []*Task) err
 		if line.Kind != document.Code || !startsTask(line) {
 			continue
 		}
-		next, read := slices.BinarySearchFunc(tasks, line.Number, func(t *Task, number int) int { return t.Line - number })
+		next, read := slices.BinarySearchFunc(tasks, line.Number,
+			func(t *Task, number int) int { return t.Line - number })
 		if !read && (line.Block.Unclosed || endsOpen && line.Block.Language == "" || fillsGap(line, tasks, next)) {
-			return finding.New("unclosed_fence", fmt.Sprintf("this code fence is not closed, and hides the task on line %d", line.Number),
+			return finding.New("unclosed_fence",
+				fmt.Sprintf("this code fence is not closed, and hides the task on line %d", line.Number),
 				"close it, with a longer fence around code that holds fences itself").At(f.name, line.Block.Line)
 		}
 	}
@@ -157,10 +166,12 @@ func fillsGap(line document.Line, tasks []*Task, next int) bool {
 func plansIn(source document.Source, folder string) ([]*file, error) {
 	names, err := source.List(folder)
 	if err != nil || !source.Exists(folder) && len(names) == 0 {
-		return nil, finding.New("plan_not_found", "there is no such plan", "name a plan file or a folder of plans, inside the project").At(folder, 0)
+		return nil, finding.New("plan_not_found", "there is no such plan",
+			"name a plan file or a folder of plans, inside the project").At(folder, 0)
 	}
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return !among(strings.ToLower(path.Ext(name)), ".md .markdown") || strings.Contains("/"+strings.TrimPrefix(name, folder), "/archive/")
+		return !among(strings.ToLower(path.Ext(name)), ".md .markdown") ||
+			strings.Contains("/"+strings.TrimPrefix(name, folder), "/archive/")
 	})
 	slices.SortFunc(names, func(a, b string) int { return strings.Compare(padNumbers(a), padNumbers(b)) })
 	var files []*file
@@ -173,16 +184,20 @@ func plansIn(source document.Source, folder string) ([]*file, error) {
 			}
 			continue
 		}
-		if f.format = formatOf(f); f.format != "" && f.belongsInFolder() {
+		f.format = formatOf(f)
+		if f.format != "" && f.belongsInFolder() {
 			files = append(files, f)
 		}
 	}
 	if slices.ContainsFunc(files, (*file).hasUsualName) {
 		files = slices.DeleteFunc(files, func(f *file) bool { return !f.hasUsualName() && f.format != Sluice })
-		faults = slices.DeleteFunc(faults, func(fault finding.Finding) bool { return !isTaskList(fault.File) && !isGSDName(fault.File) })
+		faults = slices.DeleteFunc(faults, func(fault finding.Finding) bool {
+			return !isTaskList(fault.File) && !isGSDName(fault.File)
+		})
 	}
 	if len(files) == 0 && len(faults) == 0 {
-		return nil, finding.New("no_tasks", "this folder holds no plan in a format that Sluice reads", "name the plan's file, to be told what it lacks").At(folder, 0)
+		return nil, finding.New("no_tasks", "this folder holds no plan in a format that Sluice reads",
+			"name the plan's file, to be told what it lacks").At(folder, 0)
 	}
 	return files, faults.Err()
 }
@@ -206,14 +221,22 @@ func merge(parts []*Plan, name string) *Plan {
 		for _, t := range part.Tasks {
 			t.kind = cmp.Or(t.kind, part.Type)
 		}
-		p.Tasks, p.Files, p.faults = append(p.Tasks, part.Tasks...), append(p.Files, part.Files...), append(p.faults, part.faults...)
-		goals, constraints, p.Forbidden = append(goals, part.Goal), append(constraints, part.Constraints), append(p.Forbidden, part.Forbidden...)
+		p.Tasks = append(p.Tasks, part.Tasks...)
+		p.Files = append(p.Files, part.Files...)
+		p.faults = append(p.faults, part.faults...)
+		goals = append(goals, part.Goal)
+		constraints = append(constraints, part.Constraints)
+		p.Forbidden = append(p.Forbidden, part.Forbidden...)
 		if len(parts) == 1 || slices.ContainsFunc(part.Tasks, isOpen) {
-			criteria, p.Verify = append(criteria, part.Criteria), append(p.Verify, part.Verify...)
+			criteria = append(criteria, part.Criteria)
+			p.Verify = append(p.Verify, part.Verify...)
 		}
 	}
-	p.Goal, p.Constraints, p.Criteria = paragraphs(unique(goals)...), paragraphs(unique(constraints)...), paragraphs(unique(criteria)...)
-	if p.Title = stem(name); len(parts) == 1 {
+	p.Goal = paragraphs(unique(goals)...)
+	p.Constraints = paragraphs(unique(constraints)...)
+	p.Criteria = paragraphs(unique(criteria)...)
+	p.Title = stem(name)
+	if len(parts) == 1 {
 		p.Title = cmp.Or(parts[0].Title, stem(parts[0].Files[0]))
 	}
 	return p
@@ -225,7 +248,8 @@ func (p *Plan) narrow() {
 		t.cites = append(t.cites, citation{"Goal", p.Goal}, citation{"Constraints", p.Constraints})
 		t.Forbidden = append(t.Forbidden, p.Forbidden...)
 		if p.Format != GSD {
-			t.ID, t.lane = slug(stem(t.File))+"-"+t.label, t.File+t.lane
+			t.ID = slug(stem(t.File)) + "-" + t.label
+			t.lane = t.File + t.lane
 		}
 	}
 	p.Goal, p.Constraints, p.Forbidden = "", "", nil

@@ -31,9 +31,11 @@ func readSpecKit(f *file) *Plan {
 	passages := specKitPassages(spec)
 	for _, it := range items {
 		tags := leadingTags().FindString(it.text)
-		it.Title, it.text = withoutTags(it.Title), it.text[len(tags):]
+		it.Title = withoutTags(it.Title)
+		it.text = it.text[len(tags):]
 		if strings.Contains(strings.ToUpper(tags), "[P]") && len(it.Paths) > 0 && !it.Manual {
-			if it.inOrder = false; len(it.headings) > 0 {
+			it.inOrder = false
+			if len(it.headings) > 0 {
 				it.lane = strconv.Itoa(it.headings[len(it.headings)-1].Number)
 			}
 		}
@@ -44,7 +46,8 @@ func readSpecKit(f *file) *Plan {
 			}
 		}
 		var cited []string
-		for _, match := range append(storyTag().FindAllStringSubmatch(tags, -1), storyHeading().FindAllStringSubmatch(it.section, -1)...) {
+		for _, match := range append(storyTag().FindAllStringSubmatch(tags, -1),
+			storyHeading().FindAllStringSubmatch(it.section, -1)...) {
 			cited = append(cited, "US"+match[1])
 		}
 		for _, id := range append(cited, specID().FindAllString(it.text, -1)...) {
@@ -79,7 +82,7 @@ func specKitPassages(spec *file) map[string]string {
 // passageEnd returns the index after a heading's section, or after an item and what is nested in it.
 func passageEnd(lines []document.Line, at int) int {
 	if lines[at].Level > 0 {
-		return sectionEnd(lines, at)
+		return document.SectionEnd(lines, at)
 	}
 	_, end := statementAt(lines, at)
 	for end < len(lines) && (lines[end].Blank() || lines[end].Indent > lines[at].Indent) {

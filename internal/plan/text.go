@@ -26,8 +26,6 @@ const (
 	longestCitation = 2500
 )
 
-var codeSpan = pattern(`''(.+?)''|'([^']+)'`)
-
 func isWordChar(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
 
 // words returns the text's words in lower case.
@@ -79,8 +77,8 @@ func bounded(text string, size int, file string) string {
 	if end := strings.LastIndexByte(text, '\n'); end > size/2 {
 		text = text[:end]
 	}
-	if strings.Count(text, "```")%2 == 1 {
-		text += "\n```"
+	if marks := document.UnclosedFence(text); marks != "" {
+		text += "\n" + marks
 	}
 	return text + "\n\n(The rest is in " + file + ".)"
 }
@@ -91,19 +89,15 @@ func plainTitle(text string) string {
 }
 
 // withoutSpans replaces each code span with a mark, leaving what the prose itself says.
-func withoutSpans(text string) string {
-	if !strings.Contains(text, "`") {
-		return text
-	}
-	return codeSpan().ReplaceAllString(text, "§")
-}
+func withoutSpans(text string) string { return document.ReplaceCode(text, "§") }
 
 // statements returns the prose of the lines, a paragraph or a list item at a time.
 func statements(lines []document.Line) []string {
 	var all []string
 	for i := 0; i < len(lines); {
 		text, next := statementAt(lines, i)
-		if i = next; text != "" {
+		i = next
+		if text != "" {
 			all = append(all, text)
 		}
 	}
@@ -115,15 +109,18 @@ func statementAt(lines []document.Line, i int) (string, int) {
 	if lines[i].Kind != document.Prose || lines[i].Blank() {
 		return "", i + 1
 	}
-	parts, size := []string{lines[i].Content}, len(lines[i].Content)
+	parts := []string{lines[i].Content}
+	size := len(lines[i].Content)
 	for i++; i < len(lines) && size < longestStatement && lines[i-1].Level == 0 && continues(lines[i]); i++ {
-		parts, size = append(parts, lines[i].Content), size+len(lines[i].Content)+1
+		parts = append(parts, lines[i].Content)
+		size = size + len(lines[i].Content) + 1
 	}
 	return strings.Join(parts, " "), i
 }
 
 func continues(line document.Line) bool {
-	if line.Kind != document.Prose || line.Blank() || line.Item || line.Level > 0 || strings.HasPrefix(line.Content, "`") && line.Indent == 0 {
+	if line.Kind != document.Prose || line.Blank() || line.Item || line.Level > 0 ||
+		strings.HasPrefix(line.Content, "`") && line.Indent == 0 {
 		return false
 	}
 	name, _ := labelOf(line)

@@ -33,7 +33,8 @@ func (p *Plan) Units(finished func(*Task) bool) []Unit {
 		}
 	}
 	// A task in no unit hands on what it waits for.
-	waits, direct := map[*Task][]int{}, make([][]int, len(units))
+	waits := map[*Task][]int{}
+	direct := make([][]int, len(units))
 	for _, t := range p.order {
 		var before []int
 		for _, other := range t.after {
@@ -42,7 +43,8 @@ func (p *Plan) Units(finished func(*Task) bool) []Unit {
 		slices.Sort(before)
 		waits[t] = slices.Compact(before)
 		if u, ok := unitOf[t]; ok {
-			direct[u], waits[t] = append(direct[u], waits[t]...), []int{u}
+			direct[u] = append(direct[u], waits[t]...)
+			waits[t] = []int{u}
 		}
 	}
 	reached := make([]big.Int, len(units)) // a bit for each unit that a unit comes after
@@ -66,7 +68,8 @@ func (p *Plan) groups() [][]*Task {
 		last := len(sections) - 1
 		switch {
 		case t.Done:
-		case last >= 0 && (t.closes(sections[last]) || t.joins(sections[last]) && t.section == sections[last][0].section):
+		case last >= 0 && (t.closes(sections[last]) ||
+			t.joins(sections[last]) && t.section == sections[last][0].section):
 			sections[last] = append(sections[last], t)
 		default:
 			sections = append(sections, []*Task{t})
@@ -82,7 +85,9 @@ func (p *Plan) groups() [][]*Task {
 	merged := groups[:1]
 	for _, group := range groups[1:] {
 		last := merged[len(merged)-1]
-		if both := slices.Concat(last, group); group[0].joins(last) && len(both) <= mostInGroup && sizeOf(both) <= largestGroup {
+		both := slices.Concat(last, group)
+		if group[0].joins(last) && len(both) <= mostInGroup &&
+			sizeOf(both) <= largestGroup {
 			merged[len(merged)-1] = both
 		} else {
 			merged = append(merged, group)
@@ -113,7 +118,9 @@ func divide(section []*Task) [][]*Task {
 	most := (len(section) + parts - 1) / parts
 	groups := [][]*Task{{section[0]}}
 	for _, t := range section[1:] {
-		if last := groups[len(groups)-1]; t.closes(last) || len(last) < most && sizeOf(last)+len(t.text) <= largestGroup {
+		last := groups[len(groups)-1]
+		if t.closes(last) ||
+			len(last) < most && sizeOf(last)+len(t.text) <= largestGroup {
 			groups[len(groups)-1] = append(last, t)
 		} else {
 			groups = append(groups, []*Task{t})
@@ -129,23 +136,33 @@ func newUnit(group []*Task) Unit {
 	var texts, sections []string
 	var cites []citation
 	for _, t := range group {
-		u.Paths, u.Creates = append(u.Paths, t.Paths...), append(u.Creates, t.Creates...)
-		u.Forbidden, u.Verify = append(u.Forbidden, t.Forbidden...), append(u.Verify, t.Verify...)
-		texts, cites = append(texts, t.asEntry()), append(cites, t.cites...)
+		u.Paths = append(u.Paths, t.Paths...)
+		u.Creates = append(u.Creates, t.Creates...)
+		u.Forbidden = append(u.Forbidden, t.Forbidden...)
+		u.Verify = append(u.Verify, t.Verify...)
+		texts = append(texts, t.asEntry())
+		cites = append(cites, t.cites...)
 		if len(t.children) == 0 {
 			sections = append(sections, t.section)
 		}
 	}
-	u.Paths, u.Creates, u.Verify = unique(u.Paths), unique(u.Creates), unique(u.Verify)
+	u.Paths = unique(u.Paths)
+	u.Creates = unique(u.Creates)
+	u.Verify = unique(u.Verify)
 	// What one task of a group must leave alone, another may be there to change.
-	u.Forbidden = slices.DeleteFunc(unique(u.Forbidden), func(rule string) bool { return len(group) > 1 && forbidsAny(rule, u.Paths) })
+	u.Forbidden = slices.DeleteFunc(unique(u.Forbidden), func(rule string) bool {
+		return len(group) > 1 && forbidsAny(rule, u.Paths)
+	})
 	if len(group) > 1 {
 		u.ID = group[0].ID + ".." + group[len(group)-1].ID
 		if len(sections) > 1 {
-			u.Title = cmp.Or(strings.Join(unique(sections), "; "), fmt.Sprintf("%s, and %d more", group[0].Title, len(group)-1))
+			u.Title = cmp.Or(strings.Join(unique(sections), "; "),
+				fmt.Sprintf("%s, and %d more", group[0].Title, len(group)-1))
 		}
 		cites = slices.DeleteFunc(cites, func(cite citation) bool {
-			return strings.HasPrefix(cite.title, partOf) && slices.ContainsFunc(group, func(t *Task) bool { return cite.title == partOf+t.Title })
+			return strings.HasPrefix(cite.title, partOf) && slices.ContainsFunc(group, func(t *Task) bool {
+				return cite.title == partOf+t.Title
+			})
 		})
 		u.Brief = withCitations(strings.Join(texts, "\n"), cites)
 	}

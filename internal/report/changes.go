@@ -1,17 +1,18 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"sluice/internal/change"
 	"sluice/internal/record"
 )
 
-// change is what the log has said so far about a change or a version. A requirement that is built
+// history is what the log has said so far about a change or a version. A requirement that is built
 // again after it landed starts a new round under the same id.
-type change struct {
-	id     string
-	number uint32
+type history struct {
+	id string
 	// begun and last bound the round, and heldSince is when it began to wait for a person. All are Unix times.
 	begun, last, heldSince float64
 	// elapsed covers the finished rounds. It, held and working count only what the request covers.
@@ -25,17 +26,17 @@ type change struct {
 
 // span is a time in which an agent or a gate worked on a change.
 type span struct {
-	change, end uint32
-	seconds     float32
+	change     *history
+	start, end float64
 }
 
 // changes follows each change through the log. It sees the lines before since too, so that a
 // change that ends within the period has its true start.
 type changes struct {
-	*table[string, change]
-	since  float64
-	asked  []string
-	latest *change
+	all   []*history // in the order of the log
+	byID  map[string]*history
+	since float64
+	asked []string
 
 	spans                []span
 	firstAttempt         FirstAttempt
@@ -44,81 +45,79 @@ type changes struct {
 }
 
 func newChanges(request Request) *changes {
-	return &changes{table: newTable(func(c *change) string { return c.id }), since: float64(request.Since.Unix()), asked: request.Changes}
+	return &changes{byID: map[string]*history{}, since: float64(request.Since.Unix()), asked: request.Changes}
 }
 
-func (cs *changes) named(id []byte) *change {
-	if len(id) == 0 {
-		id = []byte(None)
+// named returns the change with an id, which is added if it is new.
+func (cs *changes) named(id string) *history {
+	id = cmp.Or(id, None)
+	if cs.byID[id] == nil {
+		asked := slices.ContainsFunc(cs.asked, func(typed string) bool { return means(typed, id) })
+		c := &history{id: id, wanted: asked || len(cs.asked) == 0}
+		cs.byID[id] = c
+		cs.all = append(cs.all, c)
 	}
-	if cs.latest != nil && cs.latest.id == string(id) {
-		return cs.latest
-	}
-	if cs.latest = cs.find(string(id)); cs.latest == nil {
-		name := string(id)
-		wanted := len(cs.asked) == 0 || slices.ContainsFunc(cs.asked, func(asked string) bool { return means(asked, name) })
-		cs.latest = cs.add(change{id: name, number: cs.len, wanted: wanted})
-	}
-	return cs.latest
+	return cs.byID[id]
 }
 
 // means reports whether what a person typed names a change.
 func means(typed, key string) bool {
-	return strings.EqualFold(typed, key) || strings.EqualFold(record.IDOfBranch(typed), record.IDOfKey(key))
+	return strings.EqualFold(typed, key) || strings.EqualFold(change.IDOfBranch(typed), change.IDOfKey(key))
 }
 
 // unseen returns the changes that were asked for and are in no log.
 func (cs *changes) unseen() []string {
 	left := slices.Clone(cs.asked)
-	for c := range cs.all() {
+	for _, c := range cs.all {
 		left = slices.DeleteFunc(left, func(asked string) bool { return means(asked, c.id) })
 	}
 	return left
 }
 
 // stateIn returns the state that a line announces, if any. Some are gdd's names.
-func stateIn(e *entry) record.State {
+func stateIn(e *entry) change.State {
 	if !e.byMachine() && !e.fromGDD() {
 		return ""
 	}
-	switch string(e.result) {
+	switch e.Result {
 	case "draft", "building":
-		return record.Building
+		return change.Building
 	case "waiting":
-		return record.Waiting
+		return change.Waiting
 	case "parked":
-		return record.Parked
+		return change.Parked
 	case "ready":
-		return record.Ready
+		return change.Ready
 	case "landed", "merged":
-		return record.Landed
+		return change.Landed
 	case "rejected":
-		return record.Rejected
+		return change.Rejected
 	}
 	return ""
 }
 
-func (cs *changes) follow(c *change, e *entry) {
+func (cs *changes) follow(c *history, e *entry) {
 	counts := e.at >= cs.since
 	if e.inRelease() {
 		cs.releases.follow(c, e, counts)
 	}
-	if result := string(e.result); result == "released" || result == "in-production" {
+	if e.Result == "released" || e.Result == "in-production" {
 		if c.landed && !c.served && counts {
 			cs.toRelease = append(cs.toRelease, max(e.at-c.begun, 0))
 		}
 		c.served = true
 		return
 	}
-	if e.inRelease() || e.imported() || c.id == None || string(e.result) == "rolled-back" {
+	if e.inRelease() || e.imported() || c.id == None || e.Result == "rolled-back" {
 		return
 	}
 	state := stateIn(e)
-	if c.ended && (state == record.Building || e.isCall() && string(e.role) == "builder" && e.fromGDD()) {
-		*c = change{id: c.id, number: c.number, wanted: true, inPeriod: c.inPeriod, elapsed: c.elapsed + cs.within(c.begun, c.last), held: c.held}
+	if c.ended && (state == change.Building || e.isCall() && e.Role == "builder" && e.fromGDD()) {
+		elapsed := c.elapsed + cs.within(c.begun, c.last)
+		*c = history{id: c.id, wanted: true, inPeriod: c.inPeriod, elapsed: elapsed, held: c.held}
 	}
 	// The gate of a landing is logged just after the state. Nothing else adds to a round that has ended.
-	if c.ended && string(e.phase) != record.PhaseIntegrate {
+	if c.ended && e.Phase != record.PhaseIntegrate {
 		return
 	}
 	cs.clock(c, e)
@@ -128,39 +127,44 @@ func (cs *changes) follow(c *change, e *entry) {
 	if state != "" {
 		cs.enter(c, state, e.at)
 	}
-	passed := state == record.Ready || state == record.Landed
-	setBack := state == record.Parked || e.refused() && !e.byPerson() || e.retry > 0 && string(e.role) == "builder"
+	passed := state == change.Ready || state == change.Landed
+	setBack := state == change.Parked || e.refused() && !e.byPerson() || e.Retry > 0 && e.Role == "builder"
 	if !c.judged && (passed || setBack) {
-		if c.judged = true; counts {
+		c.judged = true
+		if counts {
 			cs.firstAttempt.count(passed)
 		}
 	}
 }
 
 // clock stretches the round over a line, which is written when its work ends.
-func (cs *changes) clock(c *change, e *entry) {
-	start := e.at - e.seconds
+func (cs *changes) clock(c *history, e *entry) {
+	start := e.at - e.Seconds
 	if c.last == 0 || start < c.begun {
 		c.begun = start
 	}
-	c.last, c.inPeriod = max(c.last, e.at), c.inPeriod || e.at >= cs.since
-	if seconds := cs.within(start, e.at); seconds > 0 && !e.byPerson() {
-		cs.spans = append(cs.spans, span{c.number, uint32(e.at), float32(seconds)})
+	c.last = max(c.last, e.at)
+	c.inPeriod = c.inPeriod || e.at >= cs.since
+	seconds := cs.within(start, e.at)
+	if seconds > 0 && !e.byPerson() {
+		cs.spans = append(cs.spans, span{c, e.at - seconds, e.at})
 	}
 }
 
-func (cs *changes) enter(c *change, state record.State, at float64) {
+func (cs *changes) enter(c *history, state change.State, at float64) {
 	if c.heldSince > 0 {
-		c.held, c.heldSince = c.held+cs.within(c.heldSince, at), 0
+		c.held += cs.within(c.heldSince, at)
+		c.heldSince = 0
 	}
 	switch state {
-	case record.Waiting, record.Parked, record.Ready:
+	case change.Waiting, change.Parked, change.Ready:
 		c.heldSince = at
-	case record.Landed:
-		if c.ended, c.landed = true, true; at >= cs.since {
+	case change.Landed:
+		c.ended, c.landed = true, true
+		if at >= cs.since {
 			cs.toLanding = append(cs.toLanding, at-c.begun)
 		}
-	case record.Rejected:
+	case change.Rejected:
 		c.ended = true
 	}
 }

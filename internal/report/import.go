@@ -3,6 +3,8 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,6 +13,7 @@ import (
 	"time"
 	"unicode"
 
+	"sluice/internal/change"
 	"sluice/internal/config"
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -33,8 +36,8 @@ type Imported struct {
 
 // answer is one request: what the log has of it, and the most that any transcript says.
 type answer struct {
-	logged     record.Usage
-	event      *record.Event
+	logged     change.Usage
+	event      *record.LogLine
 	inLog, own bool
 }
 
@@ -62,31 +65,32 @@ func Import(ctx context.Context, p *project.Project, folder string) (*Imported, 
 	}
 	lock, err := p.Store.Lock("import")
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("open the lock on imports: %w", err)
 	}
 	defer lock.Close()
 	if _, err := lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("wait for another import: %w", err)
 	}
 	im := importer{
 		byID: map[string]*answer{}, workspaces: workspace.Home() + string(filepath.Separator),
 		ownSessions: idsIn(gddFile(p, "headless_sessions.txt")), byGDD: idsIn(gddFile(p, "imported_requests.json")),
 	}
-	if _, err := readLog(ctx, p.Store.LogFile(), im.recall); err != nil && !os.IsNotExist(err) {
-		return nil, nil, err
+	if _, err := readLog(ctx, p.Store.LogFile(), im.recall); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, fmt.Errorf("read the log: %w", err)
 	}
 	outcome := &Imported{Files: len(files)}
 	var found finding.List
 	for _, file := range files {
 		left, err := eachLine(ctx, file, longestTurn, im.read)
 		if err != nil {
-			return nil, found, err
+			return nil, found, fmt.Errorf("read a transcript: %w", err)
 		}
-		outcome.Invalid, found = outcome.Invalid+left.count, append(found, left.warning(file)...)
+		outcome.Invalid += left.count
+		found = append(found, left.warning(file)...)
 	}
 	for events := range slices.Chunk(im.news(outcome, settings.Prices), 1000) {
 		if err := p.Store.Log(events...); err != nil {
-			return nil, found, err
+			return nil, found, fmt.Errorf("add the imported usage to the log: %w", err)
 		}
 	}
 	return outcome, found, nil
@@ -99,15 +103,19 @@ func transcriptsIn(folder string) (files []string, err error) {
 		return nil, finding.Usage("no_folder", "there is no folder "+folder, fix)
 	}
 	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(name), ".jsonl") && !strings.HasPrefix(entry.Name(), "._") {
+		if err == nil && entry.Type().IsRegular() && strings.EqualFold(filepath.Ext(name), ".jsonl") &&
+			!strings.HasPrefix(entry.Name(), "._") {
 			files = append(files, filepath.Join(folder, name))
 		}
 		return err
 	})
-	if err == nil && len(files) == 0 {
-		err = finding.Usage("no_transcripts", folder+" holds no transcripts", fix)
+	if err != nil {
+		return nil, fmt.Errorf("list the transcripts in %s: %w", folder, err)
 	}
-	return files, err
+	if len(files) == 0 {
+		return nil, finding.Usage("no_transcripts", folder+" holds no transcripts", fix)
+	}
+	return files, nil
 }
 
 // idsIn returns the ids in one of gdd's lists, whether that is lines or JSON.
@@ -117,7 +125,9 @@ func idsIn(file string) map[string]bool {
 		return nil // most projects have none
 	}
 	ids := map[string]bool{}
-	for id := range strings.FieldsFuncSeq(doc.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_' }) {
+	for id := range strings.FieldsFuncSeq(doc.Text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	}) {
 		ids[id] = true
 	}
 	return ids
@@ -133,11 +143,14 @@ func (im *importer) answerTo(request, message string) *answer {
 
 func (im *importer) recall(e *entry) {
 	if e.imported() {
-		a := im.answerTo(string(e.request), string(e.message))
+		a := im.answerTo(e.Request, e.Message)
 		a.inLog = true
-		a.logged.Add(record.Usage{TokensIn: int64(e.in), TokensCache: int64(e.cache), TokensOut: int64(e.out), CostUSD: e.cost})
-	} else if len(e.session) > 0 {
-		im.ownSessions[string(e.session)] = true
+		a.logged.Add(change.Usage{
+			TokensIn: int64(e.TokensIn), TokensCache: int64(e.TokensCache), TokensOut: int64(e.TokensOut),
+			CostUSD: e.cost(),
+		})
+	} else if e.Session != "" {
+		im.ownSessions[e.Session] = true
 	}
 }
 
@@ -157,23 +170,27 @@ func (im *importer) read(line []byte) error {
 	return nil
 }
 
-func larger(a, b record.Usage) record.Usage {
-	return record.Usage{
-		TokensIn: max(a.TokensIn, b.TokensIn), TokensCache: max(a.TokensCache, b.TokensCache), TokensOut: max(a.TokensOut, b.TokensOut),
-		CostUSD: max(a.CostUSD, b.CostUSD),
+func larger(a, b change.Usage) change.Usage {
+	return change.Usage{
+		TokensIn: max(a.TokensIn, b.TokensIn), TokensCache: max(a.TokensCache, b.TokensCache),
+		TokensOut: max(a.TokensOut, b.TokensOut),
+		CostUSD:   max(a.CostUSD, b.CostUSD),
 	}
 }
 
 // news returns a line for whatever the log lacks, in order of time.
-func (im *importer) news(outcome *Imported, prices map[string]config.Price) (events []record.Event) {
+func (im *importer) news(outcome *Imported, prices map[string]config.Price) (events []record.LogLine) {
 	for _, a := range im.answers {
 		event, all := *a.event, larger(a.event.Usage, a.logged)
-		more := record.Usage{TokensIn: all.TokensIn - a.logged.TokensIn, TokensCache: all.TokensCache - a.logged.TokensCache, TokensOut: all.TokensOut - a.logged.TokensOut}
+		more := change.Usage{
+			TokensIn: all.TokensIn - a.logged.TokensIn, TokensCache: all.TokensCache - a.logged.TokensCache,
+			TokensOut: all.TokensOut - a.logged.TokensOut,
+		}
 		switch {
 		case a.own:
 			outcome.Own++
 			continue
-		case a.inLog && more == record.Usage{}, im.byGDD[event.Request], im.byGDD[event.Message]:
+		case a.inLog && more == change.Usage{}, im.byGDD[event.Request], im.byGDD[event.Message]:
 			outcome.Known++
 			continue
 		case a.inLog:
@@ -193,6 +210,6 @@ func (im *importer) news(outcome *Imported, prices map[string]config.Price) (eve
 		event.Usage = more
 		events = append(events, event)
 	}
-	slices.SortStableFunc(events, func(a, b record.Event) int { return a.At.Compare(b.At) })
+	slices.SortStableFunc(events, func(a, b record.LogLine) int { return a.At.Compare(b.At) })
 	return events
 }

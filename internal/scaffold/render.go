@@ -3,6 +3,7 @@ package scaffold
 import (
 	"bytes"
 	"embed"
+	"fmt"
 	"io/fs"
 	"path"
 	"regexp"
@@ -41,7 +42,8 @@ func render(v values, kit skeleton, sample bool) (map[string][]byte, error) {
 		}
 	}
 	files := map[string][]byte{}
-	for _, part := range slices.DeleteFunc([]string{"common", kit.Folder}, func(part string) bool { return part == "" }) {
+	for _, part := range slices.DeleteFunc([]string{"common", kit.Folder},
+		func(part string) bool { return part == "" }) {
 		if err := renderFolder(path.Join("templates", part), data, files); err != nil {
 			return nil, err
 		}
@@ -64,7 +66,10 @@ func renderFolder(folder string, data page, files map[string][]byte) error {
 		var out bytes.Buffer
 		err = parsed.Execute(&out, data)
 		files[strings.TrimSuffix(strings.TrimPrefix(name, folder+"/"), ".tmpl")] = out.Bytes()
-		return err
+		if err != nil {
+			return fmt.Errorf("fill in the template %s: %w", name, err)
+		}
+		return nil
 	})
 }
 

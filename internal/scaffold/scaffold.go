@@ -4,6 +4,7 @@ package scaffold
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -51,8 +52,9 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 	if found.Failed() {
 		return o, found
 	}
-	if o.ProjectDir, err = filepath.Abs(filepath.Join(request.Out, values.get(slugKey))); err != nil {
-		return o, err
+	o.ProjectDir, err = filepath.Abs(filepath.Join(request.Out, values.get(slugKey)))
+	if err != nil {
+		return o, fmt.Errorf("find the project's folder: %w", err)
 	}
 	if err := checkFree(o.ProjectDir, request.Force); err != nil {
 		return o, err
@@ -71,7 +73,8 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 		return o, err
 	}
 	files[config.FileName], files[config.ProjectFile] = []byte(settings), values.saved()
-	o.Findings, o.Next = slices.Concat(found, warnings), kit.next
+	o.Findings = slices.Concat(found, warnings)
+	o.Next = kit.next
 	if request.DryRun {
 		for _, name := range kit.locks {
 			files[name] = nil
@@ -90,8 +93,11 @@ func Create(ctx context.Context, request Request) (Outcome, error) {
 func (o *Outcome) write(ctx context.Context, request Request, files map[string][]byte, message string) (err error) {
 	if request.DryRun {
 		o.Written = append(o.Written, slices.Sorted(maps.Keys(files))...)
-	} else if o.Written, err = writeNew(o.ProjectDir, files); err != nil {
-		return err
+	} else {
+		o.Written, err = writeNew(o.ProjectDir, files)
+		if err != nil {
+			return err
+		}
 	}
 	withGit := !request.DryRun && !request.NoGit
 	if withGit { // first, so that git can say which skills it ignores
@@ -105,7 +111,8 @@ func (o *Outcome) write(ctx context.Context, request Request, files map[string][
 		if err != nil {
 			return err
 		}
-		o.Written, o.Findings = slices.Sorted(slices.Values(append(o.Written, skills.Written...))), append(o.Findings, skills.Findings...)
+		o.Written = slices.Sorted(slices.Values(append(o.Written, skills.Written...)))
+		o.Findings = append(o.Findings, skills.Findings...)
 		names = append(names, skills.ToCommit()...)
 	}
 	if !withGit || len(names) == 0 {
@@ -121,7 +128,8 @@ func (o *Outcome) write(ctx context.Context, request Request, files map[string][
 func addSkills(ctx context.Context, dir string, withGit, dry bool) (_ setup.Installed, err error) {
 	p := &project.Project{Root: dir} // a repository around the folder is not this project's
 	if withGit {
-		if p, err = project.Open(ctx, dir); err != nil {
+		p, err = project.Open(ctx, dir)
+		if err != nil {
 			return setup.Installed{}, err
 		}
 		defer p.Close()
@@ -134,9 +142,11 @@ func checkFree(dir string, force bool) error {
 	switch {
 	case os.IsNotExist(err) && !document.Folder(dir).Exists("."):
 	case err != nil:
-		return finding.New("in_the_way", "the project's folder cannot be made: "+err.Error(), "choose another --out or "+slugKey)
+		return finding.New("in_the_way", "the project's folder cannot be made: "+err.Error(),
+			"choose another --out or "+slugKey)
 	case len(entries) > 0 && !force:
-		return finding.New("destination_exists", dir+" exists and is not empty", "choose another --out or "+slugKey+"; or pass --force, which adds only the files that are missing")
+		return finding.New("destination_exists", dir+" exists and is not empty",
+			"choose another --out or "+slugKey+"; or pass --force, which adds only the files that are missing")
 	}
 	return nil
 }
@@ -151,6 +161,7 @@ func (o *Outcome) spareExisting(files map[string][]byte) {
 		}
 	}
 	if len(kept) > 0 {
-		o.Findings = append(o.Findings, finding.Warn("files_kept", "left as they are: "+finding.Some(kept, 20), "to have one written anew, remove it and run this again"))
+		o.Findings = append(o.Findings, finding.Warn("files_kept", "left as they are: "+finding.Some(kept, 20),
+			"to have one written anew, remove it and run this again"))
 	}
 }

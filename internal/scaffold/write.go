@@ -3,6 +3,7 @@ package scaffold
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path"
@@ -19,16 +20,18 @@ import (
 func writeNew(dir string, files map[string][]byte) ([]string, error) {
 	written := []string{}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return written, finding.New("not_written", "the project's folder cannot be made: "+err.Error(), "choose another --out")
+		return written, finding.New("not_written", "the project's folder cannot be made: "+err.Error(),
+			"choose another --out")
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return written, err
+		return written, fmt.Errorf("open the project's folder: %w", err)
 	}
 	defer root.Close()
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if err := create(root, name, files[name]); err != nil {
-			return written, finding.New("not_written", "this cannot be written: "+err.Error(), "remove the cause, and run this again with --force").At(name, 0)
+			return written, finding.New("not_written", "this cannot be written: "+err.Error(),
+				"remove the cause, and run this again with --force").At(name, 0)
 		}
 		written = append(written, name)
 	}
@@ -44,18 +47,21 @@ func create(root *os.Root, name string, content []byte) error {
 		return err
 	}
 	_, err = file.Write(content)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return errors.Join(err, root.Remove(name)) // or --force would keep half a file
 	}
 	return nil
 }
 
 func notCommitted(err error) error {
-	cause, fix := finding.From(err)[0], "in its folder: git init && git add -A && git commit -m Start"
+	cause := finding.From(err)[0]
+	fix := "in its folder: git init && git add -A && git commit -m Start"
 	if cause.Fix != "" {
 		fix = cause.Fix + "; then " + fix
 	}
-	return finding.New("not_committed", "the project was written but not committed: "+finding.Line(cause.Message, 400), fix)
+	return finding.New("not_committed",
+		"the project was written but not committed: "+finding.Line(cause.Message, 400), fix)
 }
 
 // makeRepository makes the folder a repository if it is none.
@@ -64,7 +70,10 @@ func makeRepository(ctx context.Context, dir string) error {
 		return nil
 	}
 	_, err := proc.Cmd{Argv: []string{"git", "init", "--quiet"}, Dir: dir, Env: git.Environ()}.Output(ctx)
-	return err
+	if err != nil {
+		return fmt.Errorf("make a git repository: %w", err)
+	}
+	return nil
 }
 
 // needIdle refuses a folder that is a repository in which nothing could be committed now.
@@ -74,7 +83,7 @@ func needIdle(ctx context.Context, dir string) error {
 	}
 	repo, err := git.Open(ctx, dir)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the repository in %s: %w", dir, err)
 	}
 	defer repo.Close()
 	return repo.NeedIdle()

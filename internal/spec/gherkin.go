@@ -14,14 +14,16 @@ import (
 // parse reads the file's text with Cucumber's own grammar.
 func (f *feature) parse() {
 	fail := func(line int, message, fix string) {
-		f.scenarios, f.fault = nil, finding.List{finding.New("gherkin_syntax", message, fix).At(f.name, line)}
+		f.scenarios = nil
+		f.fault = finding.List{finding.New("gherkin_syntax", message, fix).At(f.name, line)}
 	}
 	if at := strings.Index(f.text, "<<<<<<< "); at == 0 || at > 0 && f.text[at-1] == '\n' {
 		fail(1+strings.Count(f.text[:at], "\n"), "this is a merge conflict marker", "resolve the conflict")
 		return
 	}
 	if line := tooManyTagLines(f.text); line > 0 {
-		f.fault = finding.List{document.TooLarge(f.name, line, "more than 1,000 lines of tags and comments stand above one scenario", "remove some")}
+		f.fault = finding.List{document.TooLarge(f.name, line,
+			"more than 1,000 lines of tags and comments stand above one scenario", "remove some")}
 		return
 	}
 	lines, c := lineScanner{rest: f.text}, collector{feature: f}
@@ -29,32 +31,40 @@ func (f *feature) parse() {
 	parser.StopAtFirstError(true)
 	err := parser.Parse(&lines, gherkin.NewMatcher(gherkin.DialectsBuiltin()))
 	switch {
-	case c.overgrown():
-		f.scenarios, f.fault = nil, finding.List{document.TooLarge(f.name, 1, "with the description, background and tags that each inherits, the scenarios are over 100 times the size of this file",
+	case c.tooLarge():
+		f.scenarios = nil
+		f.fault = finding.List{document.TooLarge(f.name, 1,
+			"with the description, background and tags that each inherits, "+
+				"the scenarios are over 100 times the size of this file",
 			"shorten what they share, or split the file")}
-	case len(c.shouts) > 0 && f.shouted == 0:
-		f.respell(c.shouts)
+	case len(c.capitalSteps) > 0 && f.capitalsLine == 0:
+		f.respell(c.capitalSteps)
 		f.parse()
 	case err != nil:
 		line, message := firstSyntaxError(err)
 		fail(min(line, strings.Count(strings.TrimSuffix(f.text, "\n"), "\n")+1), "not valid Gherkin: "+message,
-			`start the file with "Feature:", each scenario with "Scenario:" and each step with Given, When, Then or And`)
+			`start the file with "Feature:", each scenario with "Scenario:" and each step with Given, `+
+				`When, Then or And`)
 	case c.section == gherkin.TokenTypeNone:
 		fail(1, "this file has no Feature", `write "Feature:" and its scenarios, or remove the file`)
 	case c.raggedRow > 0:
-		fail(c.raggedRow, "not valid Gherkin: inconsistent cell count within the table", "give every row as many cells as the first")
-	case c.swallowed > 0:
-		fail(c.swallowed, "this looks like a step, but Gherkin reads it as a description", `check the spelling of its first word, that a plain space follows it, and the "Scenario:" line above it`)
+		fail(c.raggedRow, "not valid Gherkin: inconsistent cell count within the table",
+			"give every row as many cells as the first")
+	case c.misreadStep > 0:
+		fail(c.misreadStep, "this looks like a step, but Gherkin reads it as a description",
+			`check the spelling of its first word, that a plain space follows it, and the "Scenario:" line above it`)
 	}
 }
 
-// tooManyTagLines returns a line far into a run of tags, or 0. The parser looks through the rest of a run at each of its lines.
+// tooManyTagLines returns a line far into a run of tags, or 0. The parser looks through the rest of a run at each of
+// its lines.
 func tooManyTagLines(text string) int {
 	const longestRun = 1000
 	run, number := 0, 0
 	for line := range strings.Lines(text) {
 		number++
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "@") || run > 0 && (line == "" || line[0] == '#') {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "@") || run > 0 && (line == "" || line[0] == '#') {
 			run++
 		} else {
 			run = 0
@@ -66,26 +76,29 @@ func tooManyTagLines(text string) int {
 	return 0
 }
 
-// shout is a step whose keyword is in capitals. Gherkin takes it for a description, and csda's packs are written so.
-type shout struct {
+// capitalStep is a step whose keyword is in capitals. Gherkin takes it for a description, and csda's packs are written
+// so.
+type capitalStep struct {
 	line    int
 	keyword string
 }
 
-func (f *feature) respell(shouts []shout) {
+func (f *feature) respell(steps []capitalStep) {
 	lines := strings.Split(f.text, "\n")
-	for _, s := range shouts {
+	for _, s := range steps {
 		lines[s.line-1] = strings.Replace(lines[s.line-1], strings.ToUpper(s.keyword), s.keyword, 1)
 	}
-	f.text, f.shouted, f.scenarios = strings.Join(lines, "\n"), shouts[0].line, nil
+	f.text = strings.Join(lines, "\n")
+	f.capitalsLine = steps[0].line
+	f.scenarios = nil
 }
 
 // ReadGherkin returns a feature file's text with GIVEN respelled as Given, the first line that needed it or 0,
 // and what else is wrong with it.
-func ReadGherkin(name, text string) (respelled string, shouted int, faults finding.List) {
+func ReadGherkin(name, text string) (respelled string, capitalsLine int, faults finding.List) {
 	f := &feature{name: name, text: strings.ReplaceAll(text, "\r\n", "\n")}
 	f.parse()
-	return f.text, f.shouted, f.fault
+	return f.text, f.capitalsLine, f.fault
 }
 
 // firstSyntaxError reads the parser's "(line:column): expected: …, got '…'", which is all that it exports.
@@ -110,37 +123,46 @@ func (s *lineScanner) Scan() (line *gherkin.Line, atEnd bool, err error) {
 	text, rest, _ := strings.Cut(s.rest, "\n")
 	atEnd, s.rest = s.rest == "", rest
 	s.number++
-	return &gherkin.Line{LineText: text, LineNumber: s.number, TrimmedLineText: strings.TrimLeft(text, " \t"), AtEof: atEnd}, atEnd, nil
+	return &gherkin.Line{
+		LineText: text, LineNumber: s.number, TrimmedLineText: strings.TrimLeft(text, " \t"), AtEof: atEnd,
+	}, atEnd, nil
 }
 
-// collector makes scenarios of the parser's tokens. The library's syntax tree would cost twice the parsing.
+// collector makes scenarios of the parser's tokens. The library's syntax tree keeps no place for each
+// line of a description, where steps in capitals and misspelled ones end up.
 type collector struct {
 	*feature
 	section gherkin.TokenType // the kind of the last title line
-	// said is the meaning so far: the feature's part, the rule's part, and the open scenario's.
-	said                []byte
-	ofFeature, ofRule   int
+	// meaning is what counts for the hash so far: the feature's part, the rule's part, and the open scenario's.
+	// The first two end at featureEnd and ruleEnd.
+	meaning             []byte
+	featureEnd, ruleEnd int
+
 	inRule, inDocString bool
 	pending, ruleTags   []tag
 	open                *Scenario
-	shouts              []shout
+	capitalSteps        []capitalStep
 	tableWidth          int
 	raggedRow           int // the first row with another width than its table
-	given, suspect      int // in this description: a line that starts like a first step, and that line once a Then follows
-	swallowed           int // the first suspect of a section that has no real steps
-	inherited           int // what the scenarios and rules so far hold of their feature's and rule's text and tags
+
+	// given is a line of this description that starts like a first step. It becomes suspect once a Then follows.
+	given, suspect int
+	// misreadStep is the first suspect of a section that has no real steps.
+	misreadStep int
+	// inherited counts the bytes that scenarios and rules have copied from above them.
+	inherited int
 }
 
 const tagWeight = 24 // bytes that a copy of a tag takes
 
-func (c *collector) overgrown() bool { return c.inherited > 100*len(c.text) }
+func (c *collector) tooLarge() bool { return c.inherited > 100*len(c.text) }
 
 func (*collector) StartRule(gherkin.RuleType) (bool, error) { return true, nil }
 func (*collector) EndRule(gherkin.RuleType) (bool, error)   { return true, nil }
 func (*collector) Reset()                                   {}
 
 func (c *collector) Build(token *gherkin.Token) (bool, error) {
-	if c.overgrown() {
+	if c.tooLarge() {
 		return true, nil
 	}
 	line := token.Location.Line
@@ -149,11 +171,12 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 		for _, item := range token.Items {
 			c.pending = append(c.pending, tag{strings.TrimPrefix(item.Text, "@"), line})
 		}
-	case gherkin.TokenTypeFeatureLine, gherkin.TokenTypeRuleLine, gherkin.TokenTypeBackgroundLine, gherkin.TokenTypeScenarioLine, gherkin.TokenTypeExamplesLine, gherkin.TokenTypeEOF:
+	case gherkin.TokenTypeFeatureLine, gherkin.TokenTypeRuleLine, gherkin.TokenTypeBackgroundLine,
+		gherkin.TokenTypeScenarioLine, gherkin.TokenTypeExamplesLine, gherkin.TokenTypeEOF:
 		c.begin(token)
 	case gherkin.TokenTypeStepLine:
 		c.tableWidth, c.suspect = 0, 0
-		c.say("\n", token.Keyword, token.Text)
+		c.add("\n", token.Keyword, token.Text)
 	case gherkin.TokenTypeDocStringSeparator:
 		c.inDocString = !c.inDocString
 	case gherkin.TokenTypeTableRow:
@@ -161,15 +184,15 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 			c.raggedRow = line
 		}
 		c.tableWidth = len(token.Items)
-		c.say("\n")
+		c.add("\n")
 		for _, cell := range token.Items {
-			c.say("\x00", cell.Text)
+			c.add("\x00", cell.Text)
 		}
 	case gherkin.TokenTypeOther:
 		if c.inDocString {
-			c.say("\n\x01", token.Text)
-		} else if keyword := c.shoutedIn(token); keyword != "" {
-			c.shouts = append(c.shouts, shout{line, keyword})
+			c.add("\n\x01", token.Text)
+		} else if keyword := c.keywordInCapitals(token); keyword != "" {
+			c.capitalSteps = append(c.capitalSteps, capitalStep{line, keyword})
 		} else if c.section != gherkin.TokenTypeBackgroundLine && c.section != gherkin.TokenTypeExamplesLine {
 			c.describe(token)
 		}
@@ -179,8 +202,8 @@ func (c *collector) Build(token *gherkin.Token) (bool, error) {
 
 // begin ends a section and starts the next.
 func (c *collector) begin(token *gherkin.Token) {
-	if c.swallowed == 0 {
-		c.swallowed = c.suspect
+	if c.misreadStep == 0 {
+		c.misreadStep = c.suspect
 	}
 	tags, first := c.pending, token.Location.Line
 	if len(tags) > 0 {
@@ -190,32 +213,38 @@ func (c *collector) begin(token *gherkin.Token) {
 	switch {
 	case token.Type == gherkin.TokenTypeExamplesLine:
 	case c.open != nil:
-		c.open.meaning, c.open.last, c.open = string(c.said), first-1, nil
+		c.open.meaning = string(c.meaning)
+		c.open.last = first - 1
+		c.open = nil
 	case c.inRule:
-		c.ofRule = len(c.said)
+		c.ruleEnd = len(c.meaning)
 	default:
-		c.ofFeature, c.ofRule = len(c.said), len(c.said)
+		c.featureEnd, c.ruleEnd = len(c.meaning), len(c.meaning)
 	}
 	switch token.Type {
 	case gherkin.TokenTypeEOF:
 		return
 	case gherkin.TokenTypeFeatureLine:
-		c.title, c.tags, c.ruleTags, c.said = token.Text, tags, tags, make([]byte, 0, min(len(c.text), 4096))
-		c.sayWords(token.Text)
+		c.title, c.tags, c.ruleTags = token.Text, tags, tags
+		c.meaning = nil
+		c.addWords(token.Text)
 	case gherkin.TokenTypeRuleLine:
 		c.inherited += tagWeight * len(c.tags)
-		c.inRule, c.ruleTags, c.said = true, slices.Concat(c.tags, tags), append(c.said[:c.ofFeature], '\n')
-		c.sayWords(token.Text)
+		c.inRule = true
+		c.ruleTags = slices.Concat(c.tags, tags)
+		c.meaning = append(c.meaning[:c.featureEnd], '\n')
+		c.addWords(token.Text)
 	case gherkin.TokenTypeScenarioLine:
-		c.inherited += c.ofRule + tagWeight*len(c.ruleTags)
+		c.inherited += c.ruleEnd + tagWeight*len(c.ruleTags)
 		c.open = &Scenario{Name: token.Text, feature: c.feature, tags: slices.Concat(c.ruleTags, tags), first: first}
-		c.scenarios, c.said = append(c.scenarios, c.open), append(c.said[:c.ofRule], '\n')
-		c.sayWords(token.Text)
+		c.scenarios = append(c.scenarios, c.open)
+		c.meaning = append(c.meaning[:c.ruleEnd], '\n')
+		c.addWords(token.Text)
 	}
 	c.section = token.Type
 }
 
-func (c *collector) shoutedIn(token *gherkin.Token) (keyword string) {
+func (c *collector) keywordInCapitals(token *gherkin.Token) (keyword string) {
 	if c.section != gherkin.TokenTypeScenarioLine && c.section != gherkin.TokenTypeBackgroundLine {
 		return ""
 	}
@@ -230,10 +259,13 @@ func (c *collector) shoutedIn(token *gherkin.Token) (keyword string) {
 // describe takes a line of a description. After "Scenaro:" the parser takes all that follows for one,
 // and reports nothing. One step's keyword alone starts many an honest sentence, so it takes two.
 func (c *collector) describe(token *gherkin.Token) {
-	c.sayWords(token.Text)
-	text, keywords := strings.ToLower(words(token.Text)), gherkin.DialectsBuiltin().GetDialect(token.GherkinDialect).Keywords
+	c.addWords(token.Text)
+	text := strings.ToLower(words(token.Text))
+	keywords := gherkin.DialectsBuiltin().GetDialect(token.GherkinDialect).Keywords
 	startsWith := func(kind string) bool {
-		return slices.ContainsFunc(keywords[kind], func(word string) bool { return word != "* " && strings.HasPrefix(text, strings.ToLower(word)) })
+		return slices.ContainsFunc(keywords[kind], func(word string) bool {
+			return word != "* " && strings.HasPrefix(text, strings.ToLower(word))
+		})
 	}
 	switch {
 	case c.given == 0 && (startsWith("given") || startsWith("when")):
@@ -243,15 +275,15 @@ func (c *collector) describe(token *gherkin.Token) {
 	}
 }
 
-func (c *collector) say(texts ...string) {
+func (c *collector) add(texts ...string) {
 	for _, text := range texts {
-		c.said = append(c.said, text...)
+		c.meaning = append(c.meaning, text...)
 	}
 }
 
-// sayWords leaves out wrapping and indentation.
-func (c *collector) sayWords(text string) {
+// addWords leaves out wrapping and indentation.
+func (c *collector) addWords(text string) {
 	for word := range strings.FieldsSeq(text) {
-		c.say(word, " ")
+		c.add(word, " ")
 	}
 }

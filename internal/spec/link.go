@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"sluice/internal/document"
 	"sluice/internal/finding"
@@ -14,21 +13,17 @@ import (
 // in a tag or its title, belongs to those; any other belongs to all whose rows name its file.
 func (s *Spec) linkScenarios(names []string) {
 	byFile := make(map[string][]*Requirement, len(s.features))
+	byScenarioID := make(map[string][]*Requirement, len(s.Requirements))
 	for _, r := range s.Requirements {
 		for _, file := range r.FeatureFiles() {
 			byFile[file] = append(byFile[file], r)
 		}
-	}
-	byScenarioID := sync.OnceValue(func() map[string][]*Requirement {
-		found := make(map[string][]*Requirement, len(s.Requirements))
-		for _, r := range s.Requirements {
-			for _, id := range r.ScenarioIDs() {
-				found[id] = append(found[id], r)
-			}
+		for _, id := range r.ScenarioIDs() {
+			byScenarioID[id] = append(byScenarioID[id], r)
 		}
-		return found
-	})
-	links, ofFile := 0, make(map[*Requirement]*feature, len(s.Requirements))
+	}
+	links := 0
+	ofFile := make(map[*Requirement]*feature, len(s.Requirements))
 	for _, name := range names {
 		f := s.features[name]
 		if f == nil {
@@ -46,12 +41,8 @@ func (s *Spec) linkScenarios(names []string) {
 				}
 			}
 			// A title may mention any requirement, so it only chooses among those of the file.
-			var labels []string
-			if ofOne := len(byFile[name]) == 1 && (owners == nil || slices.Contains(owners, byFile[name][0])); !ofOne {
-				labels = scenario.labels()
-			}
-			for _, label := range labels {
-				for _, r := range append([]*Requirement{s.byID[label]}, byScenarioID()[label]...) {
+			for _, label := range scenario.labels() {
+				for _, r := range append([]*Requirement{s.byID[label]}, byScenarioID[label]...) {
 					if r != nil && ofFile[r] == f {
 						owners = append(owners, r)
 					}
@@ -60,7 +51,8 @@ func (s *Spec) linkScenarios(names []string) {
 			if len(owners) == 0 {
 				owners = byFile[name]
 			}
-			if links += len(owners); links > mostLinks {
+			links += len(owners)
+			if links > mostLinks {
 				s.Faults = append(s.Faults, tooManyLinks(name))
 				return
 			}
@@ -74,7 +66,8 @@ func (s *Spec) linkScenarios(names []string) {
 			if last := r.lastScenario(); last != nil && last.feature == f {
 				continue
 			}
-			if links += len(f.scenarios); links > mostLinks {
+			links += len(f.scenarios)
+			if links > mostLinks {
 				s.Faults = append(s.Faults, tooManyLinks(name))
 				return
 			}
@@ -87,7 +80,8 @@ func (s *Spec) linkScenarios(names []string) {
 const mostLinks = 1_000_000
 
 func tooManyLinks(file string) finding.Finding {
-	return document.TooLarge(file, 1, "with this file, the requirements have more than 1,000,000 scenarios together", "tag each scenario with its requirement's id, or split the file")
+	return document.TooLarge(file, 1, "with this file, the requirements have more than 1,000,000 scenarios together",
+		"tag each scenario with its requirement's id, or split the file")
 }
 
 func (r *Requirement) lastScenario() *Scenario {
@@ -136,7 +130,8 @@ func (s *Spec) applyTag(r *Requirement, t tag, file string) {
 		}
 	case "type":
 		var err error
-		if r.Type, err = ParseType(value); err != nil {
+		r.Type, err = ParseType(value)
+		if err != nil {
 			s.Faults = append(s.Faults, finding.From(err)[0].At(file, t.line))
 		}
 	case "breaking":
@@ -149,7 +144,8 @@ func (s *Spec) addDependency(r *Requirement, id, file string, line int) {
 	switch {
 	case parent == nil:
 		fix := "name a requirement that exists, as in @after:" + s.Requirements[0].ID
-		s.fault("unknown_dependency", fmt.Sprintf("%s comes after %q, and there is no such requirement", r.ID, id), fix, file, line)
+		s.fault("unknown_dependency", fmt.Sprintf("%s comes after %q, and there is no such requirement", r.ID, id),
+			fix, file, line)
 	case parent == r && s.sharesFile(r, file):
 		// A feature's tag that is meant for the file's other requirements.
 	case !slices.Contains(r.After, parent.ID):
@@ -158,10 +154,17 @@ func (s *Spec) addDependency(r *Requirement, id, file string, line int) {
 	}
 }
 
+// sharesFile reports whether a feature file is also another requirement's.
 func (s *Spec) sharesFile(r *Requirement, file string) bool {
-	return slices.ContainsFunc(s.Requirements, func(other *Requirement) bool {
-		return other != r && slices.Contains(other.FeatureFiles(), file)
-	})
+	if s.usersOf == nil {
+		s.usersOf = map[string][]*Requirement{}
+		for _, user := range s.Requirements {
+			for _, name := range user.FeatureFiles() {
+				s.usersOf[name] = append(s.usersOf[name], user)
+			}
+		}
+	}
+	return slices.ContainsFunc(s.usersOf[file], func(other *Requirement) bool { return other != r })
 }
 
 // checkOrder reports each dependency cycle once.
@@ -182,7 +185,8 @@ func (s *Spec) checkOrder() {
 				if len(cycle) > longestShown {
 					cycle = slices.Concat(cycle[:longestShown-1], []string{"…", r.ID})
 				}
-				s.fault("dependency_cycle", "these requirements wait for each other: "+strings.Join(cycle, " → ")+" → "+id,
+				s.fault("dependency_cycle",
+					"these requirements wait for each other: "+strings.Join(cycle, " → ")+" → "+id,
 					"remove one of their @after tags", r.afterPlaces[i].File, r.afterPlaces[i].Line)
 			} else if !done[s.byID[id]] {
 				visit(s.byID[id])

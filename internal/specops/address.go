@@ -1,6 +1,7 @@
 package specops
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 )
@@ -18,7 +19,8 @@ func cutSecrets(address string) (public string, secrets []string) {
 	}
 	if at := strings.LastIndexByte(host, '@'); at >= 0 {
 		user, password, _ := strings.Cut(rest[:at], ":")
-		if rest, secrets = rest[at+1:], []string{password}; strings.Contains(scheme, "ssh") {
+		rest, secrets = rest[at+1:], []string{password}
+		if strings.Contains(scheme, "ssh") {
 			rest = user + "@" + rest
 		} else {
 			secrets = append(secrets, user)
@@ -66,13 +68,16 @@ func (s *session) fromProject(address string) (string, error) {
 	}
 	path, err := filepath.Abs(address)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("find the folder %s: %w", address, err)
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
 	path, err = filepath.Rel(s.project.Root, path)
-	return filepath.ToSlash(path), err
+	if err != nil {
+		return "", fmt.Errorf("find the way from the project to %s: %w", address, err)
+	}
+	return filepath.ToSlash(path), nil
 }
 
 // sameOrigin reports whether two entries are versions of one pack.

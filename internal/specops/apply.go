@@ -43,7 +43,8 @@ func (s *session) apply(ctx context.Context, from string, e Entry, base, incomin
 	if err := s.followMoves(st); err != nil {
 		return err
 	}
-	st.old, st.next = spec.Load(base), spec.Load(st.incoming)
+	st.old = spec.Load(base)
+	st.next = spec.Load(st.incoming)
 	local := spec.Load(s.files)
 	if err := s.stop(s.obstacles(st, local)); err != nil {
 		return err
@@ -51,19 +52,25 @@ func (s *session) apply(ctx context.Context, from string, e Entry, base, incomin
 	st.revive(local)
 	files, err := s.mergeFiles(ctx, st)
 	st.hold(files, s.files)
-	if s.tellKept(st, files); err == nil && len(st.held) > 0 {
+	s.tellKept(st, files)
+	if err == nil && len(st.held) > 0 {
 		files, err = s.mergeFiles(ctx, st)
 	}
 	if err != nil {
 		return err
 	}
-	report := PackReport{Name: e.Name(), From: from, To: e.Version, Commit: e.Commit, Requirements: compare(st.old, st.next), Files: []File{}}
+	report := PackReport{
+		Name: e.Name(), From: from, To: e.Version, Commit: e.Commit, Requirements: compare(st.old, st.next),
+		Files: []File{},
+	}
 	if !s.looking {
-		report.Requirements.Removed = slices.DeleteFunc(report.Requirements.Removed, func(r Requirement) bool { return st.held[r.ID] })
+		report.Requirements.Removed = slices.DeleteFunc(report.Requirements.Removed,
+			func(r Requirement) bool { return st.held[r.ID] })
 	}
 	for _, file := range files {
 		report.Files = append(report.Files, file.File)
-		st.found[file.Path] = slices.Compact(slices.Sorted(slices.Values(append(s.projectsOwn(st, file), st.found[file.Path]...))))
+		st.found[file.Path] = slices.Compact(slices.Sorted(slices.Values(append(s.projectsOwn(st, file),
+			st.found[file.Path]...))))
 		switch file.Outcome {
 		case Unchanged, Kept:
 		case Removed:
@@ -133,7 +140,8 @@ func maskMarkers(text string) string {
 // startMatrix returns a matrix of the project's own requirements, if it has any. Once there is a
 // matrix, only its rows count.
 func (s *session) startMatrix(st *step) *document.Document {
-	own, matrix := spec.Load(s.files).Requirements, readPage(st.incoming[spec.MatrixFile])
+	own := spec.Load(s.files).Requirements
+	matrix := readPage(st.incoming[spec.MatrixFile])
 	at := slices.IndexFunc(matrix.parts, func(one *part) bool { return one.table != nil })
 	if len(own) == 0 || at < 0 {
 		return nil
@@ -144,7 +152,10 @@ func (s *session) startMatrix(st *step) *document.Document {
 		if st.next.Get(r.ID) != nil {
 			continue
 		}
-		known := map[string]string{"requirement": r.ID, "feature": strings.Join(r.FeatureFiles(), ", "), "technicalartifact": "TBD", "testartifact": "TBD", "status": "Draft"}
+		known := map[string]string{
+			"requirement": r.ID, "feature": strings.Join(r.FeatureFiles(), ", "), "technicalartifact": "TBD",
+			"testartifact": "TBD", "status": "Draft",
+		}
 		cells := make([]string, len(t.columns))
 		for i, column := range t.columns {
 			cells[i] = cmp.Or(known[column], "-")

@@ -50,13 +50,15 @@ func (r render) withPrefix(prefix string) render {
 
 // obstacles returns all that keeps a step from being merged.
 func (s *session) obstacles(st *step, local *spec.Spec) finding.List {
-	found, merged := s.collisions(st, local), s.report.filesThatAre(Conflict)
+	found := s.collisions(st, local)
+	merged := s.report.filesThatAre(Conflict)
 	for _, name := range st.names() {
 		doc, _ := s.read(name) // the merge reports a file that cannot be read
 		incoming, has := st.incoming[name]
 		switch {
 		case doc == nil, s.Force && !isMarkdown(name) && !st.othersHave(name):
-		case !slices.Contains(merged, name) && conflictLine(doc) > 0 && conflictLine(&document.Document{Text: st.base[name]}) == 0:
+		case !slices.Contains(merged, name) && conflictLine(doc) > 0 &&
+			conflictLine(&document.Document{Text: st.base[name]}) == 0:
 			found = append(found, finding.New("unresolved_conflict", "this conflict is not resolved yet",
 				"keep what you want between the markers, and remove them").At(name, conflictLine(doc)))
 		case has && !st.base.Exists(name) && !isMarkdown(name) && doc.Plain() != incoming:
@@ -83,14 +85,17 @@ func conflictLine(doc *document.Document) int {
 // collisions returns the ids that are new to the pack and mean something else in the project.
 func (s *session) collisions(st *step, local *spec.Spec) finding.List {
 	rowless := spec.Load(render{spec.TextFile: s.text(spec.TextFile)})
-	scenarios, known := scenarioRows(local), scenarioRows(st.old)
+	scenarios := scenarioRows(local)
+	known := scenarioRows(st.old)
 	var found finding.List
 	collide := func(id, file string, line int) {
 		fix := "add the pack with --id-prefix, as in --id-prefix AUTH for REQ-AUTH-001"
 		if len(st.base) > 0 {
-			fix = fmt.Sprintf("give yours an id such as %s, wherever %s, the matrix and your features name it; then sync again", strings.Replace(id, "-", "-"+LocalPrefix+"-", 1), spec.TextFile)
+			fix = fmt.Sprintf("give yours an id such as %s, wherever %s, the matrix and your features name it; "+
+				"then sync again", strings.Replace(id, "-", "-"+LocalPrefix+"-", 1), spec.TextFile)
 		}
-		found = append(found, finding.New("id_collision", fmt.Sprintf("%s brings %s, and that id is taken", st.entry.Name(), id), fix).At(file, line))
+		found = append(found, finding.New("id_collision",
+			fmt.Sprintf("%s brings %s, and that id is taken", st.entry.Name(), id), fix).At(file, line))
 	}
 	for _, r := range st.next.Requirements {
 		have := local.Get(r.ID)
@@ -103,8 +108,10 @@ func (s *session) collisions(st *step, local *spec.Spec) finding.List {
 	}
 	brought := scenarioRows(st.next)
 	for _, id := range sorted(brought) {
-		if have := scenarios[id]; have != nil && known[id] == nil && (!slices.Equal(have.FeatureFiles(), brought[id].FeatureFiles()) ||
-			!slices.Equal(have.Requirements, brought[id].Requirements)) {
+		have := scenarios[id]
+		if have != nil && known[id] == nil &&
+			(!slices.Equal(have.FeatureFiles(), brought[id].FeatureFiles()) ||
+				!slices.Equal(have.Requirements, brought[id].Requirements)) {
 			collide(id, spec.MatrixFile, have.Line)
 		}
 	}
@@ -117,7 +124,8 @@ func (st *step) isCopy(have, brought *spec.Requirement) bool {
 	if slices.ContainsFunc(brought.FeatureFiles(), st.othersHave) {
 		return false
 	}
-	return have.Hash() == brought.Hash() || len(brought.FeatureFiles()) > 0 && slices.Equal(have.FeatureFiles(), brought.FeatureFiles())
+	return have.Hash() == brought.Hash() ||
+		len(brought.FeatureFiles()) > 0 && slices.Equal(have.FeatureFiles(), brought.FeatureFiles())
 }
 
 func scenarioRows(s *spec.Spec) map[string]*spec.Row {

@@ -3,6 +3,7 @@ package specops
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -49,8 +50,11 @@ func (m *merger) lines(ctx context.Context, base, local, incoming string) (strin
 		texts.Ours = paddedLike(base, local)
 		merged, conflict, err = git.MergeText(ctx, texts)
 	}
+	if err != nil {
+		return "", fmt.Errorf("merge the pack's lines with the project's: %w", err)
+	}
 	m.conflict = m.conflict || conflict
-	return merged, err
+	return merged, nil
 }
 
 // paddedLike takes back the white space that an editor added or trimmed at the ends of lines and
@@ -71,8 +75,11 @@ func paddedLike(base, text string) string {
 
 // markdown merges part by part, so that what others wrote next to the pack's text is no conflict.
 func (m *merger) markdown(ctx context.Context, baseText, localText, incomingText string) (string, error) {
-	base, local, incoming := readPage(baseText), readPage(localText), readPage(incomingText)
-	origin, here := pair(incoming.parts, base.parts, (*part).likeness), pair(base.parts, local.parts, (*part).likeness)
+	base := readPage(baseText)
+	local := readPage(localText)
+	incoming := readPage(incomingText)
+	origin := pair(incoming.parts, base.parts, (*part).likeness)
+	here := pair(base.parts, local.parts, (*part).likeness)
 	counterpart := m.alreadyThere(incoming, local, origin, here)
 	for next, old := range origin {
 		if one := here[old]; one != nil && (old.table != nil || !m.shared[old.fingerprint()] || next.text == old.text) {
@@ -131,7 +138,8 @@ func (m *merger) alreadyThere(incoming, local page, origin, here map[*part]*part
 	})
 	for i, next := range fresh {
 		// The project's table has its own heading.
-		if m.tabular && there[next] == nil && next.table == nil && i+1 < len(fresh) && fresh[i+1].table != nil && there[fresh[i+1]] != nil {
+		if m.tabular && there[next] == nil && next.table == nil && i+1 < len(fresh) && fresh[i+1].table != nil &&
+			there[fresh[i+1]] != nil {
 			there[next] = there[fresh[i+1]]
 		}
 		if there[next] != nil && next.owner == "" {

@@ -35,7 +35,9 @@ type page struct {
 
 func readPage(text string) page {
 	doc := &document.Document{Text: text}
-	outline, starts, tables := doc.Outline(), map[int]*part{0: {level: belowHeadings}}, []document.Span{}
+	outline := doc.Outline()
+	starts := map[int]*part{0: {level: belowHeadings}}
+	tables := []document.Span{}
 	lines := append(document.Lines(text), document.Line{Start: len(text)})
 	for _, found := range outline.Tables {
 		if t := readTable(doc, lines, found); t != nil {
@@ -57,14 +59,20 @@ func readPage(text string) page {
 		}
 	}
 	var p page
-	offsets, title, section := append(sorted(starts), len(text)), "", &part{}
+	offsets := append(sorted(starts), len(text))
+	title := ""
+	section := &part{}
 	for i, start := range offsets[:len(offsets)-1] {
-		one, whole := starts[start], text[start:offsets[i+1]]
+		one := starts[start]
+		whole := text[start:offsets[i+1]]
 		before, content, after := cutBlankLines(whole)
 		if n := len(p.parts); n == 0 {
 			p.lead += before
-		} else if p.parts[n-1].gap += before; content != "" {
-			p.parts[n-1].next = one
+		} else {
+			p.parts[n-1].gap += before
+			if content != "" {
+				p.parts[n-1].next = one
+			}
 		}
 		if one.level == 1 {
 			title = one.key
@@ -74,7 +82,8 @@ func readPage(text string) page {
 		} else if one.level <= section.level {
 			section = &part{}
 		}
-		if one.text, one.gap, one.title, one.owner = content, after, title, section.key; content != "" {
+		one.text, one.gap, one.title, one.owner = content, after, title, section.key
+		if content != "" {
 			p.parts = append(p.parts, one)
 		}
 	}
@@ -87,7 +96,8 @@ func cutBlankLines(text string) (before, content, after string) {
 	if first < 0 {
 		return text, "", ""
 	}
-	start, last := strings.LastIndexByte(text[:first], '\n')+1, len(strings.TrimRight(text, " \t\n"))
+	start := strings.LastIndexByte(text[:first], '\n') + 1
+	last := len(strings.TrimRight(text, " \t\n"))
 	end := last + strings.IndexByte(text[last:], '\n') + 1
 	return text[:start], text[start:end], text[end:]
 }
@@ -117,7 +127,10 @@ func (p *part) isRequirement() bool { return strings.HasPrefix(p.key, "REQ-") }
 // name is how a person finds the part.
 func (p *part) name() string {
 	first, _, _ := strings.Cut(p.text, "\n")
-	return strings.TrimLeft(first, "# ")
+	if lines := document.Lines(first); len(lines) > 0 && lines[0].IsHeading() {
+		return lines[0].Content
+	}
+	return strings.TrimSpace(first)
 }
 
 // fingerprint tells whether two owners hold the same thing. A table is one thing whatever its rows.
@@ -147,10 +160,13 @@ func (p *part) items() []string {
 // likeness is 0 for parts that are not versions of each other. Several packs may use one heading,
 // so the text and the title above it decide between those.
 func (p *part) likeness(other *part) int {
-	if p.owner != other.owner || (p.table == nil) != (other.table == nil) || p.key != other.key && (p.table != nil || p.isRequirement() || other.isRequirement()) {
+	if p.owner != other.owner || (p.table == nil) != (other.table == nil) ||
+		p.key != other.key && (p.table != nil || p.isRequirement() || other.isRequirement()) {
 		return 0
 	}
-	mine, theirs, common := p.items(), map[string]bool{}, 0
+	mine := p.items()
+	theirs := map[string]bool{}
+	common := 0
 	for _, item := range other.items() {
 		theirs[item] = true
 	}

@@ -30,8 +30,9 @@ func (s *session) incoming(ctx context.Context, locked Entry) (Entry, render, er
 		return e, nil, err
 	}
 	e.Commit = string(commit)
-	if e.Digest, err = pack.Digest(files); err != nil {
-		return e, nil, err
+	e.Digest, err = pack.Digest(files)
+	if err != nil {
+		return e, nil, fmt.Errorf("take the digest of the pack %s: %w", e.PackID, err)
 	}
 	if err := s.stop(s.moved(locked, e)); err != nil {
 		return e, nil, err
@@ -40,7 +41,8 @@ func (s *session) incoming(ctx context.Context, locked Entry) (Entry, render, er
 	if err != nil {
 		return e, nil, inPack(e, err)
 	}
-	if e.Vars, err = s.variables(files, p, locked); err != nil {
+	e.Vars, err = s.variables(files, p, locked)
+	if err != nil {
 		return e, nil, err
 	}
 	r, err := renderPack(p, e)
@@ -51,7 +53,9 @@ func (s *session) incoming(ctx context.Context, locked Entry) (Entry, render, er
 		e.Version = p.Metadata.Version
 	}
 	if files.Exists("changes") {
-		s.tell(finding.Warn("pack_changes_ignored", e.Name()+" proposes changes in its folder changes/, which Sluice does not install", "read them in the pack"))
+		s.tell(finding.Warn("pack_changes_ignored",
+			e.Name()+" proposes changes in its folder changes/, which Sluice does not install",
+			"read them in the pack"))
 	}
 	return e, r, nil
 }
@@ -63,8 +67,10 @@ func (s *session) moved(locked, e Entry) finding.List {
 		return nil
 	}
 	return finding.List{finding.New("pack_version_moved",
-		fmt.Sprintf("%s of %s was commit %.10s when it was locked, and is now %.10s", e.Version, e.Name(), locked.Commit, e.Commit),
-		fmt.Sprintf("read `sluice specops diff`; then sync with --accept-moved, or stay with --pack %s --pack-version %s", e.Name(), locked.Commit)).At(LockFile, 0)}
+		fmt.Sprintf("%s of %s was commit %.10s when it was locked, and is now %.10s", e.Version, e.Name(),
+			locked.Commit, e.Commit),
+		fmt.Sprintf("read `sluice specops diff`; then sync with --accept-moved, "+
+			"or stay with --pack %s --pack-version %s", e.Name(), locked.Commit)).At(LockFile, 0)}
 }
 
 // variables returns the flags' values over the lock's over the project's. The project's may hold a
@@ -75,7 +81,8 @@ func (s *session) variables(files document.Source, p *pack.Pack, locked Entry) (
 	if err := errors.Join(givenErr, err); err != nil {
 		return nil, err
 	}
-	vars, unused := map[string]string{}, maps.Clone(s.Vars)
+	vars := map[string]string{}
+	unused := maps.Clone(s.Vars)
 	for _, name := range names {
 		content, _ := files.ReadFile(name) // rendering reports a file that it needs and cannot read
 		if doc, err := document.Decode(name, content); err == nil {
@@ -85,13 +92,15 @@ func (s *session) variables(files document.Source, p *pack.Pack, locked Entry) (
 			return bytes.Contains(content, []byte("{{"+key+"}}")) || slices.Contains(p.Variables.Required, key)
 		})
 		for key, value := range given {
-			if bytes.Contains(content, []byte("{{"+key+"}}")) || name == pack.File && bytes.Contains(content, []byte(key)) {
+			if bytes.Contains(content, []byte("{{"+key+"}}")) ||
+				name == pack.File && bytes.Contains(content, []byte(key)) {
 				vars[key] = value
 			}
 		}
 	}
 	for _, key := range sorted(unused) {
-		s.tell(finding.Warn("pack_variable_unused", locked.Name()+" does not use the variable "+key, "check its spelling against the pack's "+pack.File))
+		s.tell(finding.Warn("pack_variable_unused", locked.Name()+" does not use the variable "+key,
+			"check its spelling against the pack's "+pack.File))
 	}
 	maps.Copy(vars, locked.Vars)
 	maps.Copy(vars, s.Vars)
@@ -134,7 +143,9 @@ func (s *session) base(ctx context.Context, e Entry) (render, error) {
 	if err != nil || packOnly && len(stored) > 0 || e.Commit == "" || e.ExpandedAt == "" {
 		return stored, err
 	}
-	if slices.ContainsFunc(s.lock.Packs, func(other Entry) bool { return other.PackID == e.PackID && other.Name() != e.Name() }) {
+	if slices.ContainsFunc(s.lock.Packs, func(other Entry) bool {
+		return other.PackID == e.PackID && other.Name() != e.Name()
+	}) {
 		stored = nil
 	}
 	again, err := s.renderLocked(ctx, e)

@@ -102,7 +102,8 @@ func (r Report) filesThatAre(outcome Outcome) []string {
 // noteStale finds what was done and changes its meaning. Where only a row says that it was done,
 // a note of the old wording is all that lets it show as stale.
 func (s *session) noteStale() error {
-	before, after := s.project.OnDisk(), project.NewView(s.files).Spec()
+	before := s.project.OnDisk()
+	after := project.NewView(s.files).Spec()
 	standings, _ := before.Standings() // a broken proof is for validate to report
 	for _, old := range standings {
 		next := after.Get(old.ID)
@@ -124,9 +125,11 @@ func (s *session) noteStale() error {
 func (s *session) noteConflicts() bool {
 	names := s.report.filesThatAre(Conflict)
 	for _, name := range names {
-		message, fix := "you and the pack changed the same lines", "keep what you want between the markers, remove them, and commit"
+		message := "you and the pack changed the same lines"
+		fix := "keep what you want between the markers, remove them, and commit"
 		if s.AbortOnConflict || s.DryRun {
-			message, fix = message+"; nothing is written", "run `sluice specops sync` without --abort-on-conflict or --dry-run to get conflict markers"
+			message += "; nothing is written"
+			fix = "run `sluice specops sync` without --abort-on-conflict or --dry-run to get conflict markers"
 		}
 		doc, _ := s.read(name) // it was just merged
 		s.tell(finding.New("sync_conflict", message, fix).At(name, conflictLine(doc)))
@@ -138,16 +141,18 @@ func (s *session) noteConflicts() bool {
 func (s *session) protectUncommitted(ctx context.Context) error {
 	var found finding.List
 	for _, name := range s.report.filesThatAre(Overwritten) {
-		name, committed := cmp.Or(s.movedFrom[name], name), false
+		name := cmp.Or(s.movedFrom[name], name)
+		committed := false
 		if repo, file := s.project.Repo, s.project.InRepo(name); repo != nil {
 			unsaved, err := repo.Unsaved(ctx, repo.Top, file)
 			if err != nil {
-				return err
+				return fmt.Errorf("look for uncommitted edits in %s: %w", name, err)
 			}
 			committed = len(unsaved) == 0
 		}
 		if !committed {
-			found = append(found, finding.New("uncommitted_edit", "--force would overwrite an edit that is not committed",
+			found = append(found, finding.New("uncommitted_edit",
+				"--force would overwrite an edit that is not committed",
 				fmt.Sprintf("commit %s first, or leave out --force", name)).At(name, 0))
 		}
 	}

@@ -7,7 +7,8 @@ import (
 
 // mergeRows edits the local page's rows. A row is found by its id, in whichever table it now stands.
 func (m *merger) mergeRows(base, local, incoming page, counterpart map[*part]*part) {
-	origin, here := pair(incoming.rows(), base.rows(), (*row).likeness), pair(base.rows(), local.rows(), (*row).likeness)
+	origin := pair(incoming.rows(), base.rows(), (*row).likeness)
+	here := pair(base.rows(), local.rows(), (*row).likeness)
 	spare := slices.DeleteFunc(local.rows(), func(r *row) bool { return hasValue(here, r) })
 	for _, next := range incoming.parts {
 		if next.table == nil || counterpart[next] == nil {
@@ -32,11 +33,14 @@ func (m *merger) mergeRows(base, local, incoming page, counterpart map[*part]*pa
 	}
 	for _, old := range base.rows() {
 		one := here[old]
-		if one == nil || hasValue(origin, old) || m.held[old.key] || m.held[old.requirement()] || m.shared[old.fingerprint()] {
+		if one == nil || hasValue(origin, old) || m.held[old.key] || m.held[old.requirement()] ||
+			m.shared[old.fingerprint()] {
 			continue
 		}
 		// Progress on a scenario goes with it, as long as its requirement stays.
-		if one.editedSince(old, func(column string) bool { return !isProgress(column) || !m.asked(old.requirement()) }) {
+		if one.editedSince(old, func(column string) bool {
+			return !isProgress(column) || !m.asked(old.requirement())
+		}) {
 			m.kept = append(m.kept, keptItem{old.key, "the row " + old.key})
 		} else {
 			one.text = ""
@@ -49,7 +53,8 @@ func (m *merger) mergeCells(old, one, next *row) {
 	for _, column := range next.table.columns {
 		switch changed := !next.agrees(old, column); {
 		case !slices.Contains(one.table.columns, column), one.agrees(next, column):
-		case one.agrees(old, column), changed && column == "status" && strings.EqualFold(next.cell(column), "Deprecated"):
+		case one.agrees(old, column),
+			changed && column == "status" && strings.EqualFold(next.cell(column), "Deprecated"):
 			taken = append(taken, column)
 		case isProgress(column):
 		case m.force:
@@ -63,5 +68,6 @@ func (m *merger) mergeCells(old, one, next *row) {
 		return
 	}
 	m.conflict = true
-	one.text = "<<<<<<< project\n" + one.taking(taken, next) + "=======\n" + one.taking(append(taken, contested...), next) + ">>>>>>> " + m.label + "\n"
+	one.text = "<<<<<<< project\n" + one.taking(taken, next) + "=======\n" +
+		one.taking(append(taken, contested...), next) + ">>>>>>> " + m.label + "\n"
 }

@@ -6,6 +6,7 @@ package specops
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"sluice/internal/document"
@@ -75,10 +76,12 @@ func transact(ctx context.Context, p *project.Project, options Options, work fun
 
 // stage returns the files that a command's work comes to.
 func (s *session) stage(ctx context.Context, work func(*session) error) (files map[string][]byte, err error) {
-	if s.lock, err = readLock(s.files); err != nil {
+	s.lock, err = readLock(s.files)
+	if err != nil {
 		return nil, err
 	}
-	if s.manifest, err = readManifest(s.files); err != nil {
+	s.manifest, err = readManifest(s.files)
+	if err != nil {
 		return nil, err
 	}
 	if err := work(s); err != nil {
@@ -129,7 +132,7 @@ func (s *session) put(name, text string) error {
 func putJSON[T any](s *session, name string, value T) error {
 	content, err := document.JSON(value)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode %s: %w", name, err)
 	}
 	return s.put(name, string(content))
 }
