@@ -15,6 +15,9 @@ import (
 	"sluice/internal/workspace"
 )
 
+// roomForReply is set aside before a call, since one whose reply is lost must be paid for again.
+const roomForReply = 256 << 10
+
 // brief writes the prompt and the named files, and returns the program to run.
 func (l *Local) brief(j *placedJob, call *agent.Call) (proc.Order, error) {
 	job := j.job
@@ -24,6 +27,7 @@ func (l *Local) brief(j *placedJob, call *agent.Call) (proc.Order, error) {
 	}
 	order, _ := j.order(func(name string) bool { return agent.NeedsSecret(job.Call.Agent, name) })
 	order.Stdin, order.Stdout, order.Stderr = promptFile, l.Output(job.ID, ".raw"), l.Output(job.ID, ".err")
+	order.Reserve = roomForReply
 	if err := j.confineAgent(&order); err != nil {
 		return proc.Order{}, err
 	}

@@ -29,13 +29,13 @@ type logs struct {
 	overflowed chan struct{}
 }
 
-// openLogs starts to copy into the files. Without a second one, both streams share the first.
-func openLogs(stdout, stderr string) (*logs, error) {
+// openLogs starts to copy into an order's files.
+func openLogs(order Order) (*logs, error) {
 	l := &logs{overflowed: make(chan struct{}, 1)}
 	var outErr, errErr error
-	l.stdout, outErr = l.pipeTo(stdout)
-	if stderr != "" {
-		l.stderr, errErr = l.pipeTo(stderr)
+	l.stdout, outErr = l.pipeTo(order.Stdout, order.Reserve)
+	if order.Stderr != "" {
+		l.stderr, errErr = l.pipeTo(order.Stderr, 0)
 	}
 	if err := errors.Join(outErr, errErr); err != nil {
 		l.close()
@@ -45,10 +45,16 @@ func openLogs(stdout, stderr string) (*logs, error) {
 	return l, nil
 }
 
-func (l *logs) pipeTo(path string) (*os.File, error) {
+func (l *logs) pipeTo(path string, room int64) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, err
+	}
+	if room > 0 {
+		// Not every file system can do it, and then the program runs without.
+		if err := reserve(file, room); document.NoRoom(err) {
+			return nil, errors.Join(err, file.Close())
+		}
 	}
 	reader, writer, err := os.Pipe()
 	if err != nil {
@@ -58,6 +64,9 @@ func (l *logs) pipeTo(path string) (*os.File, error) {
 	l.copying.Go(func() {
 		defer file.Close()
 		_, _ = io.Copy(cappedFile{l, file}, reader) // it ends with the pipe
+		if info, err := file.Stat(); err == nil && info.Size() < room {
+			_ = file.Truncate(info.Size()) // this only frees the rest of the room
+		}
 	})
 	return writer, nil
 }

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"sluice/internal/document"
 )
 
 // grace is how long a program has between being asked to end and being killed.
@@ -87,9 +89,9 @@ func writeReceipt(path string, ending Ending) {
 // oversee runs one order to the end of its last process.
 func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 	begun := time.Now()
-	output, err := openLogs(order.Stdout, order.Stderr)
+	output, err := openLogs(order)
 	if err != nil {
-		return Ending{Exit: 127, Fault: err.Error()}
+		return Ending{Exit: 127, Fault: err.Error(), NoRoom: document.NoRoom(err)}
 	}
 	running, err := launch(order, output)
 	if err != nil {

@@ -23,6 +23,8 @@ type Order struct {
 	Stdout  string        `json:"stdout"`
 	Stderr  string        `json:"stderr"` // empty to share Stdout
 	Timeout time.Duration `json:"timeout"`
+	// Reserve is how many bytes of Stdout are stored even if the disk fills up meanwhile.
+	Reserve int64 `json:"reserve"`
 	// Sandbox confines the program; nil leaves it free.
 	Sandbox *sandbox.Policy `json:"sandbox"`
 	// Logins are kept in step with the user's while it runs, and once more when it has ended.

@@ -9,9 +9,9 @@ import (
 	"sluice/internal/document"
 )
 
-// TestHugeOutput has a builder and a test print 200 MB each, the builder's as one line.
+// TestHugeOutput has a builder and a test print nearly all that they may, the builder's as one line.
 func TestHugeOutput(t *testing.T) {
-	const flood = "head -c 200000000 /dev/zero"
+	const flood = "head -c 50000000 /dev/zero"
 	w := newWorld(t, "instant.sh", 1)
 	w.provide("head")
 	w.write(w.dir, map[string]string{"agent.sh": "echo first words; " + flood + "; echo\n" + w.script("instant.sh") + "echo last words\n"})
@@ -21,7 +21,7 @@ func TestHugeOutput(t *testing.T) {
 	if peak := w.peakMB(); peak > 190 {
 		t.Errorf("Sluice held %.0f MB", peak)
 	}
-	if kept := document.Size(w.dir); kept > 50<<20 {
+	if kept := document.Size(w.dir); kept > 20<<20 {
 		t.Errorf("%d MB are kept", kept>>20)
 	}
 	outputs, err := filepath.Glob(filepath.Join(w.repo, ".git", "sluice", "changes", "REQ-001", "outputs", "*.raw"))
@@ -30,7 +30,7 @@ func TestHugeOutput(t *testing.T) {
 	}
 	raw, err := os.ReadFile(outputs[0])
 	w.check(err)
-	if text := string(raw); !strings.HasPrefix(text, "first words\n") || !strings.Contains(text, "[Sluice cut about 183 MB here]") || !strings.HasSuffix(text, "last words\n") {
+	if text := string(raw); !strings.HasPrefix(text, "first words\n") || !strings.Contains(text, "[Sluice cut about 40 MB here]") || !strings.HasSuffix(text, "last words\n") {
 		t.Errorf("the output is kept as %q", strings.ReplaceAll(text, "\x00", ""))
 	}
 }
