@@ -16,7 +16,7 @@ func (s *scheduler) gate(ctx context.Context, c *change.Change, t *change.Task) 
 	}
 	request := gate.Request{
 		Kind: gate.Loop, Base: t.Base, Head: t.Head, Settings: subject.Settings, Type: c.Type,
-		Sealed: c.TesterFiles, Asked: c.WaiverRequests, Conflicts: t.Conflicts, RedSince: c.Restarted,
+		TesterFiles: c.TesterFiles, Asked: c.WaiverRequests, Conflicts: t.Conflicts, RedSince: c.Restarted,
 		Admitted: c.Admitted, WholeHistory: t.KeepsCommits(), Branch: c.Branch(), Target: c.Target,
 	}
 	request.Verify, request.MustExist = c.Owed(t)

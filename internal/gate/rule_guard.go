@@ -74,9 +74,9 @@ func testersFilesUntouched(_ context.Context, e *Evidence) ([]proof.Failure, err
 		return nil, fmt.Errorf("read the tester's files: %w", err)
 	}
 	var changed []string
-	for _, file := range slices.Sorted(maps.Keys(e.Sealed)) {
+	for _, file := range slices.Sorted(maps.Keys(e.TesterFiles)) {
 		entry, err := head.Entry(file)
-		if err != nil || entry.ID != e.Sealed[file] {
+		if err != nil || entry.ID != e.TesterFiles[file] {
 			changed = append(changed, e.Project.FromRepo(file))
 		}
 	}

@@ -39,7 +39,7 @@ func TestNoConflictMarkers(t *testing.T) {
 
 func TestTestersFilesUntouched(t *testing.T) {
 	const addBlob = "76d4bb83f8dab3933a481bd2d65fbcc1283ef9b7" // "add\n"
-	written := Request{Sealed: map[string]git.ID{"tests/data": addBlob}}
+	written := Request{TesterFiles: map[string]git.ID{"tests/data": addBlob}}
 	changed := fails("guard: the tester's files were changed: tests/data")
 	testRule(t, testersFilesUntouched, map[string]change{
 		"as written": {head: files{"tests/data": "add"}, request: written},
