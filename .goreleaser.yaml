@@ -22,7 +22,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X sluice/internal/cli.released=v{{ .Version }}"]
+    ldflags: ["-s -w -X sluice/internal/ui/cli.released=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *build
     id: sluice-fleet

@@ -13,9 +13,9 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/pelletier/go-toml/v2"
 
-	"sluice/internal/config"
-	"sluice/internal/document"
-	"sluice/internal/pack"
+	"sluice/internal/base/config"
+	"sluice/internal/base/document"
+	"sluice/internal/format/pack"
 )
 
 var update = flag.Bool("update", false, "write the schemas again")

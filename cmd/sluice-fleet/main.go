@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"sluice/internal/cli"
-	"sluice/internal/fleet"
+	"sluice/internal/ui/cli"
+	"sluice/internal/ui/fleet"
 )
 
 func main() { os.Exit(cli.MainWith(&cli.Fleet{Connect: fleet.Connect, Serve: fleet.Serve})) }

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"sluice/internal/cli"
+	"sluice/internal/ui/cli"
 )
 
 func main() { os.Exit(cli.Main()) }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"sluice/internal/sandbox"
+	"sluice/internal/base/sandbox"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sluice": main}) }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"sluice/internal/agenttest"
-	_ "sluice/internal/cli" // so that Go's cache of test results sees changes to the program
+	"sluice/internal/testkit/agenttest"
+	_ "sluice/internal/ui/cli" // so that Go's cache of test results sees changes to the program
 )
 
 func TestDemoLandsEveryRequirement(t *testing.T) {

@@ -1,0 +1,88 @@
+package proof
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"sluice/internal/base/document"
+	"sluice/internal/base/finding"
+)
+
+// DebtFile holds what a project's checks found when it adopted Sluice.
+const DebtFile = ".sluice/debt.toml"
+
+// Debt is what one failing check is known to find.
+type Debt struct {
+	// Findings holds one entry for each, as "file: message #hash", where the hash is of the source line.
+	Findings []string `toml:"findings,multiline,omitempty" json:"findings,omitempty"`
+	// Lines is the length of the output, for a tool whose findings cannot be told apart.
+	Lines int `toml:"lines,omitempty" json:"lines,omitempty"`
+}
+
+// Size returns how many findings the debt stands for.
+func (d Debt) Size() int { return len(d.Findings) + d.Lines }
+
+// Beyond returns the findings that known does not excuse, and reports whether it excuses all. A
+// finding may move with its file, so those of files that are gone match under any name.
+func (d Debt) Beyond(known Debt, exists func(file string) bool) (fresh []string, excused bool) {
+	if len(d.Findings) == 0 || len(known.Findings) == 0 {
+		return d.Findings, len(d.Findings) == 0 && d.Lines > 0 && d.Lines <= known.Lines
+	}
+	left := map[string]int{}
+	for _, entry := range known.Findings {
+		if file, rest, _ := strings.Cut(entry, ": "); !exists(file) {
+			entry = rest
+		}
+		left[entry]++
+	}
+	for _, entry := range d.Findings {
+		_, moved, _ := strings.Cut(entry, ": ")
+		switch {
+		case left[entry] > 0:
+			left[entry]--
+		case left[moved] > 0:
+			left[moved]--
+		default:
+			fresh = append(fresh, entry)
+		}
+	}
+	return fresh, len(fresh) == 0
+}
+
+type debtFile struct {
+	Version int             `toml:"version"`
+	Checks  map[string]Debt `toml:"checks"`
+}
+
+// ReadDebt returns the debt of each check by its name. A project without the file has none.
+func ReadDebt(source document.Source) (map[string]Debt, error) {
+	doc, err := document.Read(source, DebtFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return map[string]Debt{}, nil
+	}
+	if err == nil {
+		err = doc.CheckTOML()
+	}
+	if err != nil {
+		return nil, err
+	}
+	file := debtFile{Checks: map[string]Debt{}}
+	if err := toml.Unmarshal([]byte(doc.Text), &file); err != nil || file.Version != Version {
+		line := 1
+		if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
+			line, _ = decode.Position()
+		}
+		return nil, finding.New("bad_debt", fmt.Sprintf("this is not a debt file of version %d", Version), "restore it from git, or delete it and run `sluice adopt`").At(DebtFile, line)
+	}
+	return file.Checks, nil
+}
+
+// EncodeDebt returns the debt file's content.
+func EncodeDebt(checks map[string]Debt) ([]byte, error) {
+	content, err := toml.Marshal(debtFile{Version, checks})
+	return append([]byte("# What the checks found before Sluice. Landing lowers it, and nothing raises it.\n"), content...), err
+}

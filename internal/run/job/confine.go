@@ -1,0 +1,89 @@
+package job
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sluice/internal/base/config"
+	"sluice/internal/base/document"
+	"sluice/internal/base/git"
+	"sluice/internal/base/proc"
+	"sluice/internal/base/sandbox"
+	"sluice/internal/run/workspace"
+)
+
+// slotVariable holds a number that no other running job of the repository has.
+const slotVariable = "SLUICE_SLOT"
+
+// Confinement returns what confines jobs under these settings, and if nothing does, why.
+func Confinement(settings config.Sandbox) (sandbox.Mechanism, string) {
+	if settings.Off() {
+		return sandbox.None, "the settings switch it off"
+	}
+	return sandbox.Available()
+}
+
+func (j *placedJob) confined() bool {
+	mechanism, _ := Confinement(j.job.Sandbox)
+	return mechanism != sandbox.None
+}
+
+// order returns what runs a program in the project's folder, and the secrets that it does not get.
+// needs, if not nil, names those that the program cannot do without.
+func (j *placedJob) order(needs func(name string) bool) (order proc.Order, withheld []string) {
+	env, withheld := sandbox.WithoutSecrets(git.Environ(), func(name string) bool {
+		return sandbox.Named(j.job.Sandbox.PassEnv, name) || needs != nil && needs(name)
+	})
+	env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, "SLUICE_TASK=") })
+	env = slices.Concat(env, sandbox.TempEnv(j.Temp), []string{
+		"PWD=" + j.dir, // some agents follow it and not the real working folder
+		"SLUICE_ROLE=" + string(j.job.Role),
+		slotVariable + "=" + cmp.Or(os.Getenv(slotVariable), strconv.Itoa(j.Number)),
+		workspace.HomeVariable + "=" + filepath.Join(j.Temp, "sluice"),
+	})
+	return proc.Order{Dir: j.dir, Env: env, Timeout: j.job.Timeout}, withheld
+}
+
+// confine puts an order in the sandbox, if there is one. commands are the shell lines that it is to run.
+func (j *placedJob) confine(order *proc.Order, commands []string) error {
+	if !j.confined() {
+		return nil
+	}
+	policy := j.basePolicy()
+	j.openPrograms(policy, commands)
+	order.Sandbox, j.policy = policy, policy
+	return errors.Join(j.redirectStores(order, policy, commands), j.passRegistryLogins(order, policy))
+}
+
+// redirectStores has an order's tools use views in place of the user's package stores, and opens those.
+func (j *placedJob) redirectStores(order *proc.Order, policy *sandbox.Policy, commands []string) (err error) {
+	j.stores, err = j.Stores(workspace.StoreRequest{
+		Commit: j.job.Commit, Dir: j.dir, Commands: commands, Shared: j.shared(), Policy: *policy,
+	})
+	policy.Open(j.stores.Readable...)
+	policy.Allow(j.stores.Writable...)
+	order.Env = j.stores.Redirect(order.Env)
+	return err
+}
+
+// passRegistryLogins gives an order a .netrc with only the entries for package registries.
+func (j *placedJob) passRegistryLogins(order *proc.Order, policy *sandbox.Policy) error {
+	files := sandbox.Locate(sandbox.Netrc...)
+	if len(files) == 0 || policy.CanRead(files[0]) {
+		return nil
+	}
+	netrc := filepath.Join(j.Temp, ".netrc")
+	order.Env = append(order.Env, "NETRC="+netrc)
+	logins := sandbox.RegistryLogins(files[0], j.job.Workspace.Setup)
+	// The setup command may have left a link in its place.
+	if err := document.WriteAtomic(netrc, []byte(logins), false); err != nil {
+		return fmt.Errorf("pass on the logins of package registries: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package job
+
+import (
+	"context"
+	"os"
+	"runtime"
+
+	"sluice/internal/run/workspace"
+	"sluice/internal/state/project"
+)
+
+// Local runs jobs on this machine.
+type Local struct {
+	Results
+	project       *project.Project
+	agents, rooms *workspace.Pool
+	copies        copyCache
+}
+
+// NewLocal returns a runner for that many agents at once, and as many commands as there are cores.
+func NewLocal(p *project.Project, agents int) *Local {
+	rooms := runtime.NumCPU()
+	if os.Getenv(slotVariable) != "" {
+		rooms = 1 // inside a job, whose one number its commands share
+	}
+	return NewLocalOf(p, agents, rooms)
+}
+
+// NewLocalOf returns a runner for that many agents and commands at once.
+func NewLocalOf(p *project.Project, agents, rooms int) *Local {
+	return &Local{
+		Results: Results{Store: p.Store},
+		project: p,
+		agents:  workspace.NewPool(p.Repo, workspace.ForAgents, agents),
+		rooms:   workspace.NewPool(p.Repo, workspace.CleanRooms, rooms),
+	}
+}
+
+// Close lets go of the workspaces. No job may be running.
+func (l *Local) Close() {
+	l.agents.Close()
+	l.rooms.Close()
+}
+
+// Submit implements Runner.
+func (l *Local) Submit(ctx context.Context, job Job, started func()) (Result, error) {
+	if started == nil {
+		started = func() {}
+	}
+	copies, err := l.copies.load(l.project, job.Site)
+	if err != nil {
+		return Result{}, err
+	}
+	return l.Once(job, copies.digest, func() (Result, error) {
+		if job.Call != nil {
+			return l.call(ctx, job, copies, started)
+		}
+		return l.command(ctx, job, copies, started)
+	})
+}

@@ -1,0 +1,52 @@
+package project
+
+import (
+	"maps"
+	"slices"
+
+	"sluice/internal/base/document"
+	"sluice/internal/base/finding"
+)
+
+// Journal holds the old contents while several files are being written.
+const Journal = ".sluice/unfinished-write.json"
+
+// Unfinished reports a write of several files that was cut short.
+func (v *View) Unfinished() finding.List {
+	if !v.Files.Exists(Journal) {
+		return nil
+	}
+	return finding.List{finding.New("write_interrupted", "a command was cut short while it wrote files", "run that command again; it first takes back what was written").At(Journal, 0)}
+}
+
+// EditFiles writes the files that change returns, all or none; nil removes one. Meanwhile no other
+// Sluice edits the user's files in any checkout of the repository.
+func (p *Project) EditFiles(change func() (map[string][]byte, error)) (written []string, err error) {
+	return p.EditFilesIn(document.Folder(p.Root), change)
+}
+
+// EditFilesIn is EditFiles for names in another folder of the repository's checkouts.
+func (p *Project) EditFilesIn(folder document.Folder, change func() (map[string][]byte, error)) (written []string, err error) {
+	if p.Store != nil {
+		lock, err := p.Store.Lock("edit")
+		if err == nil {
+			err = lock.Lock()
+		}
+		if err != nil {
+			return nil, err
+		}
+		defer lock.Close()
+	}
+	batch := document.Batch{Folder: folder, Journal: Journal, Checkout: p.BoardFolder()}
+	if err := batch.Undo(); err != nil {
+		return nil, err
+	}
+	files, err := change()
+	if err == nil {
+		err = batch.Write(files)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return append([]string{}, slices.Sorted(maps.Keys(files))...), nil
+}

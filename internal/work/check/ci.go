@@ -1,0 +1,128 @@
+package check
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"sluice/internal/base/config"
+	"sluice/internal/base/finding"
+	"sluice/internal/base/risk"
+	"sluice/internal/base/shell"
+	"sluice/internal/format/spec"
+	"sluice/internal/judge/gate"
+	"sluice/internal/model/proof"
+	"sluice/internal/state/project"
+)
+
+// distrust shapes a request for a branch that anyone may have written. Its proofs are claims to be
+// checked again. Its edits of protected files pass where they cannot be what gets its code through:
+// on a branch without code, or where they only add requirements, mark proved rows or lower the debt.
+func distrust(p *project.Project, judged *gate.Request, request Request) (finding.List, error) {
+	base, err := p.At(judged.Base)
+	head, headErr := p.At(judged.Head)
+	deltas, diffErr := p.Repo.DiffCommits(judged.Base, judged.Head)
+	if err = cmp.Or(err, headErr, diffErr); err != nil {
+		return nil, err
+	}
+	settings := judged.Settings
+	var protected []string
+	hasCode, claims := false, map[string]bool{}
+	for _, delta := range deltas {
+		name := p.FromRepo(delta.Path)
+		id := strings.TrimSuffix(path.Base(name), ".json")
+		switch {
+		case name == proof.Path(id) && delta.New.Exists():
+			claims[id], judged.Excused = true, append(judged.Excused, name)
+		case risk.Protected(settings, name):
+			protected = append(protected, name)
+		case !risk.IsDocument(name):
+			hasCode = true
+		}
+	}
+	found, gains := checkClaims(base, head, slices.Sorted(maps.Keys(claims)), judged)
+	if request.Type == "" && request.ID == "" {
+		judged.Type = map[bool]spec.Type{true: spec.Feature, false: spec.Chore}[gains]
+	}
+	for _, name := range protected {
+		if !hasCode && len(claims) == 0 || spec.Reads(name) && onlyAdds(base, head, claims) || name == proof.DebtFile && onlyShrinks(base, head) {
+			judged.Excused = append(judged.Excused, name)
+		}
+	}
+	if slices.ContainsFunc(judged.Excused, func(name string) bool { return slices.Contains(config.Files, name) }) {
+		edited, err := head.Settings()
+		if err != nil {
+			return nil, err
+		}
+		for _, what := range edited.LoosenedSince(settings) {
+			found = append(found, finding.Warn("settings_loosened", "on this branch, "+what, "").At(edited.File(), 0))
+		}
+	}
+	return found, nil
+}
+
+// checkClaims holds the branch to the requirements that its proofs claim, as the base words them. It
+// reports whether one of those must gain a test.
+func checkClaims(base, head *project.View, ids []string, judged *gate.Request) (found finding.List, gains bool) {
+	for _, id := range ids {
+		claim, err := proof.Read(head.Files, id)
+		r := cmp.Or(base.Spec().Get(id), head.Spec().Get(id))
+		switch {
+		case err != nil:
+			found = append(found, finding.From(err)...)
+		case r == nil:
+		case r.Hash() != claim.Hash:
+			found = append(found, finding.New("stale_proof", "this proves another wording of "+id+" than the base has", "run and land it again").At(proof.Path(id), 0))
+		default:
+			if !slices.Contains(judged.Requirements, r) {
+				judged.Requirements = append(judged.Requirements, r)
+			}
+			judged.MinColor, gains = risk.Yellow, gains || r.Type.AddsBehaviour()
+		}
+	}
+	return found, gains
+}
+
+// onlyAdds reports whether every requirement of the base still asks the same, and is marked done
+// only where it is claimed.
+func onlyAdds(base, head *project.View, claims map[string]bool) bool {
+	return !slices.ContainsFunc(base.Spec().Requirements, func(was *spec.Requirement) bool {
+		is := head.Spec().Get(was.ID)
+		return is == nil || is.Hash() != was.Hash() || is.Type != was.Type ||
+			!claims[was.ID] && !slices.EqualFunc(was.Rows, is.Rows, func(a, b *spec.Row) bool { return a.Status == b.Status })
+	})
+}
+
+func onlyShrinks(base, head *project.View) bool {
+	was, err := proof.ReadDebt(base.Files)
+	is, headErr := proof.ReadDebt(head.Files)
+	for name, debt := range is {
+		if _, excused := debt.Beyond(was[name], head.Files.Exists); !excused {
+			return false
+		}
+	}
+	return err == nil && headErr == nil
+}
+
+// steering refuses a branch that changes both how the gates run and what they judge, since their
+// verdict on it would be the branch's own.
+func steering(report *proof.Report, allow []string) finding.List {
+	var found finding.List
+	steers := func(file string) bool {
+		return slices.ContainsFunc(report.Sensitive, func(s risk.Sensitive) bool { return s.Path == file && s.SteersGates() })
+	}
+	if !slices.ContainsFunc(slices.Concat(report.Code, report.Tests), func(file string) bool {
+		return !steers(file) && !risk.IsDocument(file) && !strings.HasPrefix(file, ".sluice/")
+	}) {
+		return nil
+	}
+	for _, file := range report.Sensitive {
+		if file.SteersGates() && !risk.Match(allow, file.Path) {
+			found = append(found, finding.New("gate_steered", "this is changed together with the code, and "+file.Why,
+				"change it on a branch of its own, or after reading it, pass --allow "+shell.Quote(file.Path)).At(file.Path, 0))
+		}
+	}
+	return found
+}

@@ -1,0 +1,128 @@
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+
+	"sluice/internal/base/config"
+	"sluice/internal/base/finding"
+	"sluice/internal/judge/gate"
+	"sluice/internal/model/proof"
+	"sluice/internal/run/job"
+	"sluice/internal/state/project"
+)
+
+// Adoption is what adopt recorded.
+type Adoption struct {
+	// Debt holds the number of known findings of each failing check.
+	Debt     map[string]int `json:"debt"`
+	Written  bool           `json:"written"`
+	Trials   []string       `json:"trials"`
+	Findings finding.List   `json:"-"`
+}
+
+// Adopt records what the checks find on the last commit as debt, and commits that. The debt of a
+// check that has one can only shrink.
+func Adopt(ctx context.Context, p *project.Project) (Adoption, error) {
+	a := Adoption{Debt: map[string]int{}}
+	if err := p.NeedPerson("record debt"); err != nil {
+		return a, err
+	}
+	target, view, settings, err := committed(ctx, p)
+	if err != nil {
+		return a, err
+	}
+	if err := needDebtCommitted(ctx, p); err != nil {
+		return a, err
+	}
+	debts, err := proof.ReadDebt(view.Files)
+	if err != nil {
+		return a, err
+	}
+	before, _ := proof.EncodeDebt(debts) // an error shows again below
+	runner := job.NewLocal(p, 1)
+	defer runner.Close()
+	judge := gate.NewJudge(p, runner)
+	for _, check := range settings.AllChecks(true) {
+		if config.PerTask(check.Command) {
+			continue
+		}
+		result, err := judge.Findings(ctx, target.Commit, settings, check)
+		if err != nil {
+			return a, err
+		}
+		a.record(debts, check, result, view)
+	}
+	var trial Outcome
+	for _, suite := range settings.AllSuites() {
+		result, err := judge.Survey(ctx, target.Commit, settings, suite)
+		if err != nil {
+			return a, err
+		}
+		trial.describe(settings, suite, result)
+	}
+	a.Trials, a.Findings = trial.Trials, append(a.Findings, trial.Findings...)
+	content, err := proof.EncodeDebt(debts)
+	if err != nil || bytes.Equal(before, content) {
+		return a, err
+	}
+	// The checks take a while, and the person may have gone on working.
+	if err := needDebtCommitted(ctx, p); err != nil {
+		return a, err
+	}
+	err = commitFile(ctx, p, "Record the checks' existing findings as debt\n", proof.DebtFile, string(content), true)
+	a.Written = err == nil
+	return a, err
+}
+
+// needDebtCommitted refuses unless the debt can be written anew and committed with nothing lost.
+func needDebtCommitted(ctx context.Context, p *project.Project) error {
+	unsaved, err := p.Repo.Unsaved(ctx, p.Repo.Top, p.InRepo(proof.DebtFile))
+	if len(unsaved) > 0 {
+		return finding.New("uncommitted_work", "this has uncommitted edits", "commit or undo them first").
+			At(p.FromRepo(unsaved[0]), 0)
+	}
+	return cmp.Or(err, p.Repo.NeedIdle())
+}
+
+func (a *Adoption) record(debts map[string]proof.Debt, check config.Check, result job.Result, view *project.View) {
+	known, indebted := debts[check.Name]
+	fresh, excused := result.Found.Beyond(known, view.Files.Exists)
+	refuse := func(message, fix string) {
+		a.Findings = append(a.Findings, finding.New("not_debt", "the check "+check.Name+" "+message, fix))
+	}
+	switch {
+	case result.Green():
+		delete(debts, check.Name)
+	case result.Class != "" || result.Found.Size() == 0:
+		refuse(result.Outcome()+" and names nothing that could be recorded", "make it pass, or have it print its findings, as `! gofmt -l . | grep .` does")
+	case indebted && !excused:
+		refuse("finds more than its debt, which can only shrink: "+finding.Line(finding.Some(fresh, 3), 400), "mend what is new")
+	default:
+		debts[check.Name] = result.Found
+	}
+	if debt, left := debts[check.Name]; left {
+		if a.Debt[check.Name] = debt.Size(); debt.Lines > 0 {
+			a.Findings = append(a.Findings, finding.Warn("debt_by_count", "the check "+check.Name+" names no files, so only the length of its output is held",
+				"have it print file:line: message, so that an old finding cannot be swapped for a new one"))
+		}
+	}
+}
+
+// committed returns the project as a run would see it.
+func committed(ctx context.Context, p *project.Project) (project.Target, *project.View, *config.Settings, error) {
+	target, err := p.Target(ctx, "")
+	if err != nil {
+		return target, nil, nil, err
+	}
+	view, err := p.At(target.Commit)
+	if err != nil {
+		return target, nil, nil, err
+	}
+	settings, err := view.Settings()
+	if err == nil {
+		err = settings.Runnable(false)
+	}
+	return target, view, settings, err
+}

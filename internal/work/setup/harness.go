@@ -1,0 +1,32 @@
+package setup
+
+import (
+	"sluice/internal/base/config"
+	"sluice/internal/base/document"
+	"sluice/internal/base/finding"
+)
+
+// carryOverHarness lays what csda's harness.config.yaml says over the detected settings.
+func carryOverHarness(files document.Source, detected *config.Settings) (finding.List, error) {
+	old, err := config.Load(files)
+	if err != nil || old.File() != config.HarnessFile {
+		return nil, err
+	}
+	if old.Agent.Agent != (config.Agent{}) {
+		detected.Agent.Agent = old.Agent.Agent
+	}
+	switch command := old.Test.Run; {
+	case command == "":
+	case config.PerTask(command) && detected.Test.Run != "":
+		// It runs one requirement's scenarios, and cannot show that all other tests are kept.
+		if detected.Checks == nil {
+			detected.Checks = map[string]string{}
+		}
+		detected.Checks["scenarios"] = command
+	default:
+		detected.Test, detected.Suites = detected.With(config.Overrides{TestCommand: command}).Test, nil
+	}
+	detected.PromptPrefix, detected.PromptPrefixFile, detected.MirrorPrompts = old.PromptPrefix, old.PromptPrefixFile, old.MirrorPrompts
+	detected.Limits, detected.Publish = old.Limits, old.Publish
+	return finding.List{finding.Note("carried_over", "this was carried over to "+config.FileName+", and is no longer read", "delete it once nobody runs csda here").At(config.HarnessFile, 0)}, nil
+}
