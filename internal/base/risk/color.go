@@ -37,10 +37,16 @@ func Highest(colors ...Color) Color {
 	return highest
 }
 
-var prose = []string{"**/*.md", "**/*.markdown", "docs"}
+// prose is what people only read. Anything else under docs, such as a script or the settings of a site, is code.
+var prose = []string{
+	"**/*.md", "**/*.markdown", "docs/**/*.{txt,rst,adoc,asciidoc,org,pdf,png,jpg,jpeg,gif,webp,svg,ico,drawio,puml,mmd}",
+}
 
 // IsDocument reports whether a path is prose, whatever zone it is in.
-func IsDocument(file string) bool { return matchAnyCase(prose, file) }
+func IsDocument(file string) bool {
+	// A list of packages is text too.
+	return matchAnyCase(prose, file) && !matchAnyCase([]string{"**/{requirements,constraints,cmakelists}*.txt"}, file)
+}
 
 // ColorOf returns the highest color among paths. A path has the highest zone that names it, or
 // else its default.

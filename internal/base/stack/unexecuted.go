@@ -15,7 +15,10 @@ import (
 //
 // files are the tracked files, as for [Detect]. cases must come from the reports of every suite.
 func Unexecuted(project fs.FS, files []string, cases []testreport.Case) []string {
-	p := kit.NewProject(project, files)
+	return unexecuted(kit.NewProject(project, files), cases)
+}
+
+func unexecuted(p *kit.Project, cases []testreport.Case) []string {
 	ran := kit.NewExecuted(p, cases)
 	var missed []string
 	for _, file := range p.Own {

@@ -1,7 +1,7 @@
 package testreport
 
-// Merge returns one case per ID, in the order first seen. Among namesakes, the first with the
-// highest outcome wins.
+// Merge returns one case per ID and file, in the order first seen. Among namesakes in one file, the first with the
+// highest outcome wins, and counts them all.
 func Merge(cases []Case) []Case {
 	var m merger
 	for _, c := range cases {
@@ -16,10 +16,14 @@ type merger struct {
 }
 
 func (m *merger) add(c Case) {
-	id := c.ID()
+	id := c.ID() + "\x00" + c.File
 	if i, seen := m.index[id]; seen {
+		before, added := m.cases[i].Counts(), c.Counts()
 		if c.Outcome > m.cases[i].Outcome {
 			m.cases[i] = c
+		}
+		if !c.Whole {
+			m.cases[i].Namesakes = Namesakes{before.Passed + added.Passed, before.Failed + added.Failed}
 		}
 		return
 	}

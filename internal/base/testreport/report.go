@@ -2,6 +2,11 @@
 // reader of JUnit XML, which many runners write. A format of one runner is read by its stack.
 package testreport
 
+import (
+	"regexp"
+	"sync"
+)
+
 // Format names a kind of report. The empty format means that only the exit code counts.
 type Format string
 
@@ -29,6 +34,8 @@ type Case struct {
 	// Whole marks an entry that stands for a whole file or package and not for a test in it:
 	// one that did not build, or that exited without reporting any test.
 	Whole bool `json:"whole,omitempty"`
+	// Namesakes counts the tests that this entry stands for, if the report cannot tell several apart.
+	Namesakes Namesakes `json:"namesakes,omitzero"`
 }
 
 // ID identifies the test across runs, commits and workspaces.
@@ -38,3 +45,31 @@ func (c Case) ID() string {
 	}
 	return c.Group + " > " + c.Name
 }
+
+// Namesakes counts tests with one name and file, by how they ended.
+type Namesakes struct {
+	Passed int `json:"passed,omitempty"`
+	Failed int `json:"failed,omitempty"`
+}
+
+// Counts returns how many of the tests that the entry stands for passed and failed.
+func (c Case) Counts() Namesakes {
+	switch {
+	case c.Namesakes != Namesakes{}:
+		return c.Namesakes
+	case c.Outcome == Passed:
+		return Namesakes{Passed: 1}
+	case c.Outcome == Failed:
+		return Namesakes{Failed: 1}
+	}
+	return Namesakes{}
+}
+
+// timeoutWords is how Go, Node, Jest, Vitest, Mocha, pytest and JUnit say that they stopped a test.
+var timeoutWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[Tt]est timed out (after|in) \d|Exceeded timeout of \d|Timeout of \d+ms exceeded` +
+		`|Failed: Timeout \(?>|(TimeoutException|TestTimedOutException): .*timed out after \d|signal: killed`)
+})
+
+// WasStopped reports whether a test failed only as its runner ran out of patience, or was killed.
+func (c Case) WasStopped() bool { return c.Outcome == Failed && timeoutWords().MatchString(c.Detail) }

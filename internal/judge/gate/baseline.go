@@ -13,6 +13,7 @@ import (
 	"sluice/internal/base/finding"
 	"sluice/internal/base/git"
 	"sluice/internal/base/stack"
+	"sluice/internal/model/proof"
 	"sluice/internal/run/job"
 )
 
@@ -56,7 +57,21 @@ func (s *Suite) baseline(ctx context.Context, command Command, notice func(findi
 	if err := s.withheldSecretFault(base); err != nil {
 		return err
 	}
+	dropped, err := s.droppedOut(ctx, base)
+	if err != nil {
+		return err
+	}
+	if len(dropped.tests) > 0 {
+		// A change that mends them gets through, so the run goes on.
+		message := "passed before and no longer does, so that changes will wait: " +
+			finding.Line(finding.Some(dropped.tests.Labels(), 5), 300) + ". " + dropped.likelyCause()
+		notice(finding.Warn("tests_dropped_out", message, acceptFix))
+		return nil
+	}
 	failing := base.Tests.Where(base.Failed)
+	if err := s.tooManyFailFault(failing); err != nil {
+		return err
+	}
 	if len(failing) > 0 && !failing.AreUnnamed() {
 		list := finding.Line(finding.Some(failing.Labels(), 5), 300)
 		message := "failing before any change, and so no part of the proof: " + list
@@ -65,17 +80,53 @@ func (s *Suite) baseline(ctx context.Context, command Command, notice func(findi
 	return nil
 }
 
+func (s *Suite) tooManyFailFault(failing Tests) error {
+	carried, err := s.unaccepted(failing)
+	if err != nil || len(carried) <= MostCarried {
+		return err
+	}
+	return finding.New("too_many_failing", tooManyFail(carried), acceptFix)
+}
+
+// Surveyed is what a suite does on a commit.
+type Surveyed struct {
+	job.Result
+	// Failing holds the labels of its failing tests.
+	Failing []string
+	// Unfit says why no run could start on this, or is nil.
+	Unfit error
+
+	suite *Suite
+	run   Run
+}
+
+// Accept takes the tests that pass now for all that must, on a commit with the same code.
+func (s Surveyed) Accept(commit git.ID) error {
+	if !s.suite.remembers() || s.Class != "" {
+		return nil
+	}
+	return s.suite.remember(commit, s.run)
+}
+
 // Survey runs a suite on a commit and returns its result as it is.
 func (j *Judge) Survey(
 	ctx context.Context, commit git.ID, settings *config.Settings, which config.Suite,
-) (job.Result, error) {
+) (Surveyed, error) {
 	e, err := j.evidenceForCommit(commit, settings)
 	if err != nil {
-		return job.Result{}, err
+		return Surveyed{}, err
 	}
 	suite := &Suite{settings: which, values: e.valuesFor(which.Run)[0], evidence: e}
 	base, err := suite.survey(ctx, suite.command(wholeSuite))
-	return base.Result, err
+	if err != nil {
+		return Surveyed{}, err
+	}
+	surveyed := Surveyed{Result: base.Result, suite: suite, run: base}
+	if failing := base.Tests.Where(base.Failed); !failing.AreUnnamed() {
+		surveyed.Failing = failing.Labels()
+		surveyed.Unfit = suite.tooManyFailFault(failing)
+	}
+	return surveyed, nil
 }
 
 // survey runs a command on the base, and takes a launcher's complaint for a missing program.
@@ -104,10 +155,10 @@ func (j *Judge) Findings(
 	return e.Execute(ctx, e.BaseTree(), projectCheck(check).command())
 }
 
-// withheldSecretFault returns an error if tests fail on the base and ask for a secret that they did
+// withheldSecretFault returns an error if tests fail or skip on the base and ask for a secret that they did
 // not get. They would pass for the user, and silently drop out of the proof.
 func (s *Suite) withheldSecretFault(base Run) error {
-	failed := base.Tests.Where(base.Failed)
+	failed := base.Tests.Where(func(test Test) bool { return !base.Passed(test) })
 	if len(failed) == 0 || failed.AreUnnamed() || len(base.Result.Secrets) == 0 {
 		return nil
 	}
@@ -117,13 +168,17 @@ func (s *Suite) withheldSecretFault(base Run) error {
 	}
 	for _, file := range s.FilesOnBase() {
 		content, _ := files.ReadFile(file) // what cannot be read asks for nothing
-		if !slices.ContainsFunc(failed, func(test Test) bool { return seemsToHold(file, content, test) }) {
+		at := slices.IndexFunc(base.Result.Secrets, func(name string) bool { return bytes.Contains(content, []byte(name)) })
+		if at < 0 {
 			continue
 		}
-		for _, name := range base.Result.Secrets {
-			if bytes.Contains(content, []byte(name)) {
-				return secretWithheld(s.evidence.Settings, file, name)
-			}
+		name := base.Result.Secrets[at]
+		held := failed.Where(func(test Test) bool { return seemsToHold(file, content, test) })
+		if len(held) > 0 {
+			return secretWithheld(s.evidence.Settings, file, name, len(held.Where(base.Failed)) > 0)
+		}
+		if !s.runsAlone(file) {
+			s.adviseToPass(file, name)
 		}
 	}
 	return nil
@@ -136,8 +191,23 @@ func seemsToHold(file string, content []byte, test Test) bool {
 	return mentions(content, test.Case) || strings.Contains(test.ID(), file)
 }
 
-func secretWithheld(settings *config.Settings, file, name string) error {
-	message := fmt.Sprintf("%s fails in a clean room and uses %s, which was withheld as a secret", file, name)
+// adviseToPass notes a withheld variable that a helper of the tests reads, where some tests did not pass.
+func (s *Suite) adviseToPass(helper, name string) {
+	advice := fmt.Sprintf("Some tests fail or skip, and %s reads %s, which was withheld as a secret. "+
+		"If they need it, add pass_env = [%[2]q] under [sandbox].", helper, name)
+	s.evidence.Note(func(r *proof.Report) {
+		if !slices.Contains(r.Advice, advice) {
+			r.Advice = append(r.Advice, advice)
+		}
+	})
+}
+
+func secretWithheld(settings *config.Settings, file, name string, fails bool) error {
+	what := "skips tests"
+	if fails {
+		what = "fails"
+	}
+	message := fmt.Sprintf("%s %s in a clean room and uses %s, which was withheld as a secret", file, what, name)
 	fix := fmt.Sprintf("add pass_env = [%q] under [sandbox], or unset the variable to run without that test", name)
 	return settings.Fault("sandbox", "secret_withheld", message, fix)
 }

@@ -75,7 +75,7 @@ func runFakeTests(command *job.Command, program, tests []string) job.Result {
 		switch {
 		case slices.Contains(program, "no-"+needs):
 			outcome = testreport.Skipped
-		case !slices.Contains(program, needs), slices.Contains(program, "racy") && !command.Rerun:
+		case !slices.Contains(program, needs), slices.Contains(program, "racy") && command.Rerun == "":
 			outcome, result.Exit = testreport.Failed, 1
 		}
 		if command.Report != "" {

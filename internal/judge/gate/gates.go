@@ -51,6 +51,7 @@ var gates = map[Kind][]stage{
 		{
 			rule: inOrder(
 				eachSuite(unselectedTestsPass), requirementTestsPass, promisedFilesExist, verificationsPass,
+				eachSuite(noTestDropsOut), changedTestsAreRun, eachSuite(noteTestsLeftOut),
 			),
 			decides: parts{proof.Kept, proof.Owed},
 			skipIf:  selectionGainedNothing,
@@ -64,10 +65,14 @@ var gates = map[Kind][]stage{
 			decides: parts{proof.Checks},
 		},
 		{
-			rule:    inOrder(gainedTestsStillPass, promisedFilesExist, verificationsPass),
+			rule: inOrder(
+				gainedTestsStillPass, promisedFilesExist, verificationsPass,
+				eachSuite(noTestDropsOut), eachSuite(noteTestsLeftOut),
+			),
 			decides: parts{proof.Kept, proof.Owed},
 		},
 		{rule: hiddenTestsPass, skipIf: anyFailure},
+		{rule: eachSuite(rememberMerge), skipIf: anyFailure},
 	},
 	draft: {
 		{rule: onlySpecsAndPlans, decides: parts{proof.Guard}},

@@ -27,6 +27,8 @@ func checksPass(ctx context.Context, e *Evidence, checks []config.Check) ([]proo
 	var rules []Rule
 	for _, check := range checks {
 		switch {
+		case !config.PerTask(check.Command) && len(e.Settings.Protect.Hidden) > 0 && isMergeCheck(e, check):
+			rules = append(rules, projectCheck(check).passesWithHiddenTests)
 		case !config.PerTask(check.Command):
 			rules = append(rules, projectCheck(check).passes)
 		case len(e.Requirements) > 0:
@@ -116,7 +118,7 @@ func (c projectCheck) recordedDebt(e *Evidence) (debt proof.Debt, hasDebt bool, 
 		return proof.Debt{}, false, err
 	}
 	debts, err := proof.ReadDebt(base)
-	debt, hasDebt = debts[c.Name]
+	debt, hasDebt = debts.Checks[c.Name]
 	return debt, hasDebt, err
 }
 

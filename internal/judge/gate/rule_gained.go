@@ -8,7 +8,9 @@ import (
 
 	"sluice/internal/base/finding"
 	"sluice/internal/base/risk"
+	"sluice/internal/base/testreport"
 	"sluice/internal/model/proof"
+	"sluice/internal/run/job"
 )
 
 func needsGain(e *Evidence) bool {
@@ -29,7 +31,7 @@ func someTestIsGained(ctx context.Context, e *Evidence) ([]proof.Failure, error)
 		gained = all.reworded.Where(e.Waive)
 	}
 	if len(gained) == 0 {
-		return unlessGainedWaived(e, explainNoGain(e, all.reworded)), nil
+		return unlessGainedWaived(e, explainNoGain(e, all)), nil
 	}
 	noteGained(e, gained)
 	e.Note(func(r *proof.Report) { r.BuildOnly = !all.seenToFail })
@@ -49,6 +51,8 @@ type gains struct {
 	reworded Tests
 	// seenToFail says that one of them failed without the code, and was not merely missing from a broken build.
 	seenToFail bool
+	// stopped says that tests timed out or were killed without the code.
+	stopped bool
 }
 
 func gainsOfAllSuites(ctx context.Context, e *Evidence) (gains, error) {
@@ -67,6 +71,7 @@ func gainsOfAllSuites(ctx context.Context, e *Evidence) (gains, error) {
 	for _, found := range bySuite {
 		all.added = append(all.added, found.added...)
 		all.reworded = append(all.reworded, found.reworded...)
+		all.stopped = all.stopped || found.stopped
 		all.seenToFail = all.seenToFail || found.seenToFail
 	}
 	return all, nil
@@ -85,11 +90,10 @@ func gainsOf(ctx context.Context, e *Evidence, s *Suite) (gains, error) {
 	if err != nil {
 		return gains{}, err
 	}
-	withoutCode, err := runWithoutCode(ctx, e, s, selection)
+	found, err := gainsIn(ctx, e, s, selection, base, head)
 	if err != nil {
 		return gains{}, err
 	}
-	found := compareRuns(e, base, head, withoutCode)
 	if len(found.added) > 0 || selection.IsWhole() || base.Green() {
 		return found, nil
 	}
@@ -99,36 +103,34 @@ func gainsOf(ctx context.Context, e *Evidence, s *Suite) (gains, error) {
 	if err != nil {
 		return gains{}, err
 	}
-	withoutCode, err = runWithoutCode(ctx, e, s, wholeSuite)
+	return gainsIn(ctx, e, s, wholeSuite, base, head)
+}
+
+// gainsIn returns the tests of a selection that pass on the head and fail each time without its code.
+func gainsIn(ctx context.Context, e *Evidence, s *Suite, selection Selection, base, head Run) (gains, error) {
+	tree, err := e.TreeWithoutCode()
 	if err != nil {
 		return gains{}, err
 	}
-	return compareRuns(e, base, head, withoutCode), nil
-}
-
-func runWithoutCode(ctx context.Context, e *Evidence, s *Suite, selection Selection) (Run, error) {
-	tree, err := e.TreeWithoutCode()
+	first, err := s.Run(ctx, tree, selection)
 	if err != nil {
-		return Run{}, err
+		return gains{}, err
 	}
-	if tree.commit == e.Base {
-		// With no test changed this is the base again. One flaky failure there must not count as a gain.
-		return s.Rerun(ctx, tree, selection)
+	needCode := needingCode(e, head.Tests.Where(head.Passed), head, first)
+	// What does not build never will, but a test that ran may have failed by chance.
+	if slices.ContainsFunc(needCode, first.Failed) || len(needCode) > 0 && !hasWholeFailure(first) {
+		second, err := s.rerun(ctx, tree, selection, "again")
+		if err != nil {
+			return gains{}, err
+		}
+		needCode = needingCode(e, needCode, head, second)
 	}
-	return s.Run(ctx, tree, selection)
-}
-
-func compareRuns(e *Evidence, base, head, withoutCode Run) gains {
-	missingCounts := missingForLackOfCode(e, head, withoutCode)
 	var found gains
-	for _, test := range head.Tests {
-		// A test that skips itself without the code has not shown that it can fail.
-		needsCode := withoutCode.Failed(test) || withoutCode.Lacks(test) && missingCounts
-		switch {
-		case !head.Passed(test) || test.Whole || !needsCode:
-		case base.Passed(test) && !test.IsSuite: // a whole suite may hold new tests, whatever it did before
+	for _, test := range needCode {
+		// A whole suite may hold new tests, whatever it did before.
+		if base.Passed(test) && !test.IsSuite {
 			found.reworded = append(found.reworded, test)
-		default:
+		} else {
 			found.added = append(found.added, test)
 		}
 	}
@@ -136,8 +138,35 @@ func compareRuns(e *Evidence, base, head, withoutCode Run) gains {
 	if len(counted) == 0 {
 		counted = found.reworded
 	}
-	found.seenToFail = slices.ContainsFunc(counted, withoutCode.Failed)
-	return found
+	found.seenToFail = slices.ContainsFunc(counted, first.Failed)
+	found.stopped = wasStopped(first)
+	return found, nil
+}
+
+// needingCode returns those of the head's passing tests that a run without the code shows to need it.
+func needingCode(e *Evidence, passing Tests, head, withoutCode Run) Tests {
+	if withoutCode.Result.Class != "" || withoutCode.wasKilled() {
+		return nil
+	}
+	missingCounts := missingForLackOfCode(e, head, withoutCode) && !wasStopped(withoutCode)
+	return passing.Where(func(test Test) bool {
+		there := withoutCode.find(test)
+		if there.Outcome == testreport.Absent {
+			there = withoutCode.underOtherName(test)
+		}
+		// A test that skips itself without the code has not shown that it can fail.
+		failed := there.Outcome == testreport.Failed && !there.WasStopped()
+		return !test.Whole && (failed || there.Outcome == testreport.Absent && missingCounts)
+	})
+}
+
+func hasWholeFailure(run Run) bool {
+	return slices.ContainsFunc(run.Tests, func(test Test) bool { return test.Whole && run.Failed(test) })
+}
+
+// wasStopped reports whether a run or one of its tests timed out or was killed, which shows nothing about the code.
+func wasStopped(run Run) bool {
+	return run.Result.Class == job.TimedOut || run.wasKilled() || slices.ContainsFunc(run.Tests, Test.WasStopped)
 }
 
 // missingForLackOfCode reports whether something went wrong without the code. If nothing did, a test
@@ -150,13 +179,21 @@ func missingForLackOfCode(e *Evidence, head, withoutCode Run) bool {
 	return crashed || failed || e.Diff.addsModuleWithTests()
 }
 
-func explainNoGain(e *Evidence, reworded Tests) proof.Failure {
+func explainNoGain(e *Evidence, found gains) proof.Failure {
+	reworded := found.reworded
 	failure := proof.Failure{
 		Message: "no test passes with the change and fails without it",
 		Fix:     "add a test that fails on the old code because the behaviour is missing",
 	}
 	files := e.Diff.Tests()
+	outside := e.Diff.NamesOf(func(f *File) bool { return f.InHead() && !f.IsTest && risk.NamedAsTest(f.Name) })
 	switch {
+	case found.stopped:
+		failure.Detail = "Without the code the tests timed out or were killed, which any slow test can do."
+		failure.Fix = "have the test give up by itself, and fail with an assertion"
+	case len(files) == 0 && len(outside) > 0:
+		failure.Detail = "These match no `paths` in the settings, so they count as code: " + finding.Some(outside, 10)
+		failure.Fix = "put the tests where the project's others are"
 	case len(files) == 0:
 		failure.Detail = "No test file was changed. Test files are those that match `paths` in the settings; " +
 			"examples in doc comments do not count."

@@ -19,18 +19,10 @@ func hiddenTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, error) 
 	if len(e.Settings.Protect.Hidden) == 0 {
 		return nil, nil
 	}
-	due, notDue, err := hiddenFiles(e)
+	baseTree, headTree, due, err := treesWithHidden(e)
 	if err != nil || len(due) == 0 {
 		return nil, err
 	}
-	base, head, err := e.Project.WithoutHidden(e.realBase, e.realHead, notDue)
-	if err != nil {
-		return nil, fmt.Errorf("leave out the hidden tests that are not due: %w", err)
-	}
-	// Advice could quote a hidden test.
-	baseTree := Tree{commit: base, name: onBase, noAdvice: true}
-	headTree := Tree{commit: head, name: onHidden, noAdvice: true}
-
 	var failures []proof.Failure
 	for _, suite := range e.Suites {
 		files := slices.DeleteFunc(slices.Clone(due), func(file string) bool { return !suite.Holds(file) })
@@ -44,6 +36,22 @@ func hiddenTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, error) 
 		failures = append(failures, runs.failures(e, suite, files)...)
 	}
 	return failures, nil
+}
+
+// treesWithHidden returns the base and the head with the hidden files that are due, and those files.
+func treesWithHidden(e *Evidence) (base, head Tree, due []string, err error) {
+	due, notDue, err := hiddenFiles(e)
+	if err != nil {
+		return Tree{}, Tree{}, nil, err
+	}
+	baseCommit, headCommit, err := e.Project.WithoutHidden(e.realBase, e.realHead, notDue)
+	if err != nil {
+		return Tree{}, Tree{}, nil, fmt.Errorf("leave out the hidden tests that are not due: %w", err)
+	}
+	// Advice could quote a hidden test.
+	base = Tree{commit: baseCommit, name: onBase, noAdvice: true}
+	head = Tree{commit: headCommit, name: onHidden, noAdvice: true}
+	return base, head, due, nil
 }
 
 // hiddenRuns are a suite's runs before and after the change with the hidden tests, and after it without them.
@@ -83,7 +91,8 @@ func (r hiddenRuns) failures(e *Evidence, s *Suite, files []string) []proof.Fail
 		}}
 	}
 	mayBeHidden := func(test Test) bool { return test.IsSuite || r.visible.Lacks(test) }
-	if slices.ContainsFunc(r.after.Tests, mayBeHidden) {
+	aCheckMayRunThem := len(e.Settings.MergeChecks) > 0 && !slices.ContainsFunc(files, s.Holds)
+	if aCheckMayRunThem || slices.ContainsFunc(r.after.Tests, mayBeHidden) {
 		return nil
 	}
 	return []proof.Failure{{
@@ -124,4 +133,45 @@ func hiddenFiles(e *Evidence) (due, notDue []string, err error) {
 		}
 	}
 	return due, notDue, nil
+}
+
+func isMergeCheck(e *Evidence, check config.Check) bool {
+	return !slices.Contains(e.Settings.AllChecks(false), check)
+}
+
+// passesWithHiddenTests is passes for a merge check, which may be what runs the hidden tests. The builder hears only
+// of what it finds without them.
+func (c projectCheck) passesWithHiddenTests(ctx context.Context, e *Evidence) ([]proof.Failure, error) {
+	base, head, due, err := treesWithHidden(e)
+	if err != nil {
+		return nil, err
+	}
+	if len(due) == 0 {
+		return c.passes(ctx, e)
+	}
+	after, err := e.Execute(ctx, head, c.command())
+	if err != nil || after.Green() {
+		return nil, err
+	}
+	visible, err := c.passes(ctx, e)
+	if err != nil || len(visible) > 0 && !visible[0].Stuck {
+		return visible, err
+	}
+	before, err := e.Execute(ctx, base, c.command())
+	if err != nil {
+		return nil, err
+	}
+	_, hasDebt, err := c.recordedDebt(e)
+	added, _ := after.Found.Beyond(before.Found, func(string) bool { return true })
+	if err != nil || hasDebt && !before.Green() && len(added) == 0 && after.Found.Lines <= before.Found.Lines {
+		return visible, err
+	}
+	return []proof.Failure{{
+		Rule:    proof.Checks,
+		Message: "the check " + c.Name + " fails with tests that you cannot see",
+		Private: after.Text,
+		Fix:     "they check the same behaviour with other data: make the code right in general",
+		// A requirement's hidden tests are meant to fail before it is built.
+		Stuck: !before.Green() && len(e.Requirements) == 0,
+	}}, nil
 }

@@ -43,6 +43,9 @@ func testsAreKept(ctx context.Context, e *Evidence, s *Suite, selection Selectio
 	var failures []proof.Failure
 	switch {
 	case head.Result.Class != "", head.Tests.Where(head.Failed).AreUnnamed():
+		if stuck, err := s.baseFailsToo(ctx, head.Tests, base); stuck != nil || err != nil {
+			return stuck, err
+		}
 		baseToo := !base.Green() && base.Result.Class == head.Result.Class
 		return suiteFails(e, s, head, outcome, baseToo), nil
 	case len(head.Tests) == 0 && len(base.Tests) == 0 && needsNoTests(e, s):
@@ -54,7 +57,10 @@ func testsAreKept(ctx context.Context, e *Evidence, s *Suite, selection Selectio
 		failures = suiteFails(e, s, head, outcome+", though its report shows no failed test", false)
 	}
 
-	failing := head.Tests.Where(func(test Test) bool { return head.Failed(test) && !base.Failed(test) })
+	failing := head.Tests.Where(func(test Test) bool { return head.FailsWorseThan(base, test) })
+	if stuck, err := s.baseFailsToo(ctx, failing, base); stuck != nil || err != nil {
+		return stuck, err
+	}
 	if len(failing) > 0 {
 		// What is missing besides is most likely a consequence, so it is not listed.
 		message := "failing: " + failing.String()
@@ -64,7 +70,11 @@ func testsAreKept(ctx context.Context, e *Evidence, s *Suite, selection Selectio
 		return failures, nil
 	}
 	// A file that stands for its tests is judged in its old wording.
-	gone := base.Tests.Where(func(test Test) bool { return base.Passed(test) && !test.Whole && !head.Passed(test) })
+	gone := base.Tests.Where(func(test Test) bool { return !test.Whole && head.PassesFewerThan(base, test) })
+	gone, err = s.withoutRenamed(ctx, gone, head, wholeSuite)
+	if err != nil {
+		return nil, err
+	}
 	return append(failures, unlessWaived(e, gone, "passed before, and now skipped or not run: ", "")...), nil
 }
 

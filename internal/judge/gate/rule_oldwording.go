@@ -19,7 +19,7 @@ func oldWordingPasses(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failu
 	if err != nil {
 		return nil, err
 	}
-	toKeep := base.Tests.Where(base.Passed)
+	toKeep := base.Tests.Where(func(test Test) bool { return test.Counts().Passed > 0 })
 	if len(toKeep) == 0 {
 		return nil, nil
 	}
@@ -32,10 +32,16 @@ func oldWordingPasses(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failu
 		return nil, err
 	}
 
-	broken := toKeep.Where(func(test Test) bool { return !old.Passed(test) })
+	broken := toKeep.Where(func(test Test) bool { return old.PassesFewerThan(base, test) })
+	if broken, err = s.withoutRenamed(ctx, broken, old, selection); err != nil {
+		return nil, err
+	}
+	if stuck, err := s.baseFailsToo(ctx, broken.Where(old.Failed), base); stuck != nil || err != nil {
+		return stuck, err
+	}
 	switch {
 	case len(broken) > 0:
-		return explainBroken(ctx, e, s, broken, old)
+		return explainBroken(ctx, e, s, broken, base, old)
 	case toKeep.AreUnnamed(): // no report would show that a removed file's tests no longer run
 		return unlessAnyWaived(e, removedFiles(e, s), "removed: ", ""), nil
 	}
@@ -51,7 +57,7 @@ func needsOldWording(e *Evidence, s *Suite) bool {
 }
 
 // explainBroken says why tests that passed on the base fail in their old wording, and what can be waived.
-func explainBroken(ctx context.Context, e *Evidence, s *Suite, broken Tests, old Run) ([]proof.Failure, error) {
+func explainBroken(ctx context.Context, e *Evidence, s *Suite, broken Tests, base, old Run) ([]proof.Failure, error) {
 	edited := e.Diff.EditedTests()
 	switch {
 	case len(edited) == 0 && e.Kind == Merge && !broken.AreUnnamed():
@@ -68,7 +74,7 @@ func explainBroken(ctx context.Context, e *Evidence, s *Suite, broken Tests, old
 			return nil, err
 		}
 		// testsAreKept lists those that are gone from the head.
-		broken = broken.Where(func(test Test) bool { return test.Whole || head.Passed(test) })
+		broken = broken.Where(func(test Test) bool { return test.Whole || !head.PassesFewerThan(base, test) })
 	}
 	return unlessWaived(e, broken, "edited, and failing as written before: ", old.Details(broken)), nil
 }

@@ -74,13 +74,21 @@ func gainedTestsStillPass(ctx context.Context, e *Evidence) ([]proof.Failure, er
 			return nil, err
 		}
 		passing := head.Tests.Where(head.Passed)
-		labels := map[string]bool{}
+		base, err := suite.OnBase(ctx)
+		if err != nil {
+			return nil, err
+		}
+		labels, newShapes := map[string]bool{}, map[string]bool{}
 		for _, test := range passing {
 			labels[test.Label] = true
+			if base.Lacks(test) {
+				newShapes[shapeOf(test.Label)] = true // its name may differ from run to run
+			}
 		}
 		lost = slices.DeleteFunc(lost, func(name string) bool {
 			// noteGained lists a whole suite with some files after its title.
-			return labels[name] || passing.AreUnnamed() && strings.HasPrefix(name, suite.Title())
+			renamed := head.index[name] == nil && newShapes[shapeOf(name)]
+			return labels[name] || renamed || passing.AreUnnamed() && strings.HasPrefix(name, suite.Title())
 		})
 	}
 	if len(lost) == 0 {

@@ -23,10 +23,10 @@ func (s *Suite) Run(ctx context.Context, tree Tree, selection Selection) (Run, e
 	return s.execute(ctx, tree, s.command(selection))
 }
 
-// Rerun is a second Run, whose result may differ. It too happens at most once.
-func (s *Suite) Rerun(ctx context.Context, tree Tree, selection Selection) (Run, error) {
+// rerun is a further Run, whose result may differ. It too happens at most once for each name that it is given.
+func (s *Suite) rerun(ctx context.Context, tree Tree, selection Selection, name string) (Run, error) {
 	command := s.command(selection)
-	command.Rerun = true
+	command.Rerun = name
 	return s.execute(ctx, tree, command)
 }
 

@@ -79,7 +79,7 @@ func (c *Change) proof() *proof.Proof {
 		Version: proof.Version, ID: c.ID, Title: c.Title, Type: c.Type.String(), Color: c.Color, Hash: c.Hash,
 		Base: c.Base(), Commit: c.Head(), Rules: gate.Passed, Gained: gate.Gained, BuildOnly: gate.BuildOnly,
 		Code: gate.Code, Tests: gate.Tests, Commands: gate.Commands, Flaky: gate.Flaky,
-		Sensitive: gate.Sensitive, Exceptions: gate.Exceptions,
+		LeftOut: gate.LeftOut, Sensitive: gate.Sensitive, Exceptions: gate.Exceptions,
 		Verdicts: append([]proof.Verdict{}, c.Verdicts...), Waivers: c.Waivers(), Approvals: []proof.Approval{},
 	}
 	for _, admitted := range c.Admitted {

@@ -45,6 +45,7 @@ type ReviewPolicy string
 // Policies.
 const (
 	ReviewByColor ReviewPolicy = ""
+	ReviewAlways  ReviewPolicy = "always" // also if only documents changed
 	ReviewIfRed   ReviewPolicy = "red"
 	ReviewNever   ReviewPolicy = "never"
 )

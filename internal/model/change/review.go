@@ -70,6 +70,8 @@ func (c *Change) rounds(t *Task) [][]Angle {
 	}
 	var rounds [][]Angle
 	switch {
+	case c.Color == risk.Green && c.Recipe.Reviews == ReviewAlways && t.HasCommits():
+		return [][]Angle{{General}}
 	case c.Color == risk.Green:
 	case red || c.Options.Depth == config.Thorough || several && !light:
 		rounds = [][]Angle{{Design, Security, Performance}}

@@ -41,6 +41,7 @@ func (m Messages) Merge() string {
 	}
 	list("Tasks", tasks)
 	list("Tests gained", c.Gate().Gained)
+	list("Left out of the proof", c.Gate().LeftOut.Lines())
 	line("Reviewer", verdicts(c))
 	var waivers []string
 	for _, w := range c.Waivers() {

@@ -115,6 +115,9 @@ func gateEvidence(gate *proof.Report) []string {
 				"Without the change those tests do not build or load, which does not show that they assert anything")
 		}
 	}
+	for _, line := range gate.LeftOut.Lines() {
+		items = append(items, "Left out of the proof: "+line)
+	}
 	if gate.OK && gate.Untraced {
 		items = append(items,
 			"No test is named after the requirement or its scenarios, so nothing shows that they were run")

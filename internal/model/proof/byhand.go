@@ -24,7 +24,7 @@ type ByHand struct {
 
 // File returns the note's path and content.
 func (b ByHand) File() (name string, content []byte, err error) {
-	b.Version = Version
+	b.Version = byHandVersion
 	content, err = document.JSON(b)
 	return ByHandPath(b.Requirement), content, err
 }
@@ -36,9 +36,12 @@ func ReadByHand(source document.Source, id string) (ByHand, error) {
 	if err != nil {
 		return b, err
 	}
-	if err := json.Unmarshal([]byte(doc.Text), &b); err != nil || b.Version != Version || b.Requirement != id {
+	if err := json.Unmarshal([]byte(doc.Text), &b); err != nil || b.Version != byHandVersion || b.Requirement != id {
 		return b, finding.New("bad_proof", "this Sluice cannot read this as a note that "+id+" is done",
 			"restore it from git, or delete it and run `sluice done "+id+"`").At(doc.Name, 1)
 	}
 	return b, nil
 }
+
+// byHandVersion is the format of these files.
+const byHandVersion = 1

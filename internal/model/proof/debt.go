@@ -53,36 +53,51 @@ func (d Debt) Beyond(known Debt, exists func(file string) bool) (fresh []string,
 	return fresh, len(fresh) == 0
 }
 
-type debtFile struct {
-	Version int             `toml:"version"`
-	Checks  map[string]Debt `toml:"checks"`
+// debtVersion is the format of the debt file. Version 1 has no tests.
+const debtVersion = 2
+
+// Debts is the content of the debt file.
+type Debts struct {
+	Version int `toml:"version"`
+	// FailingTests holds the tests that a person has accepted as failing.
+	FailingTests []string `toml:"failing_tests,multiline,omitempty"`
+	// Checks holds the debt of each check, by its name.
+	Checks map[string]Debt `toml:"checks"`
 }
 
-// ReadDebt returns the debt of each check by its name. A project without the file has none.
-func ReadDebt(source document.Source) (map[string]Debt, error) {
+// ReadDebt returns a project's debts. A project without the file has none.
+func ReadDebt(source document.Source) (Debts, error) {
+	file := Debts{Checks: map[string]Debt{}}
 	doc, err := document.Read(source, DebtFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return map[string]Debt{}, nil
+		return file, nil
 	}
 	if err == nil {
 		err = doc.CheckTOML()
 	}
 	if err != nil {
-		return nil, err
+		return Debts{}, err
 	}
-	file := debtFile{Checks: map[string]Debt{}}
-	if err := toml.Unmarshal([]byte(doc.Text), &file); err != nil || file.Version != Version {
-		line := 1
-		if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ = decode.Position()
-		}
-		return nil, finding.New("bad_debt", fmt.Sprintf("this is not a debt file of version %d", Version), "restore it from git, or delete it and run `sluice adopt`").At(DebtFile, line)
+	err = toml.Unmarshal([]byte(doc.Text), &file)
+	if err == nil && file.Version >= 1 && file.Version <= debtVersion {
+		return file, nil
 	}
-	return file.Checks, nil
+	line := 1
+	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ = decode.Position()
+	}
+	message := fmt.Sprintf("this is not a debt file of version 1 to %d", debtVersion)
+	const fix = "restore it from git, or delete it and run `sluice adopt`"
+	return Debts{}, finding.New("bad_debt", message, fix).At(DebtFile, line)
 }
 
 // EncodeDebt returns the debt file's content.
-func EncodeDebt(checks map[string]Debt) ([]byte, error) {
-	content, err := toml.Marshal(debtFile{Version, checks})
-	return append([]byte("# What the checks found before Sluice. Landing lowers it, and nothing raises it.\n"), content...), err
+func EncodeDebt(debts Debts) ([]byte, error) {
+	debts.Version = debtVersion
+	content, err := toml.Marshal(debts)
+	if err != nil {
+		return nil, fmt.Errorf("write the debt: %w", err)
+	}
+	const heading = "# What the checks and tests found before Sluice. Landing lowers the checks' debt.\n"
+	return append([]byte(heading), content...), nil
 }

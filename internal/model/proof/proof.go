@@ -14,8 +14,8 @@ import (
 	"sluice/internal/base/secret"
 )
 
-// Version is the format of proof files.
-const Version = 1
+// Version is the format of proof files and gates' reports.
+const Version = 2
 
 // Dir is where a project keeps its proofs.
 const Dir = ".sluice/proofs"
@@ -45,6 +45,7 @@ type Proof struct {
 	Code       []string         `json:"code"`
 	Tests      []string         `json:"tests"`
 	Commands   []Command        `json:"commands"`
+	LeftOut    LeftOut          `json:"leftOut,omitzero"`
 	Flaky      []string         `json:"flaky,omitempty"`
 	Sensitive  []risk.Sensitive `json:"sensitive,omitempty"`
 	Exceptions []string         `json:"exceptions,omitempty"`

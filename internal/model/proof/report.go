@@ -49,6 +49,7 @@ type Report struct {
 	Waivers   []Waiver         `json:"waivers,omitempty"` // the requests that OK depends on
 	Sensitive []risk.Sensitive `json:"sensitive,omitempty"`
 	Commands  []Command        `json:"commands"`
+	LeftOut   LeftOut          `json:"leftOut,omitzero"`
 	// Refused holds the secrets and stray files that Guard found.
 	Refused Refusals `json:"refused,omitempty"`
 	// Exceptions holds the added lines that make a security scanner look away.

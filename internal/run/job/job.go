@@ -95,8 +95,8 @@ type Command struct {
 	OnBase bool `json:"onBase,omitempty"`
 	// Findings asks for the output of a failure to be read as a check's findings.
 	Findings bool `json:"findings,omitempty"`
-	// Rerun tells a second run, to catch a flaky test, from the first.
-	Rerun bool `json:"rerun,omitempty"`
+	// Rerun tells a further run of the same files from those before it, so that no stored result stands in for it.
+	Rerun string `json:"rerun,omitempty"`
 	// RedSince is the age beyond which a stored failure is not reused. A failure may be the
 	// machine's, and machines get fixed.
 	RedSince time.Time `json:"redSince,omitzero"`

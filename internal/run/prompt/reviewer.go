@@ -44,7 +44,8 @@ type reviewerData struct {
 	Gained, Report, Objections       string
 	Criteria                         string
 	PackageFile, FixFile, ReportFile string
-	BuildOnly                        bool
+	LeftOut                          []string
+	BuildOnly, OnlyDocuments         bool
 	Sensitive                        []risk.Sensitive
 	Waivers                          []waiverData
 	Remarks                          []change.Remark
@@ -62,6 +63,7 @@ func Reviewer(s Subject, angle change.Angle, diffs Diffs) (Prompt, error) {
 	data := reviewerData{
 		brief: b, Angle: angle, Report: s.Task.Report, PackageFile: packageFile,
 		Gained: finding.Line(finding.Some(gate.Gained, 30), 3000), BuildOnly: gate.BuildOnly, Sensitive: gate.Sensitive,
+		LeftOut: gate.LeftOut.Lines(), OnlyDocuments: c.Color == risk.Green,
 		Diffs: Diffs{TestPatch: finding.Head(diffs.TestPatch, MaxPatch)},
 	}
 	if earlier := s.Task.Reviews[angle]; earlier != nil {

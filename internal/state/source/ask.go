@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"sluice/internal/base/finding"
@@ -22,7 +23,34 @@ func askItem(selection Selection) Item {
 		Title: firstLine(text), Ask: text,
 		Type: selection.Type, Breaking: selection.Breaking, MinColor: leastColor(selection.Type),
 	}
-	return Item{ID: changeID("ask", text, text), Objective: objective, Recipe: askRecipe, Named: true}
+	id := changeID("ask", text, text)
+	return Item{ID: id, Objective: objective, Recipe: forAsk(askRecipe, objective), Named: true}
+}
+
+// forAsk has a reviewer read what comes back as documents alone, unless documents were asked for.
+func forAsk(recipe change.Recipe, objective change.Objective) change.Recipe {
+	if objective.Type != spec.Docs && !asksForDocuments(objective.Ask) {
+		recipe.Reviews = change.ReviewAlways
+	}
+	return recipe
+}
+
+var (
+	clauseEnd     = regexp.MustCompile(`(?i)[.,;!?]\s|\n|\s(?:and|then|so|as|that|which|like|per|from|with)\s`)
+	documentWords = regexp.MustCompile(`(?i)^document\b|\b(?:readme|changelog|docs|documentation|guide|tutorial|manual` +
+		`|faq|adr|typos?|spelling|wording|notes)\b|\.(?:md|markdown|rst|adoc)\b`)
+	codeWords = regexp.MustCompile(`(?i)(?:^|\s)--\w|\b(?:flag|option|command|endpoint|function|button|generat\w+` +
+		`|pars\w+|render\w*|implement\w*|support\w*)\b`)
+)
+
+// asksForDocuments goes by an ask's first clause, since "add a flag and say so in the README" asks for code. In
+// doubt it says no, which costs one review.
+func asksForDocuments(ask string) bool {
+	clause := clauseEnd.Split(ask, 2)[0]
+	if strings.HasPrefix(strings.ToLower(clause), "document ") {
+		return true
+	}
+	return documentWords.MatchString(clause) && !codeWords.MatchString(clause)
 }
 
 // Hotfix returns the ask that fixes what a version broke. what says how it failed, and notes what it brought.

@@ -62,7 +62,7 @@ func (s *selector) addBoardTask(t *board.Task, waiting []string) (string, error)
 			objective.After = append(objective.After, parentID)
 		}
 	}
-	s.add(Item{ID: id, Objective: objective, Recipe: boardRecipe, Done: t.Done})
+	s.add(Item{ID: id, Objective: objective, Recipe: forAsk(boardRecipe, objective), Done: t.Done})
 	return id, nil
 }
 

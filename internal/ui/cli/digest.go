@@ -22,7 +22,7 @@ func writeDigest(out io.Writer, results []query.Result) {
 	for _, state := range []change.State{change.Released, change.RolledBack, change.Landed} {
 		var ids []string
 		for _, r := range in(state) {
-			ids = append(ids, r.ID+documentsOnly(r))
+			ids = append(ids, r.ID+caveats(r))
 		}
 		if len(ids) > 0 {
 			fmt.Fprintf(out, "\n%s%s (%d): %s\n", strings.ToUpper(string(state[:1])), state[1:], len(ids), finding.Some(ids, 12))
@@ -35,7 +35,7 @@ func writeDigest(out io.Writer, results []query.Result) {
 		fmt.Fprintf(out, "\nReady (%d):\n", len(ready))
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		for _, r := range ready {
-			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt")+documentsOnly(r))
+			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt")+caveats(r))
 		}
 		_ = table.Flush() // out reports its own errors
 		fmt.Fprintf(out, "    sluice land  # merge into %s\n", query.Targets(ready, change.Ready))
@@ -95,10 +95,21 @@ func writeChoices(out io.Writer, choices []inbox.Choice) {
 	_ = table.Flush() // out reports its own errors
 }
 
-// documentsOnly marks a change that no new test and no reviewer stands behind.
-func documentsOnly(r query.Result) string {
-	if r.Color == risk.Green && r.Attempts > 0 {
-		return " (green: documents only, not reviewed)"
+// caveats says what a change's proof does not show.
+func caveats(r query.Result) string {
+	var all []string
+	switch {
+	case r.Color != risk.Green || r.Attempts == 0:
+	case r.Reviewed:
+		all = append(all, "green: documents only")
+	default:
+		all = append(all, "green: documents only, not reviewed")
 	}
-	return ""
+	if r.LeftOut != "" {
+		all = append(all, "left out of the proof: "+r.LeftOut)
+	}
+	if len(all) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(all, "; ") + ")"
 }

@@ -98,12 +98,13 @@ func onlyAdds(base, head *project.View, claims map[string]bool) bool {
 func onlyShrinks(base, head *project.View) bool {
 	was, err := proof.ReadDebt(base.Files)
 	is, headErr := proof.ReadDebt(head.Files)
-	for name, debt := range is {
-		if _, excused := debt.Beyond(was[name], head.Files.Exists); !excused {
+	for name, debt := range is.Checks {
+		if _, excused := debt.Beyond(was.Checks[name], head.Files.Exists); !excused {
 			return false
 		}
 	}
-	return err == nil && headErr == nil
+	isNew := func(test string) bool { return !slices.Contains(was.FailingTests, test) }
+	return err == nil && headErr == nil && !slices.ContainsFunc(is.FailingTests, isNew)
 }
 
 // steering refuses a branch that changes both how the gates run and what they judge, since their

@@ -27,8 +27,8 @@ func (q *queue) lowerDebt(ctx context.Context, chain *chain, report *proof.Repor
 		return "", err
 	}
 	before, _ := proof.EncodeDebt(debts) // an error shows again below
-	maps.Copy(debts, report.Debt)
-	maps.DeleteFunc(debts, func(_ string, debt proof.Debt) bool { return debt.Size() == 0 })
+	maps.Copy(debts.Checks, report.Debt)
+	maps.DeleteFunc(debts.Checks, func(_ string, debt proof.Debt) bool { return debt.Size() == 0 })
 	content, err := proof.EncodeDebt(debts)
 	if err != nil || bytes.Equal(before, content) {
 		return merge, err

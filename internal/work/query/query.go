@@ -68,6 +68,9 @@ type Result struct {
 	Why   string       `json:"why"`
 	Stops string       `json:"stops"`
 	Usage change.Usage `json:"usage"`
+	// LeftOut counts what its proof says nothing about, and Reviewed says that a reviewer has read it.
+	LeftOut  string `json:"leftOut,omitempty"`
+	Reviewed bool   `json:"reviewed"`
 	// Waits holds every reason for which it needs a person, and Notes counts what was decided without one.
 	Waits []string `json:"waits"`
 	Notes int      `json:"notes"`
@@ -87,6 +90,10 @@ func Results(changes []*change.Change) []Result {
 			ID: c.ID, Title: c.Title, State: c.Shown(), Branch: c.Branch(), Target: c.Target,
 			Attempts: c.Attempts(), Reason: c.Reason, Color: c.Color, Why: c.WhyColor(), Stops: c.Color.Stops(),
 			Usage: c.Usage, Waits: waits, Notes: len(inbox.Decided(c)) + len(inbox.OfferChoices(c))/2, Next: inbox.Choices(c),
+		}
+		results[i].Reviewed = len(c.Verdicts) > 0
+		if c.Closing().Passed() {
+			results[i].LeftOut = c.Gate().LeftOut.Summary()
 		}
 	}
 	return results

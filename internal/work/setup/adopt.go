@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 
 	"sluice/internal/base/config"
 	"sluice/internal/base/finding"
+	"sluice/internal/base/git"
 	"sluice/internal/judge/gate"
 	"sluice/internal/model/proof"
 	"sluice/internal/run/job"
@@ -16,14 +18,16 @@ import (
 // Adoption is what adopt recorded.
 type Adoption struct {
 	// Debt holds the number of known findings of each failing check.
-	Debt     map[string]int `json:"debt"`
-	Written  bool           `json:"written"`
-	Trials   []string       `json:"trials"`
-	Findings finding.List   `json:"-"`
+	Debt map[string]int `json:"debt"`
+	// FailingTests holds the tests that were accepted as failing.
+	FailingTests []string     `json:"failingTests,omitempty"`
+	Written      bool         `json:"written"`
+	Trials       []string     `json:"trials"`
+	Findings     finding.List `json:"-"`
 }
 
 // Adopt records what the checks find on the last commit as debt, and commits that. The debt of a
-// check that has one can only shrink.
+// check that has one can only shrink. The tests are accepted as they are: what fails, skips or is gone.
 func Adopt(ctx context.Context, p *project.Project) (Adoption, error) {
 	a := Adoption{Debt: map[string]int{}}
 	if err := p.NeedPerson("record debt"); err != nil {
@@ -52,28 +56,61 @@ func Adopt(ctx context.Context, p *project.Project) (Adoption, error) {
 		if err != nil {
 			return a, err
 		}
-		a.record(debts, check, result, view)
+		a.record(debts.Checks, check, result, view)
 	}
-	var trial Outcome
-	for _, suite := range settings.AllSuites() {
-		result, err := judge.Survey(ctx, target.Commit, settings, suite)
-		if err != nil {
-			return a, err
-		}
-		trial.describe(settings, suite, result)
-	}
-	a.Trials, a.Findings = trial.Trials, append(a.Findings, trial.Findings...)
-	content, err := proof.EncodeDebt(debts)
-	if err != nil || bytes.Equal(before, content) {
+	surveys, err := a.surveyTests(ctx, judge, target.Commit, settings)
+	if err != nil {
 		return a, err
+	}
+	debts.FailingTests = a.FailingTests
+	content, err := proof.EncodeDebt(debts)
+	if err != nil {
+		return a, err
+	}
+	if bytes.Equal(before, content) {
+		return a, accept(surveys, target.Commit)
 	}
 	// The checks take a while, and the person may have gone on working.
 	if err := needDebtCommitted(ctx, p); err != nil {
 		return a, err
 	}
-	err = commitFile(ctx, p, "Record the checks' existing findings as debt\n", proof.DebtFile, string(content), true)
-	a.Written = err == nil
-	return a, err
+	const message = "Record the checks' existing findings as debt\n"
+	if err := commitFile(ctx, p, message, proof.DebtFile, string(content), true); err != nil {
+		return a, err
+	}
+	a.Written = true
+	return a, accept(surveys, target.Commit)
+}
+
+// surveyTests runs each suite, and notes the tests that fail.
+func (a *Adoption) surveyTests(
+	ctx context.Context, judge *gate.Judge, commit git.ID, settings *config.Settings,
+) ([]gate.Surveyed, error) {
+	var trial Outcome
+	var surveys []gate.Surveyed
+	for _, suite := range settings.AllSuites() {
+		surveyed, err := judge.Survey(ctx, commit, settings, suite)
+		if err != nil {
+			return nil, err
+		}
+		trial.describe(settings, suite, surveyed.Result)
+		surveys = append(surveys, surveyed)
+		a.FailingTests = append(a.FailingTests, surveyed.Failing...)
+	}
+	slices.Sort(a.FailingTests)
+	a.Trials = trial.Trials
+	a.Findings = append(a.Findings, trial.Findings...)
+	return surveys, nil
+}
+
+// accept has Sluice expect no more of the tests than they do now.
+func accept(surveys []gate.Surveyed, commit git.ID) error {
+	for _, surveyed := range surveys {
+		if err := surveyed.Accept(commit); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // needDebtCommitted refuses unless the debt can be written anew and committed with nothing lost.

@@ -32,7 +32,12 @@ func (o *Outcome) try(ctx context.Context, p *project.Project, commit git.ID, se
 			return err
 		}
 		cases, allReport = append(cases, result.Tests...), allReport && suite.Report != ""
-		o.describe(settings, suite, result)
+		o.describe(settings, suite, result.Result)
+		if result.Unfit != nil {
+			o.Findings = append(o.Findings, finding.From(result.Unfit)...)
+		} else if err := result.Accept(commit); err != nil {
+			return err
+		}
 	}
 	if !allReport {
 		return nil
