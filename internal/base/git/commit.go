@@ -12,7 +12,7 @@ import (
 
 // Commit writes a commit as the user would, signed if they sign theirs. No ref moves.
 func (r *Repo) Commit(ctx context.Context, tree ID, message string, parents ...ID) (ID, error) {
-	message = strings.TrimSpace(r.Secrets.Redact(message)) + "\n"
+	message = strings.TrimSpace(r.Secrets.RedactOutput(message)) + "\n"
 	// Git is started for whatever it would do beyond the plain form.
 	if who := r.plainAuthorship(); who != nil && utf8.ValidString(message) && !strings.Contains(message, "\x00") {
 		now := time.Now()

@@ -47,8 +47,16 @@ func (r *Repo) PushBranch(ctx context.Context, remote, branch string) error {
 	refspec := Heads + branch + ":" + Heads + branch
 	cmd := r.userCommand("push", "--quiet", "--force-with-lease", "--force-if-includes", "--", remote, refspec)
 	_, err := output(ctx, "push", cmd)
+	for _, reason := range []string{"(stale info)", "(remote ref updated since checkout)"} {
+		if err != nil && strings.Contains(err.Error(), reason) {
+			return fmt.Errorf("%w: %w", ErrOthersPushed, err)
+		}
+	}
 	return err
 }
+
+// ErrOthersPushed says that a push would have dropped commits that somebody else put on the remote's branch.
+var ErrOthersPushed = errors.New("the remote's branch has moved")
 
 // Fetch makes the local refs that match some patterns, each with one *, those of the remote.
 func (r Remote) Fetch(ctx context.Context, patterns ...string) error {

@@ -30,7 +30,7 @@ func (r *Repo) Tags(ctx context.Context) ([]Tag, error) {
 // Tag makes an annotated tag as the user would, signed if they sign theirs.
 func (r *Repo) Tag(ctx context.Context, name string, commit ID, message string) error {
 	cmd := r.command("tag", "--annotate", "--cleanup=whitespace", "--file=-", "--", name, string(commit))
-	cmd.Stdin = strings.NewReader(r.Secrets.Redact(message))
+	cmd.Stdin = strings.NewReader(r.Secrets.RedactOutput(message))
 	_, err := output(ctx, "tag", cmd)
 	return err
 }

@@ -41,11 +41,15 @@ func withoutCutSecret(text, secret string) string {
 }
 
 // RedactOutput is Redact for what a program printed. That loses well-known tokens too, such as an agent's own login.
-func (k *Known) RedactOutput(text string) string {
+// It is also for all that goes into git or to a forge.
+func (k *Known) RedactOutput(text string) string { return k.Redact(WithoutTokens(text)) }
+
+// WithoutTokens takes out what has the shape of a well-known token.
+func WithoutTokens(text string) string {
 	for _, match := range shapesIn(text) {
 		text = strings.ReplaceAll(text, match.Text, Mark)
 	}
-	return k.Redact(text)
+	return text
 }
 
 // RedactFile is RedactOutput for a file of output, in place. A missing file holds no secret.

@@ -84,7 +84,7 @@ func (e *Evidence) environmentFault(command Command, result job.Result, advice s
 	switch {
 	case result.Blocked(): // tests that fail only for the sandbox would silently drop out of the proof
 		line := finding.Line(cmp.Or(result.Message, command.Line), 120)
-		message := fmt.Sprintf("`%s` fails in the sandbox: %s", line, lastWords(result.Text))
+		message := strings.TrimSuffix(fmt.Sprintf("`%s` fails in the sandbox: %s", line, lastWords(result.Text)), ": ")
 		return e.Settings.Fault(command.Key, "sandbox_denied", message, advice)
 	case result.Class == job.SetupFailed:
 		const fix = "make it work in a fresh clone; list the ignored files that it needs under workspace.copy"

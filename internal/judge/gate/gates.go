@@ -26,6 +26,7 @@ var guard = inOrder(
 	noConflictMarkers,
 	testersFilesUntouched,
 	noSecretsOrStrayFiles,
+	noPlaceholderIsLeft,
 	noteSensitiveFiles,
 	noteScannerExceptions,
 )

@@ -35,7 +35,7 @@ func (j *Judge) JudgeMessages(ctx context.Context, messages Messages) (string, e
 	}
 	hook := job.Hook{Hooks: hooks, Branch: messages.Branch, Parent: e.Base}
 	for _, text := range texts {
-		hook.Messages = append(hook.Messages, j.project.Repo.Secrets.Redact(text))
+		hook.Messages = append(hook.Messages, j.project.Repo.Secrets.RedactOutput(text))
 	}
 	result, err := e.Execute(ctx, Tree{commit: e.Base, name: onNothingStaged}, hookCommand(git.CommitMsg, hook))
 	if err != nil || result.Green() {

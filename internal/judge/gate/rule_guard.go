@@ -106,3 +106,14 @@ func noSecretsOrStrayFiles(ctx context.Context, e *Evidence) ([]proof.Failure, e
 	}
 	return []proof.Failure{{Rule: proof.Guard, Message: "it adds " + refused.String(), Fix: fix}}, nil
 }
+
+// noPlaceholderIsLeft refuses code that still has the mark which Sluice put in place of a secret.
+func noPlaceholderIsLeft(_ context.Context, e *Evidence) ([]proof.Failure, error) {
+	marks := func(content []byte) int { return bytes.Count(content, []byte(secret.Mark)) }
+	left := e.Diff.NamesOf(func(f *File) bool {
+		now := marks(f.After())
+		return now > 0 && now > marks(f.Before()) && !risk.IsDocument(f.Name)
+	})
+	const fix = "a secret was taken out there: read it from the environment, or do without it"
+	return refuseFiles(left, secret.Mark+" is left in", fix), nil
+}

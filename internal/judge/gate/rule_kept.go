@@ -31,7 +31,7 @@ func testsAreKept(ctx context.Context, e *Evidence, s *Suite, selection Selectio
 	if err != nil {
 		return nil, err
 	}
-	if err := s.withheldSecretFault(base); err != nil {
+	if err := cmp.Or(s.withheldSecretFault(base), s.ignoredFileFault(base)); err != nil {
 		return nil, err
 	}
 	head, err := s.OnHead(ctx, selection)

@@ -16,6 +16,8 @@ type Attempt struct {
 	Commit, Tree git.ID
 	// Session is the conversation that it leaves, or nil if there is none worth taking up.
 	Session *Session
+	// AnswersSeen is how many answers its prompt held.
+	AnswersSeen int
 	Handoff Handoff
 	LeftOut LeftOut
 
@@ -66,6 +68,7 @@ func (a Attempt) applyTo(c *Change, t *Task) {
 	}
 	t.Session, t.FinishedSession = nil, a.Session
 	t.Attempts++
+	t.AnswersSeen = a.AnswersSeen
 	t.Report = a.Handoff.Report
 	t.Notes = a.Handoff.Next
 	t.Concerned = a.Handoff.Concerned

@@ -85,10 +85,12 @@ func (l *life) success(step Step) Outcome {
 	case Start:
 		return Started{}
 	case Build:
+		attempt := l.attempt(Finished)
+		attempt.AnswersSeen = len(t.Answers)
 		if t.Phase == Testing {
-			return l.attempt(WroteTests)
+			attempt.End = WroteTests
 		}
-		return l.attempt(Finished)
+		return attempt
 	case Replan:
 		return Replanned{Guidance: "another way"}
 	case Gate:

@@ -41,12 +41,13 @@ func (c *Change) toBuilder(t *Task) {
 	}
 }
 
-// toGate has the task's head judged. Verdicts that it has already stand.
+// toGate has the task's head judged. Verdicts that it has already stand. Tests that are owed come first, and so does
+// an answer that no builder has been told.
 func (c *Change) toGate(t *Task) {
 	t.HoldIfNoWay = nil
 	t.Phase = Gating
-	if c.IsClosing(t) && c.TestsOwed {
-		t.Phase = Testing
+	if c.IsClosing(t) && c.TestsOwed || t.AnswersSeen < len(t.Answers) {
+		c.toBuilder(t)
 	}
 }
 

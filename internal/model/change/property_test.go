@@ -110,6 +110,7 @@ func (w *world) outcome(step Step) Outcome {
 		if t.Phase == Testing && attempt.End == ChangedNothing {
 			attempt.End = WroteTests // a tester may write none
 		}
+		attempt.AnswersSeen = len(t.Answers)
 		attempt.LeftOut = LeftOut{Refused: proof.Refusals{{Path: "key"}}, Uncut: w.commit()}
 		return attempt
 	case Replan:
@@ -236,6 +237,9 @@ func (w *world) checkInvariants() {
 	}
 	if w.State == Ready && w.Color == risk.Red && (w.Approval == nil || w.Approval.Commit != w.Head()) {
 		w.t.Fatalf("it is red and ready, and nobody approved its head: %s", w.life)
+	}
+	if closing := w.Closing(); w.State == Ready && closing.AnswersSeen < len(closing.Answers) {
+		w.t.Fatalf("it is ready, and no builder was told the last answer: %s", w.life)
 	}
 	for _, t := range w.Graph() {
 		if w.State == Ready && t.Phase != Done {

@@ -24,6 +24,8 @@ type Task struct {
 	Feedback Feedback `json:"feedback,omitzero"`
 	Guidance string   `json:"guidance,omitempty"`
 	Answers  []Answer `json:"answers,omitempty"`
+	// AnswersSeen is how many of the answers a builder has been told.
+	AnswersSeen int `json:"answersSeen,omitempty"`
 	// HoldIfNoWay is the hold that a task in Replanning comes to, unless the planner finds another way.
 	HoldIfNoWay *Hold `json:"replan,omitempty"`
 	// Session is for the builder's next call to take up, and FinishedSession that of its last whole call.

@@ -92,7 +92,7 @@ type Approval struct {
 // Encode returns the file's content, without the secrets that a plan or a person may have put into it.
 func (p *Proof) Encode(secrets *secret.Known) ([]byte, error) {
 	content, err := document.JSON(p)
-	redacted := secrets.Redact(string(content))
+	redacted := secrets.RedactOutput(string(content))
 	if err != nil || redacted == string(content) {
 		return content, err
 	}

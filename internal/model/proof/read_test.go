@@ -15,7 +15,7 @@ import (
 
 func TestFilesAreReadHoweverTheyWereSaved(t *testing.T) {
 	debt := map[string]proof.Debt{"lint": {Findings: []string{"café.go: unused #1"}}}
-	debtText, err := proof.EncodeDebt(debt)
+	debtText, err := proof.EncodeDebt(proof.Debts{Checks: debt})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func TestFilesAreReadHoweverTheyWereSaved(t *testing.T) {
 		}}
 		got, debtErr := proof.ReadDebt(source)
 		_, proofErr := proof.Read(source, "café")
-		return got, append(finding.From(debtErr), finding.From(proofErr)...)
+		return got.Checks, append(finding.From(debtErr), finding.From(proofErr)...)
 	}
 	for name, save := range map[string]func(string) string{
 		"CRLF and a mark":  func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") },

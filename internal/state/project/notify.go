@@ -18,7 +18,7 @@ func (p *Project) Notify(command, id, state, message string) error {
 		return nil
 	}
 	message = finding.Plain(message) // the command may well show it on a terminal
-	message = p.Repo.Secrets.Redact(message)
+	message = p.Repo.Secrets.RedactOutput(message)
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
 	argv, env, err := shell.Shell("exec >/dev/null 2>&1; "+command, shell.Values{"message": {message}})

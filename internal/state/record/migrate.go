@@ -23,7 +23,7 @@ func (o object) moveTo(other object, names ...string) {
 	}
 }
 
-func set[T object | []object | string | bool | map[string]string | []string](o object, name string, value T) {
+func set[T object | []object | string | int | bool | map[string]string | []string](o object, name string, value T) {
 	o[name], _ = json.Marshal(value) // none of these types can fail
 }
 
@@ -50,6 +50,7 @@ type changeV1 struct {
 type taskV1 struct {
 	Built, Integrated bool
 	Work, Replan      object
+	Answers []object
 	Failure           string
 }
 
@@ -101,6 +102,9 @@ func (old changeV1) rewriteTask(c, t object, closing bool) error {
 		set(t, "work", was.Work)
 	}
 	set(t, "phase", old.phaseOf(was, closing))
+	if was.Built {
+		set(t, "answersSeen", len(was.Answers))
+	}
 	set(t, "feedback", old.feedbackOf(was.Failure))
 	return nil
 }

@@ -75,7 +75,7 @@ func leastColor(declared spec.Type) risk.Color {
 }
 
 func firstLine(text string) string {
-	first, _, _ := strings.Cut(text, "\n")
+	first, _, _ := strings.Cut(secret.WithoutTokens(text), "\n")
 	return finding.Line(first, 72)
 }
 
@@ -83,7 +83,7 @@ func firstLine(text string) string {
 // so that asking again resumes.
 func changeID(kind, text, identity string) string {
 	const idWords, idLength = 4, 32
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+	words := strings.FieldsFunc(strings.ToLower(secret.WithoutTokens(text)), func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	slug := strings.Join(append([]string{kind}, words[:min(len(words), idWords)]...), "-")

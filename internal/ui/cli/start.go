@@ -130,6 +130,9 @@ func (a *app) adoptCommand() *cobra.Command {
 				for _, name := range slices.Sorted(maps.Keys(adoption.Debt)) {
 					fmt.Fprintf(out, "Debt: %s, %s\n", name, finding.Count(adoption.Debt[name], "finding"))
 				}
+				if failing := len(adoption.FailingTests); failing > 0 {
+					fmt.Fprintf(out, "Accepted, and left out of proofs: %s\n", finding.Count(failing, "failing test"))
+				}
 				for _, trial := range adoption.Trials {
 					fmt.Fprintf(out, "Tests: %s\n", trial)
 				}

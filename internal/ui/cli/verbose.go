@@ -44,7 +44,7 @@ func (v *verboseLog) learn(p *project.Project) {
 func (v *verboseLog) redact(_ []string, attr slog.Attr) slog.Attr {
 	const longest = 600
 	if attr.Value.Kind() == slog.KindString {
-		text := loginInAddress.ReplaceAllString(v.secrets.Load().Redact(attr.Value.String()), "://")
+		text := loginInAddress.ReplaceAllString(v.secrets.Load().RedactOutput(attr.Value.String()), "://")
 		attr.Value = slog.StringValue(finding.Line(text, longest))
 	}
 	return attr

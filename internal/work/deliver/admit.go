@@ -75,7 +75,7 @@ func (s *scheduler) refresh(ctx context.Context, selected *selection, item sourc
 	case selected.forces(item):
 		err = s.startOver(item, tx)
 	case !tx.Exists(), !tx.Open() && (retry || reworded), item.DueAgain(selected.View, tx.Change):
-		err = tx.Apply(item.Begun())
+		err = s.begin(selected, item, tx)
 	case !tx.Open():
 		return nil
 	case selected.View.Merged(tx.Change) && !reworded:

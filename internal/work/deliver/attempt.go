@@ -35,6 +35,7 @@ func (s *scheduler) readAttempt(
 	said := agent.ReadHandoff(result.Text)
 	attempt := change.Attempt{
 		Builder: by, Commit: result.Commit, Session: sessionAfter(t.Session, result), Handoff: s.handoffOf(said),
+		AnswersSeen: len(t.Answers),
 	}
 	var err error
 	if attempt.Tree, err = s.project.Repo.TreeOf(result.Commit); err != nil {

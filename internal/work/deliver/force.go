@@ -12,6 +12,21 @@ import (
 	"sluice/internal/state/source"
 )
 
+// begin makes a fresh change of an item. If an earlier one of that name has ended, nothing on its branch comes back.
+func (s *scheduler) begin(selected *selection, item source.Item, tx *record.Tx) error {
+	if !tx.Exists() || tx.Tip == "" || selected.AdoptBranch {
+		return tx.Apply(item.Begun())
+	}
+	tip, err := s.project.Repo.Tip(tx.Branch())
+	if err != nil {
+		return fmt.Errorf("read the branch of %s: %w", tx.ID, err)
+	}
+	if tip == "" || tip == tx.Tip {
+		return tx.Apply(item.Begun())
+	}
+	return s.startOver(item, tx)
+}
+
 // startOver begins a change anew. What its branch held is first given a branch of its own, since the new work may
 // turn out worse.
 func (s *scheduler) startOver(item source.Item, tx *record.Tx) error {

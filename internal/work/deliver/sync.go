@@ -46,6 +46,9 @@ func (s *scheduler) newBaseFor(ctx context.Context, c *change.Change) (newBase, 
 			return base, blockedError{"it comes after " + id + ", which could not be started"}
 		case parent.State == change.Landed || view.Merged(parent):
 			continue
+		case parent.State == change.Rejected:
+			const reason = "it comes after %s, which is rejected; `sluice run --retry %[1]s` builds that afresh"
+			return base, blockedError{fmt.Sprintf(reason, id)}
 		case !parent.Proved():
 			return base, blockedError{fmt.Sprintf("it comes after %s, which is %s", id, parent.State)}
 		case parent.Target != c.Target:

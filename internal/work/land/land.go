@@ -105,11 +105,13 @@ func (q *queue) conclude(ctx context.Context, changes []*change.Change) (Outcome
 		if err != nil {
 			return outcome, fmt.Errorf("record the landing of %s: %w", tried.ID, err)
 		}
-		outcome.Changes = append(outcome.Changes, c)
+		if fate.landed || c.State != change.Landed {
+			outcome.Changes = append(outcome.Changes, c)
+		}
 		if fate.landed && fate.report == nil {
 			outcome.Findings = append(outcome.Findings, finding.Note("landed_before", c.ID+" was merged already", ""))
 		}
-		if c.State != change.Landed {
+		if !fate.landed {
 			outcome.Findings = append(outcome.Findings, finding.New(fate.code, c.ID+" did not land: "+fate.why, fate.fix))
 		}
 	}

@@ -138,6 +138,16 @@ func publishFailed(err error) *fate {
 	return new(refused("pull_request_failed", finding.Line(err.Error(), 400), "remove the cause, and run again"))
 }
 
+func (p *publisher) pushFailed(c *change.Change, err error) *fate {
+	if !errors.Is(err, git.ErrOthersPushed) {
+		return publishFailed(err)
+	}
+	why := fmt.Sprintf("somebody else has pushed to %s on %s", c.Branch(), p.remote)
+	fix := fmt.Sprintf("to build on their commits: git switch %s && git pull --no-rebase %s %[1]s; "+
+		"then switch back, and run again", c.Branch(), p.remote)
+	return new(refused("pull_request_failed", why, fix))
+}
+
 // publish pushes a change that could land as it is, and opens its pull request. It returns why it stopped, or nil.
 func (p *publisher) publish(ctx context.Context, c *change.Change) (published, *fate) {
 	var done published
@@ -156,7 +166,7 @@ func (p *publisher) publish(ctx context.Context, c *change.Change) (published, *
 	if p.remoteTip(c.Branch()) != c.Tip {
 		// Attempts replace each other, so the push must be forced; but not over what others pushed there.
 		if err := p.project.Repo.PushBranch(ctx, p.remote, c.Branch()); err != nil {
-			return done, publishFailed(err)
+			return done, p.pushFailed(c, err)
 		}
 		done.pushed = true
 	}

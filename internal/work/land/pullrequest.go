@@ -24,10 +24,10 @@ func (p *publisher) openWithGH(ctx context.Context, c *change.Change) (string, e
 	}
 	secrets := p.project.Repo.Secrets
 	// Indented, it is shown as text, and no word of an agent mentions anyone or closes an issue.
-	body = strings.ReplaceAll(strings.TrimSpace(secrets.Redact(body)), "\n", "\n    ")
+	body = strings.ReplaceAll(strings.TrimSpace(secrets.RedactOutput(body)), "\n", "\n    ")
 	body = "Proved by Sluice.\n\n    " + body + "\n"
 	gh := func(args ...string) (string, error) {
-		argv := slices.Concat([]string{"gh", "pr"}, args, []string{"--title", secrets.Redact(title), "--body-file", "-"})
+		argv := slices.Concat([]string{"gh", "pr"}, args, []string{"--title", secrets.RedactOutput(title), "--body-file", "-"})
 		out, err := proc.Cmd{Argv: argv, Dir: p.project.Root, Stdin: strings.NewReader(body)}.Output(ctx)
 		return cmp.Or(finding.Line(string(out), 300), c.Branch()), err
 	}

@@ -20,6 +20,9 @@ import (
 // screen returns the fate of a change that need not or must not be merged, and nil for a candidate.
 func (q *queue) screen(ctx context.Context, c *change.Change) (*fate, error) {
 	switch {
+	case c.State == change.Landed && c.Recipe.Ending == change.ProofAndMerge && !q.view.Files.Exists(proof.Path(c.ID)):
+		why := fmt.Sprintf("it landed on %s once, and %s does not hold it", c.Target, q.branch)
+		return new(refused("landed_and_gone", why, "`sluice run "+c.ID+"` builds it again")), nil
 	case c.State == change.Landed || q.view.Merged(c):
 		return &fate{landed: true, merge: c.Merge}, nil
 	case c.State != change.Ready:
@@ -97,7 +100,7 @@ func (q *queue) screenPaths(c *change.Change) (*fate, error) {
 		touched = append(touched, route.File)
 	}
 	if mine := q.checkout.InTheWay(touched); len(mine) > 0 {
-		return new(refused("uncommitted_work", "it would overwrite your uncommitted "+finding.Some(mine, 5), "commit, stash or move that, then land again")), nil
+		return new(refused("uncommitted_work", "it would overwrite your uncommitted "+finding.Some(mine, 5), "commit that or move it away, then land again")), nil
 	}
 	return nil, nil
 }
