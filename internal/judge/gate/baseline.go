@@ -1,11 +1,7 @@
 package gate
 
 import (
-	"bytes"
 	"context"
-	"fmt"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -13,7 +9,6 @@ import (
 	"sluice/internal/base/finding"
 	"sluice/internal/base/git"
 	"sluice/internal/base/stack"
-	"sluice/internal/model/proof"
 	"sluice/internal/run/job"
 )
 
@@ -157,4 +152,3 @@ func (j *Judge) Findings(
 	}
 	return e.Execute(ctx, e.BaseTree(), projectCheck(check).command())
 }
-

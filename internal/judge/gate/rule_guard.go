@@ -13,6 +13,7 @@ import (
 	"sluice/internal/base/finding"
 	"sluice/internal/base/git"
 	"sluice/internal/base/risk"
+	"sluice/internal/base/secret"
 	"sluice/internal/base/shell"
 	"sluice/internal/model/proof"
 	"sluice/internal/state/unwanted"

@@ -1,5 +1,20 @@
 package gate
 
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"sluice/internal/base/config"
+	"sluice/internal/base/document"
+	"sluice/internal/model/proof"
+)
+
 // withheldSecretFault returns an error if tests fail or skip on the base and ask for a secret that they did
 // not get. They would pass for the user, and silently drop out of the proof.
 func (s *Suite) withheldSecretFault(base Run) error {

@@ -18,8 +18,8 @@ type Attempt struct {
 	Session *Session
 	// AnswersSeen is how many answers its prompt held.
 	AnswersSeen int
-	Handoff Handoff
-	LeftOut LeftOut
+	Handoff     Handoff
+	LeftOut     LeftOut
 
 	End AttemptEnd
 	// Reason is one line on an attempt that Failed or Asked, and Feedback what the next one is told of a failure.

@@ -50,7 +50,7 @@ type changeV1 struct {
 type taskV1 struct {
 	Built, Integrated bool
 	Work, Replan      object
-	Answers []object
+	Answers           []object
 	Failure           string
 }
 

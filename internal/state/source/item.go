@@ -9,6 +9,7 @@ import (
 
 	"sluice/internal/base/finding"
 	"sluice/internal/base/risk"
+	"sluice/internal/base/secret"
 	"sluice/internal/format/plan"
 	"sluice/internal/format/spec"
 	"sluice/internal/model/change"

@@ -12,6 +12,7 @@ import (
 	"sluice/internal/format/spec"
 	"sluice/internal/model/change"
 	"sluice/internal/model/inbox"
+	"sluice/internal/model/proof"
 	"sluice/internal/state/project"
 	"sluice/internal/state/record"
 	"sluice/internal/state/source"
