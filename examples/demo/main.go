@@ -48,7 +48,8 @@ func demo(ctx context.Context, dir string, out io.Writer) error {
 	}
 	// The person's own git settings stay out, since they may sign commits or run hooks.
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
-	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GOWORK=off", "SLUICE_WORKSPACES="+filepath.Join(dir, "workspaces"))
+	env = append(env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GOWORK=off")
+	env = append(env, "SLUICE_WORKSPACES="+filepath.Join(dir, "workspaces"))
 	sh := shell{project, env, out}
 
 	for _, args := range [][]string{
@@ -86,8 +87,9 @@ func install(ctx context.Context, dir string, out io.Writer) error {
 		return fmt.Errorf("find the Sluice checkout, which the demo must be run from: %w", err)
 	}
 	checkout := strings.TrimSpace(string(module))
+	bin := filepath.Join(dir, "bin") + string(filepath.Separator)
 	return errors.Join(
-		shell{dir: checkout, out: out}.run(ctx, "go", "build", "-o", filepath.Join(dir, "bin")+string(filepath.Separator), "./cmd/sluice"),
+		shell{dir: checkout, out: out}.run(ctx, "go", "build", "-o", bin, "./cmd/sluice"),
 		os.CopyFS(filepath.Join(dir, "tab"), os.DirFS(filepath.Join(checkout, "examples", "tab"))),
 		os.CopyFS(filepath.Join(dir, "scripted-agent"), os.DirFS(filepath.Join(checkout, "examples", "agent"))),
 	)
