@@ -31,7 +31,9 @@ const (
 // SVG returns the drawing, in the color of the text around it. Labels stay text.
 func SVG(g Graph) string {
 	columns := g.columns()
-	x, y, tallest := make([]int, len(g.Nodes)), make([]int, len(g.Nodes)), 0
+	x := make([]int, len(g.Nodes))
+	y := make([]int, len(g.Nodes))
+	tallest := 0
 	for column, nodes := range columns {
 		tallest = max(tallest, len(nodes))
 		for row, node := range nodes {
@@ -39,11 +41,15 @@ func SVG(g Graph) string {
 		}
 	}
 	var out strings.Builder
-	w, h := 2*margin+max(len(columns)-1, 0)*across+width, 2*margin+max(tallest-1, 0)*down+height
-	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" role="group" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-family="system-ui, sans-serif" font-size="12">`+"\n", w, h)
+	w := 2*margin + max(len(columns)-1, 0)*across + width
+	h := 2*margin + max(tallest-1, 0)*down + height
+	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" role="group" width="%d" height="%d"`+
+		` viewBox="0 0 %[1]d %[2]d" font-family="system-ui, sans-serif" font-size="12">`+"\n", w, h)
 	for _, edge := range g.Edges {
 		fromX, fromY, toX, toY := x[edge[0]]+width, y[edge[0]]+height/2, x[edge[1]], y[edge[1]]+height/2
-		fmt.Fprintf(&out, `<path d="M%d %d C%d %[2]d %[4]d %[6]d %[5]d %[6]d m-6 -4 l6 4 l-6 4" fill="none" stroke="currentColor" opacity=".45"/>`+"\n", fromX, fromY, fromX+30, toX-30, toX, toY)
+		fmt.Fprintf(&out, `<path d="M%d %d C%d %[2]d %[4]d %[6]d %[5]d %[6]d m-6 -4 l6 4 l-6 4"`+
+			` fill="none" stroke="currentColor" opacity=".45"/>`+"\n",
+			fromX, fromY, fromX+30, toX-30, toX, toY)
 	}
 	for i, node := range g.Nodes {
 		stroke := `stroke="currentColor"`
@@ -51,11 +57,14 @@ func SVG(g Graph) string {
 			stroke = `stroke="#d33" stroke-dasharray="4"`
 		}
 		label := finding.Line(node.Label, 300)
-		fmt.Fprintf(&out, `<g class="node %s" transform="translate(%d %d)"><title>%s</title><rect width="%d" height="%d" rx="6" fill="none" %s/>`,
+		fmt.Fprintf(&out, `<g class="node %s" transform="translate(%d %d)"><title>%s</title>`+
+			`<rect width="%d" height="%d" rx="6" fill="none" %s/>`,
 			html.EscapeString(node.Class), x[i], y[i], html.EscapeString(label), width, height, stroke)
 		first, rest, _ := strings.Cut(label, " ")
-		fmt.Fprintf(&out, `<text x="10" y="18" fill="currentColor" font-weight="600">%s</text><text x="10" y="34" fill="currentColor">%s</text></g>`+"\n",
-			html.EscapeString(finding.Line(first, charactersWide)), html.EscapeString(finding.Line(rest, charactersWide)))
+		fmt.Fprintf(&out, `<text x="10" y="18" fill="currentColor" font-weight="600">%s</text>`,
+			html.EscapeString(finding.Line(first, charactersWide)))
+		fmt.Fprintf(&out, `<text x="10" y="34" fill="currentColor">%s</text></g>`+"\n",
+			html.EscapeString(finding.Line(rest, charactersWide)))
 	}
 	return out.String() + "</svg>\n"
 }
