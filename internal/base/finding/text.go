@@ -92,5 +92,8 @@ func Typo(a, b string) bool {
 	digits := func(text string) string {
 		return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), " ")
 	}
-	return digits(a) == digits(b) && levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= min(slip, len(a)/8)
+	if digits(a) != digits(b) {
+		return false
+	}
+	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b)) <= min(slip, len(a)/8)
 }
