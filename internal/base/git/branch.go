@@ -30,7 +30,8 @@ func (r *Repo) BranchesAhead(ctx context.Context, of ID) ([]Branch, error) {
 	return r.branches(ctx, "--no-merged="+string(of), Heads)
 }
 
-// Touching returns the commits on local branches that a history lacks, and that changed a path or come after one that did.
+// Touching returns the commits on local branches that a history lacks, and that changed a path or come after
+// one that did.
 func (r *Repo) Touching(ctx context.Context, beyond ID, path string) (map[ID]bool, error) {
 	span := []string{"rev-list", "--branches"}
 	if beyond != "" {
@@ -46,7 +47,8 @@ func (r *Repo) Touching(ctx context.Context, beyond ID, path string) (map[ID]boo
 	}
 	graph, err := r.Run(ctx, append(span, "--parents", "--topo-order", "--reverse")...)
 	for line := range strings.Lines(graph) {
-		if ids := strings.Fields(line); slices.ContainsFunc(ids, func(id string) bool { return touching[ID(id)] }) {
+		ids := strings.Fields(line)
+		if slices.ContainsFunc(ids, func(id string) bool { return touching[ID(id)] }) {
 			touching[ID(ids[0])] = true
 		}
 	}
@@ -54,10 +56,12 @@ func (r *Repo) Touching(ctx context.Context, beyond ID, path string) (map[ID]boo
 }
 
 func (r *Repo) branches(ctx context.Context, which ...string) ([]Branch, error) {
-	out, err := r.Run(ctx, append([]string{"for-each-ref", "--format=%(objectname) %(refname:lstrip=2) %(committerdate:unix)"}, which...)...)
+	const format = "--format=%(objectname) %(refname:lstrip=2) %(committerdate:unix)"
+	out, err := r.Run(ctx, append([]string{"for-each-ref", format}, which...)...)
 	var branches []Branch
 	for line := range strings.Lines(out) {
-		if words := strings.Fields(line); len(words) == 3 {
+		words := strings.Fields(line)
+		if len(words) == 3 {
 			seconds, _ := strconv.ParseInt(words[2], 10, 64)
 			branches = append(branches, Branch{words[1], ID(words[0]), time.Unix(seconds, 0)})
 		}
@@ -83,7 +87,8 @@ func (r *Repo) Checkouts(ctx context.Context) ([]Checkout, error) {
 			facts[key] = value
 		}
 		if _, err := os.Stat(facts["worktree"]); err == nil && facts["HEAD"] != "" {
-			checkouts = append(checkouts, Checkout{filepath.Clean(facts["worktree"]), strings.TrimPrefix(facts["branch"], Heads), ID(facts["HEAD"])})
+			branch := strings.TrimPrefix(facts["branch"], Heads)
+			checkouts = append(checkouts, Checkout{filepath.Clean(facts["worktree"]), branch, ID(facts["HEAD"])})
 		}
 	}
 	return checkouts, err

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,7 +20,10 @@ func (r *Repo) Tracked(ctx context.Context, dir string) ([]string, error) {
 // Uncommitted returns the paths of a checkout that are changed, staged or untracked, from its
 // root; for all paths or the given ones.
 func (r *Repo) Uncommitted(ctx context.Context, checkout string, paths ...string) ([]string, error) {
-	cmd := r.command(append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty", "--"}, paths...)...)
+	args := []string{
+		"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty", "--",
+	}
+	cmd := r.command(append(args, paths...)...)
 	cmd.Dir = checkout
 	out, err := output(ctx, "status", cmd)
 	entries := splitNUL(out)
@@ -34,12 +38,12 @@ func (r *Repo) Uncommitted(ctx context.Context, checkout string, paths ...string
 func (r *Repo) SnapshotCheckout(ctx context.Context) (ID, error) {
 	scratch, err := os.MkdirTemp("", "sluice-index-")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("make a scratch index: %w", err)
 	}
 	defer os.RemoveAll(scratch)
 	index := filepath.Join(scratch, "index")
 	if err := CopyIndex(filepath.Join(r.GitDir, "index"), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+		return "", fmt.Errorf("copy the index: %w", err)
 	}
 	var tree string
 	for _, args := range [][]string{{"add", "-A"}, {"write-tree"}} {

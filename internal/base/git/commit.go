@@ -49,12 +49,14 @@ func (r *Repo) writeCommit(tree ID, parents []ID, author, committer, message str
 	for _, parent := range parents {
 		text = fmt.Appendf(text, "parent %s\n", parent)
 	}
-	return r.objects.commits.write(r, "commit", fmt.Appendf(text, "author %s\ncommitter %s\n\n%s", author, committer, message))
+	content := fmt.Appendf(text, "author %s\ncommitter %s\n\n%s", author, committer, message)
+	return r.objects.commits.write(r, "commit", content)
 }
 
 // readAuthorship returns the author and the committer without a time, or nil if commits need more than those.
 func (r *Repo) readAuthorship() (who []string) {
-	if r.Enabled("commit.gpgsign") || r.Config("i18n.commitencoding")+os.Getenv("GIT_AUTHOR_DATE")+os.Getenv("GIT_COMMITTER_DATE") != "" {
+	datesGiven := os.Getenv("GIT_AUTHOR_DATE") != "" || os.Getenv("GIT_COMMITTER_DATE") != ""
+	if r.Enabled("commit.gpgsign") || r.Config("i18n.commitencoding") != "" || datesGiven {
 		return nil
 	}
 	for _, variable := range []string{"GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"} {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"encoding/hex"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -108,9 +109,11 @@ func (r *Repo) writeTree(entries map[string]Entry) (ID, error) {
 	for _, key := range keys {
 		name := strings.TrimSuffix(key, "/")
 		entry := entries[name]
+		raw = append(raw, string(entry.Mode)+" "+name+"\x00"...)
 		var err error
-		if raw, err = hex.AppendDecode(append(raw, string(entry.Mode)+" "+name+"\x00"...), []byte(entry.ID)); err != nil {
-			return "", err
+		raw, err = hex.AppendDecode(raw, []byte(entry.ID))
+		if err != nil {
+			return "", fmt.Errorf("encode the tree entry %q: %w", name, err)
 		}
 	}
 	tree, err := r.objects.trees.write(r, "tree", raw)

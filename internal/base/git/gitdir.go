@@ -46,17 +46,17 @@ func (w Worktree) MakeGitDir(ctx context.Context, clone Clone) error {
 	gitDir := filepath.Join(w.Dir, ".git")
 	for _, dir := range gitFolders {
 		if err := strip(gitDir, dir, files); err != nil {
-			return err
+			return fmt.Errorf("clear the workspace's git directory: %w", err)
 		}
 	}
 	if clone.Apart {
 		if err := w.copyObjects(ctx, clone, filepath.Join(gitDir, "objects", "pack")); err != nil {
-			return err
+			return fmt.Errorf("copy objects to the workspace: %w", err)
 		}
 	}
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(gitDir, name), []byte(content), 0o600); err != nil {
-			return err
+			return fmt.Errorf("fill the workspace's git directory: %w", err)
 		}
 	}
 	return CopyIndex(w.Index, filepath.Join(gitDir, "index"))
@@ -130,7 +130,8 @@ func (w Worktree) copyObjects(ctx context.Context, clone Clone, dir string) erro
 	}
 	// The pack is built where it is to lie, since the repository may be on another file system.
 	cmd := w.Repo.command("pack-objects", "-q", "--revs", "--window=0", filepath.Join(dir, "pack"))
-	cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+filepath.Dir(dir), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+strconv.Quote(filepath.Join(w.Repo.CommonDir, "objects")))
+	borrowed := strconv.Quote(filepath.Join(w.Repo.CommonDir, "objects"))
+	cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+filepath.Dir(dir), "GIT_ALTERNATE_OBJECT_DIRECTORIES="+borrowed)
 	cmd.Stdin = strings.NewReader(string(clone.Head) + "\n" + string(clone.Base) + "\n")
 	_, err := output(ctx, "pack-objects", cmd)
 	return err

@@ -9,10 +9,12 @@ import (
 
 // Versions returns every content that the files at a path have had in a commit's history.
 func (r *Repo) Versions(ctx context.Context, commit ID, path string) (map[ID]bool, error) {
-	out, err := r.Run(ctx, "log", "--format=", "--raw", "--no-abbrev", "--no-renames", "--full-history", "-m", string(commit), "--", path)
+	out, err := r.Run(ctx, "log", "--format=", "--raw", "--no-abbrev", "--no-renames", "--full-history", "-m",
+		string(commit), "--", path)
 	versions := map[ID]bool{}
 	for line := range strings.Lines(out) {
-		if words := strings.Fields(line); len(words) > 3 {
+		words := strings.Fields(line)
+		if len(words) > 3 {
 			versions[ID(words[3])] = true
 		}
 	}
@@ -24,7 +26,8 @@ const AllRefs = "--all"
 
 // WrittenIn returns the lines that a history's commits added to a file or took from it.
 func (r *Repo) WrittenIn(ctx context.Context, history, file string) (string, error) {
-	out, err := r.Run(ctx, "log", history, "--format=", "--patch", "--unified=0", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "--full-history", "--", file)
+	out, err := r.Run(ctx, "log", history, "--format=", "--patch", "--unified=0", "--text", "--no-color",
+		"--no-ext-diff", "--no-textconv", "--full-history", "--", file)
 	return strings.ReplaceAll(out, "\x00", ""), err // which leaves the ASCII of UTF-16
 }
 
@@ -52,7 +55,10 @@ type Message struct {
 
 // Messages returns those of a history that have a line which one of the patterns matches, children first.
 func (r *Repo) Messages(ctx context.Context, commit ID, patterns ...string) ([]Message, error) {
-	args := []string{"log", "-z", "--date-order", "--no-show-signature", "--encoding=UTF-8", "--format=%H %at %B", "--basic-regexp", "--regexp-ignore-case", string(commit)}
+	args := []string{
+		"log", "-z", "--date-order", "--no-show-signature", "--encoding=UTF-8", "--format=%H %at %B",
+		"--basic-regexp", "--regexp-ignore-case", string(commit),
+	}
 	for _, pattern := range patterns {
 		args = append(args, "--grep="+pattern)
 	}

@@ -73,7 +73,7 @@ func (r *Repo) readHooks(ctx context.Context) (hooks Hooks, err error) {
 		return Hooks{}, nil
 	}
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {
-		return Hooks{}, err
+		return Hooks{}, fmt.Errorf("find the hooks: %w", err)
 	}
 	if hooks.Dir = r.inCheckout(dir); hooks.Dir == "" {
 		hooks.Dir = ".git/hooks"

@@ -88,10 +88,10 @@ func (n *refNote) open(dir string) (err error) {
 		return nil
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
+		return fmt.Errorf("make the folder for notes of ref updates: %w", err)
 	}
 	if n.file, err = os.CreateTemp(dir, "*.note"); err != nil {
-		return err
+		return fmt.Errorf("note a ref update: %w", err)
 	}
 	n.alive = flock.New(n.file.Name() + ".alive")
 	return n.alive.Lock()

@@ -18,7 +18,8 @@ type Merged struct {
 
 // Merge merges two commits.
 func (r *Repo) Merge(ctx context.Context, ours, theirs ID) (Merged, error) {
-	out, err := r.Run(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", string(ours), string(theirs))
+	out, err := r.Run(ctx, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z",
+		string(ours), string(theirs))
 	fields := splitNUL(out)
 	switch code := proc.ExitCode(err); {
 	case code == 129:
@@ -81,6 +82,9 @@ func (r *Repo) Transplant(ctx context.Context, base, head, onto ID) (Merged, err
 // Patch returns the diff between two commits as text, for all paths or the given ones, with
 // some lines around each difference.
 func (r *Repo) Patch(ctx context.Context, from, to ID, around int, paths ...string) (string, error) {
-	args := []string{"diff-tree", "-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "-U" + strconv.Itoa(around), string(from), string(to), "--"}
+	args := []string{
+		"diff-tree", "-p", "-M", "--no-ext-diff", "--no-textconv", "--no-color", "-U" + strconv.Itoa(around),
+		string(from), string(to), "--",
+	}
 	return r.Run(ctx, append(args, paths...)...)
 }

@@ -20,19 +20,21 @@ type TextMerge struct {
 func MergeText(ctx context.Context, m TextMerge) (merged string, conflict bool, err error) {
 	dir, err := os.MkdirTemp("", "sluice-merge-")
 	if err != nil {
-		return "", false, err
+		return "", false, fmt.Errorf("make a folder for a text merge: %w", err)
 	}
 	defer os.RemoveAll(dir)
 	for name, text := range map[string]string{"base": m.Base, "ours": m.Ours, "theirs": m.Theirs} {
 		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
-			return "", false, err
+			return "", false, fmt.Errorf("write the versions to merge: %w", err)
 		}
 	}
 	out, err := proc.Cmd{Dir: dir, Env: Environ(), Argv: []string{
-		"git", "-c", "merge.conflictStyle=merge", "merge-file", "-p", "-L", m.OursLabel, "-L", "base", "-L", m.TheirsLabel, "ours", "base", "theirs",
+		"git", "-c", "merge.conflictStyle=merge", "merge-file", "-p",
+		"-L", m.OursLabel, "-L", "base", "-L", m.TheirsLabel, "ours", "base", "theirs",
 	}}.Output(ctx)
 	// The exit code counts the conflicts, up to 127.
-	if code := proc.ExitCode(err); code < 0 || code > 127 {
+	code := proc.ExitCode(err)
+	if code < 0 || code > 127 {
 		return "", false, fmt.Errorf("git merge-file: %w", err)
 	}
 	return string(out), err != nil, nil

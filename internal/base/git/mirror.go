@@ -19,7 +19,9 @@ type Mirror struct{ *Repo }
 // OpenMirror opens the mirror in a folder, which it starts if need be.
 func OpenMirror(ctx context.Context, dir string) (Mirror, error) {
 	if _, err := os.Stat(filepath.Join(dir, ".git", "objects")); err != nil {
-		if _, err := output(ctx, "init", proc.Cmd{Argv: []string{"git", "init", "--quiet", "--template=", "--", dir}, Env: Environ(), Finish: true}); err != nil {
+		argv := []string{"git", "init", "--quiet", "--template=", "--", dir}
+		cmd := proc.Cmd{Argv: argv, Env: Environ(), Finish: true}
+		if _, err := output(ctx, "init", cmd); err != nil {
 			return Mirror{}, err
 		}
 	}

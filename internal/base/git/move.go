@@ -66,10 +66,12 @@ func (r *Repo) moveCheckout(ctx context.Context, m move) error {
 		}
 	}
 	// Git would write the files first, and only then find that it cannot move the branch.
-	if lock := filepath.Join(r.CommonDir, Heads+m.Branch+".lock"); !awaitUnlocked(lock) {
+	lock := filepath.Join(r.CommonDir, Heads+m.Branch+".lock")
+	if !awaitUnlocked(lock) {
 		return lockedError(lock)
 	}
-	if tip, err := r.Tip(m.Branch); err != nil || tip != m.From {
+	tip, err := r.Tip(m.Branch)
+	if err != nil || tip != m.From {
 		return errors.Join(fmt.Errorf("branch %s moved meanwhile", m.Branch), err)
 	}
 	if err := r.noteMove(m); err != nil {
@@ -77,11 +79,14 @@ func (r *Repo) moveCheckout(ctx context.Context, m move) error {
 	}
 	// Background maintenance would inherit the lock that this git holds.
 	cmd := r.userCommand(append([]string{"-c", "maintenance.auto=false", "-c", "gc.auto=0"}, args...)...)
-	cmd.Dir, cmd.Finish, cmd.Hold = m.Dir, true, r.moveFile()+".lock"
+	cmd.Dir = m.Dir
+	cmd.Finish = true
+	cmd.Hold = r.moveFile() + ".lock"
 	cmd.Env = append(cmd.Env, "GIT_REFLOG_ACTION="+reflogAction)
 	_, err = output(ctx, args[0], cmd)
-	if tip, _ := r.Tip(m.Branch); err != nil && tip != m.To { // a post-checkout hook fails a move that was made
-		return errors.Join(err, r.SettleMove(ctx)) // on a full disk it stops half way
+	tip, _ = r.Tip(m.Branch)
+	if err != nil && tip != m.To { // a post-checkout hook fails a move that was made
+		return errors.Join(err, r.RecoverMove(ctx)) // on a full disk it stops half way
 	}
 	return os.Remove(r.moveFile())
 }

@@ -55,9 +55,9 @@ func (r *Repo) noteMove(m move) error {
 	return nil
 }
 
-// SettleMove waits for the git of a MoveBranch whose Sluice died. If that git died too, it takes
+// RecoverMove waits for the git of a MoveBranch whose Sluice died. If that git died too, it takes
 // back the files that it had written, so that they do not pass for the user's own edits.
-func (r *Repo) SettleMove(ctx context.Context) error {
+func (r *Repo) RecoverMove(ctx context.Context) error {
 	info, err := os.Stat(r.moveFile())
 	if err != nil {
 		return nil //nolint:nilerr // no move was under way
@@ -70,7 +70,8 @@ func (r *Repo) SettleMove(ctx context.Context) error {
 	if err != nil || json.Unmarshal(note, &m) != nil {
 		return os.RemoveAll(r.moveFile())
 	}
-	if checkout, err := Open(ctx, m.Dir); err == nil {
+	checkout, err := Open(ctx, m.Dir)
+	if err == nil {
 		defer checkout.Close()
 		if err := checkout.undoHalfMove(ctx, m, info.ModTime()); err != nil {
 			return fmt.Errorf("take back an unfinished move of %s: %w", m.Branch, err)
@@ -118,7 +119,7 @@ func (r *Repo) takeBack(ctx context.Context, m move) error {
 		if delta.Old.Exists() {
 			restore = append(restore, delta.Path)
 		} else if err := os.RemoveAll(file); err != nil {
-			return err
+			return fmt.Errorf("take back a half-finished checkout: %w", err)
 		}
 	}
 	return errors.Join(r.onPaths(ctx, unstage, "reset", m.From), r.onPaths(ctx, restore, "checkout", m.From))

@@ -112,11 +112,13 @@ func exchangeLine(p *proc.Pipe, request string) (string, error) {
 }
 
 func (w *objectWriter) write(r *Repo, kind string, content []byte) (id ID, err error) {
-	err = w.ask(r, []string{"hash-object", "-w", "--no-filters", "--stdin-paths", "-t", kind}, func(p *proc.Pipe) error {
+	args := []string{"hash-object", "-w", "--no-filters", "--stdin-paths", "-t", kind}
+	err = w.ask(r, args, func(p *proc.Pipe) error {
 		// A cleaner of temporary files may have taken it from a worker that has run for days.
 		if w.spool == nil || !document.Folder("").Exists(w.spool.Name()) {
-			if w.spool, err = os.CreateTemp("", "sluice-object-"); err != nil {
-				return err
+			w.spool, err = os.CreateTemp("", "sluice-object-")
+			if err != nil {
+				return fmt.Errorf("make a spool file for objects: %w", err)
 			}
 		}
 		_, err := w.spool.WriteAt(content, 0)
@@ -124,7 +126,7 @@ func (w *objectWriter) write(r *Repo, kind string, content []byte) (id ID, err e
 			err = w.spool.Truncate(int64(len(content)))
 		}
 		if err != nil {
-			return err
+			return fmt.Errorf("spool a %s: %w", kind, err)
 		}
 		line, err := exchangeLine(p, w.spool.Name()+"\n")
 		id = ID(line)

@@ -14,7 +14,8 @@ type Remote struct {
 }
 
 func (r Remote) run(ctx context.Context, args []string, refs ...string) (string, error) {
-	cmd := r.Repo.command(slices.Concat([]string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args, []string{"--", r.Address}, refs)...)
+	noUpkeep := []string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}
+	cmd := r.Repo.command(slices.Concat(noUpkeep, args, []string{"--", r.Address}, refs)...)
 	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0")
 	return output(ctx, args[0], cmd)
 }
@@ -37,7 +38,8 @@ func (r Remote) Push(ctx context.Context, refs map[string]ID) error {
 	for _, ref := range slices.Sorted(maps.Keys(refs)) {
 		specs = append(specs, "+"+string(refs[ref])+":"+ref)
 	}
-	_, err := r.run(ctx, []string{"push", "--quiet", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}, specs...)
+	args := []string{"push", "--quiet", "--no-verify", "--no-follow-tags", "--no-signed", "--recurse-submodules=no"}
+	_, err := r.run(ctx, args, specs...)
 	return err
 }
 
@@ -56,6 +58,10 @@ func (r Remote) Fetch(ctx context.Context, patterns ...string) error {
 	for i, pattern := range patterns {
 		specs[i] = "+" + pattern + ":" + pattern
 	}
-	_, err := r.run(ctx, []string{"fetch", "--quiet", "--prune", "--no-prune-tags", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap="}, specs...)
+	args := []string{
+		"fetch", "--quiet", "--prune", "--no-prune-tags", "--no-tags", "--no-write-fetch-head",
+		"--no-recurse-submodules", "--refmap=",
+	}
+	_, err := r.run(ctx, args, specs...)
 	return err
 }

@@ -54,7 +54,8 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if r.program == "" {
 		return nil, finding.Usage("no_git", "git is not on PATH", "install git 2.38 or later")
 	}
-	out, err := r.Run(ctx, "rev-parse", "--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir", "--show-object-format")
+	out, err := r.Run(ctx, "rev-parse", "--path-format=absolute",
+		"--show-toplevel", "--git-dir", "--git-common-dir", "--show-object-format")
 	lines := strings.Split(out, "\n")
 	if err != nil {
 		return nil, finding.Usage("no_repository",
@@ -64,7 +65,10 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if len(lines) != 4 {
 		return nil, errOldGit
 	}
-	r.Top, r.GitDir, r.CommonDir, r.Format = filepath.Clean(lines[0]), filepath.Clean(lines[1]), filepath.Clean(lines[2]), lines[3]
+	r.Top = filepath.Clean(lines[0])
+	r.GitDir = filepath.Clean(lines[1])
+	r.CommonDir = filepath.Clean(lines[2])
+	r.Format = lines[3]
 	r.config = sync.OnceValues(func() (map[string]string, error) { return r.readConfig(context.WithoutCancel(ctx)) })
 	r.plainAuthorship = sync.OnceValue(r.readAuthorship)
 	return r, nil
@@ -101,7 +105,8 @@ func (r *Repo) command(args ...string) proc.Cmd {
 	return proc.Cmd{
 		Argv: append([]string{r.program}, args...),
 		Dir:  r.Top,
-		Env:  append(Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1", "GIT_LITERAL_PATHSPECS=1", "GIT_NO_REPLACE_OBJECTS=1"),
+		Env: append(Environ(),
+			"GIT_OPTIONAL_LOCKS=0", "GIT_FLUSH=1", "GIT_LITERAL_PATHSPECS=1", "GIT_NO_REPLACE_OBJECTS=1"),
 	}
 }
 

@@ -32,7 +32,8 @@ func (r *Repo) Submodules(ctx context.Context, commit ID) ([]Submodule, error) {
 		r.modules.paths, r.modules.opened = map[ID][]string{}, map[string]*Repo{}
 	}
 	if _, known := r.modules.paths[declared.ID]; !known {
-		out, _ := r.Run(ctx, "config", "-z", "--blob", string(declared.ID), "--get-regexp", `^submodule\..*\.path$`) // a broken file declares none
+		// A broken file declares none.
+		out, _ := r.Run(ctx, "config", "-z", "--blob", string(declared.ID), "--get-regexp", `^submodule\..*\.path$`)
 		r.modules.paths[declared.ID] = nil
 		for _, entry := range splitNUL(out) {
 			_, path, _ := strings.Cut(entry, "\n")

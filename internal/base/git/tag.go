@@ -17,10 +17,12 @@ type Tag struct {
 
 // Tags returns all tags.
 func (r *Repo) Tags(ctx context.Context) ([]Tag, error) {
-	out, err := r.Run(ctx, "for-each-ref", "--format=%(refname:lstrip=2) %(creatordate:short) %(objectname) %(*objectname)", TagRefs)
+	const format = "--format=%(refname:lstrip=2) %(creatordate:short) %(objectname) %(*objectname)"
+	out, err := r.Run(ctx, "for-each-ref", format, TagRefs)
 	var tags []Tag
 	for line := range strings.Lines(out) {
-		if words := strings.Fields(line); len(words) > 2 {
+		words := strings.Fields(line)
+		if len(words) > 2 {
 			tags = append(tags, Tag{words[0], ID(words[len(words)-1]), words[1]})
 		}
 	}

@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -23,7 +24,8 @@ type Worktree struct {
 
 // worktreeSettings undo what a user may have set for their own checkout and would be wrong here.
 var worktreeSettings = []string{
-	"core.bare=false", "core.sparseCheckout=false", "index.sparse=false", "core.splitIndex=false", "core.fsmonitor=false",
+	"core.bare=false", "core.sparseCheckout=false", "index.sparse=false",
+	"core.splitIndex=false", "core.fsmonitor=false",
 	"core.untrackedCache=false", "core.ignoreStat=false", "core.trustctime=true", "core.checkStat=default",
 	"core.safecrlf=false", "submodule.recurse=false", "core.hooksPath=" + os.DevNull,
 }
@@ -63,7 +65,7 @@ func (w Worktree) strays(found []string, dir string, tree ID) ([]string, error) 
 	}
 	present, err := os.ReadDir(filepath.Join(w.Dir, dir))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("look for stray files: %w", err)
 	}
 	for _, file := range present {
 		switch entry := tracked[file.Name()]; {
