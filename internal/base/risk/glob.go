@@ -12,7 +12,8 @@ import (
 func Match(patterns []string, file string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.TrimPrefix(path.Clean(pattern), "/")
-		return pattern == file || doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
+		return pattern == file || doublestar.MatchUnvalidated(pattern, file) ||
+			doublestar.MatchUnvalidated(pattern+"/**", file)
 	})
 }
 

@@ -77,6 +77,7 @@ func (s Sensitive) AskedFor(request string) bool {
 }
 
 func (p Pin) spelledBy(word string) bool {
-	shortDigest := digestWord().MatchString(word) && digestWord().MatchString(p.Version) && strings.HasPrefix(p.Version, word)
+	bothDigests := digestWord().MatchString(word) && digestWord().MatchString(p.Version)
+	shortDigest := bothDigests && strings.HasPrefix(p.Version, word)
 	return shortDigest || strings.TrimPrefix(word, "v") == strings.TrimPrefix(p.Version, "v")
 }

@@ -13,6 +13,7 @@ var protected = []string{
 // Protected reports whether a path says what is to be built or how it is judged, so that no
 // agent may change it.
 func Protected(settings *config.Settings, file string) bool {
-	return matchAnyCase(protected, file) || matchAnyCase(settings.Protect.Paths, file) || matchAnyCase(settings.Protect.Hidden, file) ||
+	return matchAnyCase(protected, file) ||
+		matchAnyCase(settings.Protect.Paths, file) || matchAnyCase(settings.Protect.Hidden, file) ||
 		settings.PromptPrefixFile != "" && matchAnyCase([]string{settings.PromptPrefixFile}, file)
 }
