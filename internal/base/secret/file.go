@@ -54,7 +54,8 @@ func randomTokensIn(text string) []string {
 
 func isEnvFile(name string) bool {
 	base := strings.ToLower(path.Base(name))
-	return strings.HasPrefix(base, ".env.") || strings.HasSuffix(base, ".env") || base == ".envrc" || base == ".dev.vars"
+	return strings.HasPrefix(base, ".env.") || strings.HasSuffix(base, ".env") ||
+		base == ".envrc" || base == ".dev.vars"
 }
 
 // FillsEnvFile reports whether an edit puts values into a file of variables that is not meant to be committed. A
@@ -65,7 +66,8 @@ func FillsEnvFile(name string, before, after []byte) bool {
 		return false
 	}
 	if before == nil && (base == ".env" || strings.HasSuffix(base, ".local")) {
-		return slices.ContainsFunc(settingsIn(withoutComments(string(after))), func(s setting) bool { return !isPlaceholder(s.value) })
+		hasValue := func(s setting) bool { return !isPlaceholder(s.value) }
+		return slices.ContainsFunc(settingsIn(withoutComments(string(after))), hasValue)
 	}
 	return slices.ContainsFunc(valuesInFile(name, string(after)), func(value string) bool {
 		return !strings.Contains(string(before), value)

@@ -83,12 +83,15 @@ func (k *Known) add(source, standIn string, texts []string) {
 	values := slices.Clone(k.values)
 	for _, text := range texts {
 		inJSON, _ := json.Marshal(text) //nolint:errchkjson // a string always encodes
-		for _, spelling := range []string{text, string(inJSON[1 : len(inJSON)-1]), url.QueryEscape(text), inBase64(text)} {
+		spellings := []string{text, string(inJSON[1 : len(inJSON)-1]), url.QueryEscape(text), inBase64(text)}
+		for _, spelling := range spellings {
 			values = append(values, value{spelling, source, standIn})
 		}
 	}
 	// The longest goes first, so that nothing is left of a secret that holds another.
-	slices.SortStableFunc(values, func(a, b value) int { return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text)) })
+	slices.SortStableFunc(values, func(a, b value) int {
+		return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text))
+	})
 	k.values = slices.CompactFunc(values, func(a, b value) bool { return a.text == b.text })
 }
 

@@ -94,7 +94,8 @@ func valuesOf(name, value string) []string {
 	}
 	// A key file or a list of secrets may be leaked in part.
 	if !isPath(value) && !describes {
-		candidates = append(candidates, slices.DeleteFunc(tokensIn(value), func(t string) bool { return !isRandom(t) })...)
+		random := slices.DeleteFunc(tokensIn(value), func(t string) bool { return !isRandom(t) })
+		candidates = append(candidates, random...)
 	}
 	namesPassword := len(passwordsInAddresses(value)) > 0 || containsAny(name, "PASS", "SECRET", "TOKEN")
 	return slices.DeleteFunc(candidates, func(text string) bool { return !couldBeSecret(text, namesPassword) })
@@ -102,7 +103,9 @@ func valuesOf(name, value string) []string {
 
 func couldBeSecret(text string, namedAsPassword bool) bool {
 	const shortest = 8
-	onlyWords := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLower(r) && !strings.ContainsRune("-_. ", r) })
+	onlyWords := !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLower(r) && !strings.ContainsRune("-_. ", r)
+	})
 	onlyDigits := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
 	switch {
 	case len(text) < shortest, onlyDigits && len(text) < 12:
@@ -136,8 +139,10 @@ func isTokenCharacter(r rune) bool {
 // isRandom reports whether a text holds a long run of letters and digits, as no word or name does.
 func isRandom(text string) bool {
 	const shortestRun = 16
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if len(run) >= shortestRun && strings.ContainsFunc(run, unicode.IsDigit) && strings.ContainsFunc(run, unicode.IsLetter) {
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	for run := range strings.FieldsFuncSeq(text, isSeparator) {
+		mixed := strings.ContainsFunc(run, unicode.IsDigit) && strings.ContainsFunc(run, unicode.IsLetter)
+		if len(run) >= shortestRun && mixed {
 			return true
 		}
 	}
