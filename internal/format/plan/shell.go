@@ -66,7 +66,8 @@ func judgeCall(args []string, level trust) (fit, judges bool) {
 	if len(args) == 0 {
 		return true, false
 	}
-	program, rest := path.Base(args[0]), args[1:]
+	program := path.Base(args[0])
+	rest := args[1:]
 	if strings.HasPrefix(program, "python3.") {
 		program = "python3"
 	}
@@ -92,7 +93,9 @@ func judgeCall(args []string, level trust) (fit, judges bool) {
 		return false, false
 	case isChecker(program):
 		return true, true
-	case isLauncher(program), strings.HasPrefix(args[0], "./") && !isSourceFile(program), strings.HasSuffix(program, ".sh") && program != args[0]:
+	case isLauncher(program),
+		strings.HasPrefix(args[0], "./") && !isSourceFile(program),
+		strings.HasSuffix(program, ".sh") && program != args[0]:
 		// Anything else may start the project's program, which need not end.
 		checks := slices.ContainsFunc(args, namesCheck)
 		ends := checks || level == inOwnFormat || slices.ContainsFunc(rest, func(arg string) bool {
@@ -119,7 +122,8 @@ func namesCheck(word string) bool {
 	if strings.Contains(word, "/") {
 		word = strings.Replace(word, "build/", "", 1)
 	}
-	return slices.ContainsFunc(words(word), func(part string) bool { return among(part, checkWords) || isChecker(part) })
+	isCheckWord := func(part string) bool { return among(part, checkWords) || isChecker(part) }
+	return slices.ContainsFunc(words(word), isCheckWord)
 }
 
 // changesOrLingers reports whether a tool is asked to install, rewrite, ship, serve or watch.
