@@ -200,7 +200,7 @@ func (c *Change) keepVerdict(t *Task, by Reviewer, word string) {
 		verdict.Task = t.ID
 	}
 	if by.Angle != General {
-		verdict.Seat = string(by.Angle)
+		verdict.Angle = string(by.Angle)
 	}
 	c.Verdicts = append(c.Verdicts, verdict)
 }

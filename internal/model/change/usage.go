@@ -50,7 +50,9 @@ func (u Usage) Tokens() int64 { return u.TokensIn + u.TokensOut }
 // Priced fills in the cost of one call that reported tokens and no cost, if there is a price.
 func (u Usage) Priced(price *config.Price) Usage {
 	if price != nil && u.Unpriced > 0 && u.Tokens() > 0 {
-		u.CostUSD = (float64(u.TokensIn)*price.Input + float64(u.TokensCache)*price.Cache + float64(u.TokensOut)*price.Output) / 1e6
+		perMillion := float64(u.TokensIn)*price.Input + float64(u.TokensCache)*price.Cache +
+			float64(u.TokensOut)*price.Output
+		u.CostUSD = perMillion / 1e6
 		u.Unpriced = 0
 	}
 	return u
