@@ -15,7 +15,8 @@ import (
 func (m Messages) Merge() string {
 	c := m.change
 	var out strings.Builder
-	subject, width := fmt.Sprintf("sluice(%s): %s", c.ID, finding.Line(c.Title, 120)), 300
+	subject := fmt.Sprintf("sluice(%s): %s", c.ID, finding.Line(c.Title, 120))
+	width := 300
 	if m.conventional {
 		subject, width = m.conventionalSubject(c.Title), 85 // their checkers allow 100 characters a line
 	}
@@ -47,13 +48,15 @@ func (m Messages) Merge() string {
 		waivers = append(waivers, fmt.Sprintf("%s, granted by %s: %s", w.Name, w.GrantedBy, w.Reason))
 	}
 	list("Waivers", waivers)
-	if a := c.Approval; a != nil {
+	a := c.Approval
+	if a != nil {
 		list(fmt.Sprintf("Approved by %s on %s (%s)", a.By, a.At.Format("2006-01-02"), a.Channel), a.For)
 	}
 	list("Security exceptions", c.Gate().Exceptions)
 	list("Decided without a person", inbox.Decided(c))
+	calls := finding.Count(c.Usage.Calls, "agent call")
 	line("Usage", fmt.Sprintf("%s · %d tokens in, %d cached, %d out · cost %s",
-		finding.Count(c.Usage.Calls, "agent call"), c.Usage.TokensIn, c.Usage.TokensCache, c.Usage.TokensOut, c.Usage.Cost()))
+		calls, c.Usage.TokensIn, c.Usage.TokensCache, c.Usage.TokensOut, c.Usage.Cost()))
 	out.WriteString("\n")
 	out.WriteString(m.trailers())
 	return out.String()
