@@ -98,7 +98,10 @@ func waysToLiftOne(c *change.Change, hold change.Hold, target string) []Choice {
 	}
 	switch hold.Kind {
 	case change.ForPerson:
-		return []Choice{approve("say that you have done it"), answer(target, "give your decision, or say what is wrong")}
+		return []Choice{
+			approve("say that you have done it"),
+			answer(target, "give your decision, or say what is wrong"),
+		}
 	case change.NeedsApproval:
 		return []Choice{approve("make it ready to land on " + c.Target), tell}
 	case change.Unchanged:
@@ -119,7 +122,8 @@ func waysToLiftOne(c *change.Change, hold change.Hold, target string) []Choice {
 	case change.Limit, change.Variant:
 	}
 	ways := []Choice{retry(c.ID, "give it more attempts"), tell}
-	if effect := t.Overrulable(); effect != "" {
+	effect := t.Overrulable()
+	if effect != "" {
 		ways = append(ways, approve(effect))
 	}
 	return ways
