@@ -76,7 +76,9 @@ func ReadDebt(source document.Source) (map[string]Debt, error) {
 		if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = decode.Position()
 		}
-		return nil, finding.New("bad_debt", fmt.Sprintf("this is not a debt file of version %d", Version), "restore it from git, or delete it and run `sluice adopt`").At(DebtFile, line)
+		message := fmt.Sprintf("this is not a debt file of version %d", Version)
+		const fix = "restore it from git, or delete it and run `sluice adopt`"
+		return nil, finding.New("bad_debt", message, fix).At(DebtFile, line)
 	}
 	return file.Checks, nil
 }
@@ -84,5 +86,6 @@ func ReadDebt(source document.Source) (map[string]Debt, error) {
 // EncodeDebt returns the debt file's content.
 func EncodeDebt(checks map[string]Debt) ([]byte, error) {
 	content, err := toml.Marshal(debtFile{Version, checks})
-	return append([]byte("# What the checks found before Sluice. Landing lowers it, and nothing raises it.\n"), content...), err
+	const header = "# What the checks found before Sluice. Landing lowers it, and nothing raises it.\n"
+	return append([]byte(header), content...), err
 }

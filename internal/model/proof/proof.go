@@ -70,7 +70,7 @@ type Verdict struct {
 	Verdict string `json:"verdict"` // "OK", "KO", or "none" if the reviewer gave neither
 	Commit  git.ID `json:"commit"`
 	Task    string `json:"task,omitempty"`
-	Seat    string `json:"seat,omitempty"`
+	Angle   string `json:"seat,omitempty"`
 	Agent   string `json:"agent"`
 	Model   string `json:"model,omitempty"`
 }
@@ -114,8 +114,8 @@ func Read(source document.Source, id string) (*Proof, error) {
 	err = json.Unmarshal([]byte(doc.Text), &p)
 	switch {
 	case p.Version > Version:
-		return nil, finding.New("proof_version", fmt.Sprintf("this proof is version %d, and this Sluice reads version %d", p.Version, Version),
-			"install a newer Sluice").At(doc.Name, 1)
+		message := fmt.Sprintf("this proof is version %d, and this Sluice reads version %d", p.Version, Version)
+		return nil, finding.New("proof_version", message, "install a newer Sluice").At(doc.Name, 1)
 	case err != nil || p.Version < 1 || p.ID != id:
 		return nil, finding.New("bad_proof", "this is not a proof of "+id,
 			"restore it from git, or delete it to have "+id+" proved again").At(doc.Name, 1)
