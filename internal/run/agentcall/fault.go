@@ -24,7 +24,8 @@ func SharedFault(ctx context.Context, p *project.Project, settings *config.Setti
 		return finding.Usage("agent_login", message, "log in to it, then run again; no attempt was spent")
 	case job.SetupFailed:
 		message := said + ": " + finding.Line(finding.Tail(result.Text, 400), 420)
-		return settings.Fault("workspace.setup", "setup_failed", message, cmp.Or(advice, "make it work in a fresh clone"))
+		fix := cmp.Or(advice, "make it work in a fresh clone")
+		return settings.Fault("workspace.setup", "setup_failed", message, fix)
 	case job.Broken:
 		fix := cmp.Or(advice, "check that it works in a terminal, then run again; no attempt was spent")
 		return settings.Fault("agent", "agent_broken", "the agent could not run: "+said, fix)
