@@ -24,15 +24,17 @@ import (
 // Uncommitted names the uncommitted specs and settings, which a run does not see.
 func Uncommitted(ctx context.Context, p *project.Project) finding.List {
 	var watched []string
-	for _, file := range append([]string{spec.TextFile, spec.RulesFile, spec.MatrixFile, spec.FeaturesDir}, config.Files...) {
+	specs := []string{spec.TextFile, spec.RulesFile, spec.MatrixFile, spec.FeaturesDir}
+	for _, file := range append(specs, config.Files...) {
 		watched = append(watched, p.InRepo(file))
 	}
 	files, err := p.Repo.Uncommitted(ctx, p.Repo.Top, watched...)
 	if err != nil || len(files) == 0 {
 		return nil
 	}
-	return finding.List{finding.Warn("uncommitted_specs", "this run builds on the last commit, and does not see your changes to "+finding.Some(p.AllFromRepo(files), 5),
-		"commit them for the next run")}
+	message := "this run builds on the last commit, and does not see your changes to " +
+		finding.Some(p.AllFromRepo(files), 5)
+	return finding.List{finding.Warn("uncommitted_specs", message, "commit them for the next run")}
 }
 
 // Safeguards says what confines the run's jobs, and what of its limits cannot be held.
@@ -41,16 +43,24 @@ func Safeguards(p *project.Project, settings *config.Settings, place Place) find
 	if place == Here {
 		found = SandboxFindings(p, settings)
 	}
-	if root := document.Folder(p.Root); settings.File() == config.FileName && root.Exists(config.FileName) && root.Exists(config.HarnessFile) {
-		found = append(found, finding.Note("settings_unread", "this is not read, as "+config.FileName+" takes its place", "move what you need of it there, and delete it").At(config.HarnessFile, 0))
+	root := document.Folder(p.Root)
+	if settings.File() == config.FileName && root.Exists(config.FileName) && root.Exists(config.HarnessFile) {
+		message := "this is not read, as " + config.FileName + " takes its place"
+		const fix = "move what you need of it there, and delete it"
+		found = append(found, finding.Note("settings_unread", message, fix).At(config.HarnessFile, 0))
 	}
 	for _, name := range settings.Workspace.Copy {
 		if place == Here && !document.Folder(p.Root).Exists(name) {
-			found = append(found, settings.Warn("workspace.copy", "copy_missing", "workspace.copy names "+name+", which is not in your checkout", "create it, or correct the name"))
+			message := "workspace.copy names " + name + ", which is not in your checkout"
+			const fix = "create it, or correct the name"
+			found = append(found, settings.Warn("workspace.copy", "copy_missing", message, fix))
 		}
 	}
-	if settings.Limits.BudgetUSD > 0 && slices.ContainsFunc(Unpriced(settings), func(a config.Agent) bool { return a.Use == "" }) {
-		found = append(found, finding.Warn("budget_blind", "a command agent reports no cost, so its calls do not count against the budget", "limit it with --max-attempts and --timeout"))
+	isCommand := func(a config.Agent) bool { return a.Use == "" }
+	if settings.Limits.BudgetUSD > 0 && slices.ContainsFunc(Unpriced(settings), isCommand) {
+		const message = "a command agent reports no cost, so its calls do not count against the budget"
+		const fix = "limit it with --max-attempts and --timeout"
+		found = append(found, finding.Warn("budget_blind", message, fix))
 	}
 	return found
 }
@@ -59,8 +69,10 @@ func Safeguards(p *project.Project, settings *config.Settings, place Place) find
 func SandboxFindings(p *project.Project, settings *config.Settings) finding.List {
 	mechanism, why := job.Confinement(settings.Sandbox)
 	if mechanism == sandbox.None {
-		return finding.List{finding.Warn("no_sandbox", "no sandbox is in force, as "+why+": agents are held only by their own permission modes, and tests by nothing",
-			"a change stops if your checkout or the record is edited while its job runs")}
+		message := "no sandbox is in force, as " + why +
+			": agents are held only by their own permission modes, and tests by nothing"
+		const fix = "a change stops if your checkout or the record is edited while its job runs"
+		return finding.List{finding.Warn("no_sandbox", message, fix)}
 	}
 	const effect = " confines agents and tests to their workspaces, away from your checkout and your logins"
 	found := finding.List{finding.Note("sandbox", string(mechanism)+effect, "")}
@@ -68,8 +80,10 @@ func SandboxFindings(p *project.Project, settings *config.Settings) finding.List
 		resolved := sandbox.Real(dir)
 		for _, never := range workspace.Forbidden(p.Repo) {
 			if sandbox.Within(resolved, never) || sandbox.Within(never, resolved) {
-				found = append(found, settings.Warn("sandbox.writable", "writable_in_part", fmt.Sprintf("%s overlaps %s, which no job may write to; only its other, existing entries are writable", dir, never),
-					"name the very folder that jobs need"))
+				message := fmt.Sprintf("%s overlaps %s, which no job may write to; "+
+					"only its other, existing entries are writable", dir, never)
+				const fix = "name the very folder that jobs need"
+				found = append(found, settings.Warn("sandbox.writable", "writable_in_part", message, fix))
 				break
 			}
 		}

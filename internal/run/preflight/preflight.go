@@ -49,8 +49,10 @@ func Check(ctx context.Context, p *project.Project, view *project.View, settings
 	}
 	for _, unpriced := range Unpriced(settings) {
 		if settings.Limits.BudgetUSD > 0 && unpriced.Use != "" {
-			return settings.Fault("limits.budget_usd", "no_price", fmt.Sprintf("%s reports no cost, so the budget cannot be held", unpriced.Use),
-				fmt.Sprintf("give input, cache and output in US dollars for a million tokens under [prices.%q]", unpriced.Model))
+			message := fmt.Sprintf("%s reports no cost, so the budget cannot be held", unpriced.Use)
+			fix := fmt.Sprintf("give input, cache and output in US dollars for a million tokens under [prices.%q]",
+				unpriced.Model)
+			return settings.Fault("limits.budget_usd", "no_price", message, fix)
 		}
 	}
 	if _, err := p.Repo.User(ctx); err != nil {
@@ -61,12 +63,17 @@ func Check(ctx context.Context, p *project.Project, view *project.View, settings
 
 func findPrograms(committed document.Source, settings *config.Settings) error {
 	if proc.Find("sh") == "" {
-		return finding.Usage("no_shell", "sh is not on PATH, and commands run in it", "on Windows, add Git's bin folder to PATH")
+		const fix = "on Windows, add Git's bin folder to PATH"
+		return finding.Usage("no_shell", "sh is not on PATH, and commands run in it", fix)
 	}
-	commands, agents := map[string]string{}, settings.AgentsInUse()
+	commands := map[string]string{}
+	agents := settings.AgentsInUse()
 	for _, key := range slices.Sorted(maps.Keys(agents)) {
-		if use := agents[key].Use; use != "" && proc.Find(use) == "" {
-			return settings.Fault(key+".use", "no_agent", fmt.Sprintf("the agent %q is not on PATH", use), "install it and log in, or choose another under [agent]")
+		use := agents[key].Use
+		if use != "" && proc.Find(use) == "" {
+			message := fmt.Sprintf("the agent %q is not on PATH", use)
+			const fix = "install it and log in, or choose another under [agent]"
+			return settings.Fault(key+".use", "no_agent", message, fix)
 		}
 		commands[key+".command"] = agents[key].Command
 	}
@@ -75,8 +82,10 @@ func findPrograms(committed document.Source, settings *config.Settings) error {
 		maps.Copy(commands, settings.GateCommands())
 	}
 	for _, key := range slices.Sorted(maps.Keys(commands)) {
-		if missing := missingProgram(commands[key], committed); missing != "" {
-			return settings.Fault(key, "command_not_found", fmt.Sprintf("%s runs %s", key, missing), "correct the command, install the program, or commit the file")
+		missing := missingProgram(commands[key], committed)
+		if missing != "" {
+			const fix = "correct the command, install the program, or commit the file"
+			return settings.Fault(key, "command_not_found", fmt.Sprintf("%s runs %s", key, missing), fix)
 		}
 	}
 	return nil
@@ -92,15 +101,17 @@ func canSign(ctx context.Context, repo *git.Repo) error {
 		_, err = repo.Commit(ctx, tree, "Try signing")
 	}
 	if err != nil {
-		return finding.Usage("cannot_sign", "commit.gpgsign is on, and git cannot sign: "+finding.Line(err.Error(), 300), "unlock the key, so that it signs without asking for as long as the run lasts")
+		message := "commit.gpgsign is on, and git cannot sign: " + finding.Line(err.Error(), 300)
+		const fix = "unlock the key, so that it signs without asking for as long as the run lasts"
+		return finding.Usage("cannot_sign", message, fix)
 	}
 	return nil
 }
 
 var (
 	shellBuiltins = []string{
-		".", ":", "[", "cd", "command", "echo", "eval", "exec", "exit", "export", "false", "printf", "read", "set", "source",
-		"test", "trap", "true", "ulimit", "umask", "unset", "wait",
+		".", ":", "[", "cd", "command", "echo", "eval", "exec", "exit", "export", "false", "printf",
+		"read", "set", "source", "test", "trap", "true", "ulimit", "umask", "unset", "wait",
 	}
 	interpreters = []string{"sh", "bash", "node", "python", "python3", "ruby", "perl"}
 )
