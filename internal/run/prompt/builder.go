@@ -100,7 +100,9 @@ func (s Subject) commands(b brief) []string {
 
 func (s Subject) boardContext(b brief) string {
 	const most = 8_000
-	q := board.Query{Level: board.Operational, Task: cmp.Or(s.Change.BoardTask, s.Change.ID), Text: b.Title + "\n" + b.Text}
+	q := board.Query{
+		Level: board.Operational, Task: cmp.Or(s.Change.BoardTask, s.Change.ID), Text: b.Title + "\n" + b.Text,
+	}
 	if s.Change.Color == risk.Red {
 		q.Level = board.Deep
 	}

@@ -22,7 +22,8 @@ import (
 var files embed.FS
 
 var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.New("").Funcs(template.FuncMap{"fence": fence, "quote": quote}).ParseFS(files, "*.md"))
+	funcs := template.FuncMap{"fence": fence, "quote": quote}
+	return template.Must(template.New("").Funcs(funcs).ParseFS(files, "*.md"))
 })
 
 // fence puts text in a code block that nothing in the text can close.
