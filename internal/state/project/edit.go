@@ -1,6 +1,7 @@
 package project
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -16,7 +17,9 @@ func (v *View) Unfinished() finding.List {
 	if !v.Files.Exists(Journal) {
 		return nil
 	}
-	return finding.List{finding.New("write_interrupted", "a command was cut short while it wrote files", "run that command again; it first takes back what was written").At(Journal, 0)}
+	const message = "a command was cut short while it wrote files"
+	const fix = "run that command again; it first takes back what was written"
+	return finding.List{finding.New("write_interrupted", message, fix).At(Journal, 0)}
 }
 
 // EditFiles writes the files that change returns, all or none; nil removes one. Meanwhile no other
@@ -26,14 +29,16 @@ func (p *Project) EditFiles(change func() (map[string][]byte, error)) (written [
 }
 
 // EditFilesIn is EditFiles for names in another folder of the repository's checkouts.
-func (p *Project) EditFilesIn(folder document.Folder, change func() (map[string][]byte, error)) (written []string, err error) {
+func (p *Project) EditFilesIn(
+	folder document.Folder, change func() (map[string][]byte, error),
+) (written []string, err error) {
 	if p.Store != nil {
 		lock, err := p.Store.Lock("edit")
 		if err == nil {
 			err = lock.Lock()
 		}
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("lock the project's files: %w", err)
 		}
 		defer lock.Close()
 	}

@@ -23,11 +23,13 @@ func (p *Project) Inside(name string) (string, error) {
 	}
 	place = sandbox.Real(place)
 	within, err := filepath.Rel(p.Root, place)
-	if err != nil || !filepath.IsLocal(within) || slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(within)), "/"), ".git") {
+	inGitDir := slices.Contains(strings.Split(strings.ToLower(filepath.ToSlash(within)), "/"), ".git")
+	if err != nil || !filepath.IsLocal(within) || inGitDir {
 		return "", finding.Usage("outside_project", name+" is outside the project", "name a path in "+p.Root)
 	}
 	// Or else a start in the home folder would open all that is in it.
-	if within != "." && p.Repo == nil && !slices.ContainsFunc([]string{config.FileName, spec.TextFile, membersFile}, document.Folder(p.Root).Exists) {
+	markers := []string{config.FileName, spec.TextFile, membersFile}
+	if within != "." && p.Repo == nil && !slices.ContainsFunc(markers, document.Folder(p.Root).Exists) {
 		return "", finding.Usage("no_project", p.Root+" is no project", "start Sluice with --project-dir")
 	}
 	return place, nil
@@ -41,7 +43,8 @@ func (p *Project) PlanInside(name string) (string, error) {
 	}
 	return place, filepath.WalkDir(place, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil {
-			return finding.Usage("no_plan", "there is no readable file or folder "+name, "name a plan file, or a folder of plans")
+			const fix = "name a plan file, or a folder of plans"
+			return finding.Usage("no_plan", "there is no readable file or folder "+name, fix)
 		}
 		if entry.Type()&fs.ModeSymlink != 0 {
 			_, err = p.Inside(file)

@@ -26,8 +26,10 @@ func (p *Project) Members() (folders []string, found finding.List) {
 	}
 	for _, entry := range root.Get("projects").Items() {
 		folder := path.Clean(cmp.Or(entry.Text(), entry.Get("path").Text(), "/"))
-		if info, err := os.Stat(filepath.Join(p.Root, folder)); err != nil || !info.IsDir() || !fs.ValidPath(folder) {
-			found = append(found, finding.New("no_folder", "this entry names no folder below this one", "correct the path").At(doc.Name, entry.Line()))
+		info, err := os.Stat(filepath.Join(p.Root, folder))
+		if err != nil || !info.IsDir() || !fs.ValidPath(folder) {
+			const message = "this entry names no folder below this one"
+			found = append(found, finding.New("no_folder", message, "correct the path").At(doc.Name, entry.Line()))
 			continue
 		}
 		folders = append(folders, folder)

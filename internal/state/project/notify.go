@@ -11,7 +11,8 @@ import (
 	"sluice/internal/base/shell"
 )
 
-// Notify runs the user's command for when something needs a person. It runs none of an agent's code, so it is not confined.
+// Notify runs the user's command for when something needs a person. It runs none of an agent's code, so
+// it is not confined.
 func (p *Project) Notify(command, id, state, message string) error {
 	const patience = 30 * time.Second
 	if command == "" {
@@ -23,7 +24,8 @@ func (p *Project) Notify(command, id, state, message string) error {
 	defer cancel()
 	argv, env, err := shell.Shell("exec >/dev/null 2>&1; "+command, shell.Values{"message": {message}})
 	if err == nil {
-		env = slices.Concat(os.Environ(), env, []string{"SLUICE_CHANGE=" + id, "SLUICE_STATE=" + state, "SLUICE_MESSAGE=" + message})
+		news := []string{"SLUICE_CHANGE=" + id, "SLUICE_STATE=" + state, "SLUICE_MESSAGE=" + message}
+		env = slices.Concat(os.Environ(), env, news)
 		_, err = proc.Cmd{Argv: argv, Dir: p.Root, Env: env}.Output(ctx)
 	}
 	if err != nil {

@@ -30,11 +30,13 @@ type issued struct {
 	Highest map[string]int `json:"highest"`
 }
 
-// Numbering reads every version of the files that hold ids, named from the checkout's root. Further ids that are taken stand in also.
+// Numbering reads every version of the files that hold ids, named from the checkout's root. Further ids that
+// are taken stand in also.
 func (p *Project) Numbering(ctx context.Context, files []string, also ...string) (*Numbering, error) {
 	n := &Numbering{texts: also, scanned: map[string]bool{}, series: files[0], issued: issued{1, map[string]int{}}}
 	read := func(source document.Source, name string) {
-		if doc, err := document.Read(source, name); err == nil { // what cannot be read holds no ids
+		doc, err := document.Read(source, name)
+		if err == nil { // what cannot be read holds no ids
 			n.texts = append(n.texts, doc.Text)
 		}
 	}
@@ -47,7 +49,7 @@ func (p *Project) Numbering(ctx context.Context, files []string, also ...string)
 	checkouts, err := p.Repo.Checkouts(ctx)
 	branches, branchesErr := p.Repo.Branches(ctx)
 	if err := errors.Join(err, branchesErr); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("look for ids on other branches: %w", err)
 	}
 	for _, name := range files {
 		for _, checkout := range checkouts {
@@ -55,7 +57,7 @@ func (p *Project) Numbering(ctx context.Context, files []string, also ...string)
 		}
 		versions, err := p.Repo.InEach(ctx, branches, name)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("look for ids in %s: %w", name, err)
 		}
 		for _, version := range slices.Compact(slices.Sorted(slices.Values(versions))) {
 			if version != "" {
@@ -65,7 +67,8 @@ func (p *Project) Numbering(ctx context.Context, files []string, also ...string)
 		}
 	}
 	n.file = filepath.Join(p.Store.Dir, "ids.json")
-	if content, err := os.ReadFile(n.file); err == nil {
+	content, err := os.ReadFile(n.file)
+	if err == nil {
 		_ = json.Unmarshal(content, &n.issued) // the files alone still give an unused id
 	}
 	return n, nil
@@ -95,7 +98,7 @@ func (n *Numbering) Keep() error {
 	}
 	content, err := document.JSON(n.issued)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode the issued ids: %w", err)
 	}
 	return document.WriteAtomic(n.file, content, false)
 }

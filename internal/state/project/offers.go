@@ -31,7 +31,8 @@ func (p *Project) WithOffers(
 	}
 	for _, offer := range offers {
 		id := numbers.Next(board.DecisionPrefix(source))
-		origin := fmt.Sprintf("Reported by the builder of %s (%s), and accepted by %s.", c.ID, c.Title, offer.AcceptedBy)
+		origin := fmt.Sprintf("Reported by the builder of %s (%s), and accepted by %s.",
+			c.ID, c.Title, offer.AcceptedBy)
 		decision := board.Decision{Title: offer.Title, Rationale: offer.Why, Scope: scope, Context: origin}
 		content, err := board.RecordDecision(written, id, board.Today(), decision)
 		if err != nil {

@@ -21,7 +21,8 @@ func (p *Project) NeedPerson(doing string) error {
 		inside = inside || p.Repo != nil && string(origin) == p.Repo.CommonDir
 	}
 	if inside {
-		return finding.New("not_a_person", "only a person may "+doing+", and this runs inside a job of Sluice", "ask in your last message instead")
+		message := "only a person may " + doing + ", and this runs inside a job of Sluice"
+		return finding.New("not_a_person", message, "ask in your last message instead")
 	}
 	return p.NeedRepo()
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path"
 	"runtime"
 	"slices"
@@ -44,7 +45,9 @@ type survey struct {
 
 // Places returns what the other checkouts and the local branches hold that this board does not: the
 // claims that matter, and the uncommitted files in a scope.
-func (p *Project) Places(ctx context.Context, own *board.Board, scope []string, matters func(board.Claim) bool) ([]board.Place, error) {
+func (p *Project) Places(
+	ctx context.Context, own *board.Board, scope []string, matters func(board.Claim) bool,
+) ([]board.Place, error) {
 	if p.Repo == nil {
 		return nil, nil
 	}
@@ -52,8 +55,14 @@ func (p *Project) Places(ctx context.Context, own *board.Board, scope []string, 
 	if err != nil {
 		return nil, err
 	}
-	s := &survey{repo: p.Repo, head: head, own: own, matters: matters, boards: map[git.ID]*board.Board{}, forks: map[[2]git.ID]git.ID{}}
-	s.notes = sync.OnceValue(func() board.Notes { notes, _ := board.ReadNotes(p.BoardFolder()); return notes }) // lint reports what is unreadable
+	s := &survey{
+		repo: p.Repo, head: head, own: own, matters: matters,
+		boards: map[git.ID]*board.Board{}, forks: map[[2]git.ID]git.ID{},
+	}
+	s.notes = sync.OnceValue(func() board.Notes {
+		notes, _ := board.ReadNotes(p.BoardFolder()) // lint reports what is unreadable
+		return notes
+	})
 	s.had = sync.OnceValues(func() (map[git.ID]bool, error) {
 		if head == "" {
 			return nil, nil
@@ -62,7 +71,7 @@ func (p *Project) Places(ctx context.Context, own *board.Board, scope []string, 
 	})
 	checkouts, err := p.Repo.Checkouts(ctx)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("look for claims in other worktrees: %w", err)
 	}
 	// The walks through the branches take longest, so they start first and side by side.
 	touching := sync.OnceValues(func() (map[git.ID]bool, error) { return p.Repo.Touching(ctx, head, board.Dir) })
@@ -72,7 +81,8 @@ func (p *Project) Places(ctx context.Context, own *board.Board, scope []string, 
 	var onBranches []board.Place
 	var branches []git.Branch
 	looks.Go(func() (err error) {
-		if branches, err = p.Repo.BranchesAhead(ctx, head); err == nil {
+		branches, err = p.Repo.BranchesAhead(ctx, head)
+		if err == nil {
 			changed, _ := touching() // its own look fails
 			onBranches, err = s.branches(ctx, branches, changed, checkouts)
 		}
@@ -88,7 +98,9 @@ func (p *Project) Places(ctx context.Context, own *board.Board, scope []string, 
 	}
 	err = looks.Wait()
 	for i, checkout := range others {
-		places[i].Live = slices.ContainsFunc(branches, func(b git.Branch) bool { return b.Name == checkout.Branch && recent(b) })
+		places[i].Live = slices.ContainsFunc(branches, func(b git.Branch) bool {
+			return b.Name == checkout.Branch && recent(b)
+		})
 	}
 	return append(places, onBranches...), err
 }
@@ -97,14 +109,22 @@ func (p *Project) Places(ctx context.Context, own *board.Board, scope []string, 
 func recent(b git.Branch) bool { return time.Since(b.Committed) < 14*24*time.Hour }
 
 // branches looks at those that have changed the board themselves, and are checked out nowhere.
-func (s *survey) branches(ctx context.Context, branches []git.Branch, touching map[git.ID]bool, checkouts []git.Checkout) (places []board.Place, err error) {
+func (s *survey) branches(
+	ctx context.Context, branches []git.Branch, touching map[git.ID]bool, checkouts []git.Checkout,
+) (places []board.Place, err error) {
 	for _, branch := range branches {
-		if err != nil || !touching[branch.Tip] || slices.ContainsFunc(checkouts, func(c git.Checkout) bool { return c.Branch == branch.Name }) {
+		onBranch := func(c git.Checkout) bool { return c.Branch == branch.Name }
+		if err != nil || !touching[branch.Tip] || slices.ContainsFunc(checkouts, onBranch) {
 			continue
 		}
-		place := board.Place{Name: "on the branch " + branch.Name, Live: recent(branch), Ending: "if that work is dead, take its task over with `sluice board claim --reclaim`, or delete the branch"}
+		place := board.Place{
+			Name: "on the branch " + branch.Name, Live: recent(branch),
+			Ending: "if that work is dead, take its task over with `sluice board claim --reclaim`, " +
+				"or delete the branch",
+		}
 		var files git.Files
-		if files, err = s.repo.Files(branch.Tip, ""); err == nil {
+		files, err = s.repo.Files(branch.Tip, "")
+		if err == nil {
 			err = s.compare(ctx, &place, files, branch.Tip, nil)
 		}
 		places = append(places, place)
@@ -116,9 +136,10 @@ func (s *survey) checkout(ctx context.Context, checkout git.Checkout, scope []st
 	place := board.Place{Name: "in the worktree " + checkout.Dir}
 	dirty, err := s.repo.Uncommitted(ctx, checkout.Dir, foldersOf(append([]string{board.Dir + "/"}, scope...))...)
 	if err != nil {
-		return place, err
+		return place, fmt.Errorf("look for uncommitted work in %s: %w", checkout.Dir, err)
 	}
-	place.Dirty = slices.DeleteFunc(slices.Clone(dirty), func(file string) bool { return strings.HasPrefix(file, board.Dir+"/") })
+	onBoard := func(file string) bool { return strings.HasPrefix(file, board.Dir+"/") }
+	place.Dirty = slices.DeleteFunc(slices.Clone(dirty), onBoard)
 	return place, s.compare(ctx, &place, document.Folder(checkout.Dir), checkout.Head, dirty)
 }
 
@@ -136,13 +157,16 @@ func foldersOf(globs []string) []string {
 }
 
 // compare notes what is new in a place's files, which are those of its commit but for the dirty ones.
-func (s *survey) compare(ctx context.Context, place *board.Place, files document.Source, commit git.ID, dirty []string) error {
+func (s *survey) compare(
+	ctx context.Context, place *board.Place, files document.Source, commit git.ID, dirty []string,
+) error {
 	var failure error
 	isNew := func(name string) bool {
 		theirs, err := s.entry(commit, name)
 		ours, oursErr := s.entry(s.head, name)
 		// A board that git does not track may hold anything.
-		if failure = cmp.Or(failure, err, oursErr); slices.Contains(dirty, name) || theirs == "" {
+		failure = cmp.Or(failure, err, oursErr)
+		if slices.Contains(dirty, name) || theirs == "" {
 			return files.Exists(name)
 		}
 		if theirs == ours {
@@ -159,11 +183,13 @@ func (s *survey) compare(ctx context.Context, place *board.Place, files document
 	theirs, err := board.Read(files)
 	place.BoardDiffers = !theirs.Equal(s.own) && isNew(board.TodoFile)
 	for _, claim := range theirs.Claims() {
-		if claim.Where = place.Name; !s.matters(claim) || slices.ContainsFunc(s.own.Claims(), claim.Same) {
+		claim.Where = place.Name
+		if !s.matters(claim) || slices.ContainsFunc(s.own.Claims(), claim.Same) {
 			continue
 		}
 		lapsed, err := s.hasLapsed(ctx, claim, commit)
-		if failure = cmp.Or(failure, err); !lapsed {
+		failure = cmp.Or(failure, err)
+		if !lapsed {
 			place.Claims = append(place.Claims, claim)
 		}
 	}
@@ -173,7 +199,8 @@ func (s *survey) compare(ctx context.Context, place *board.Place, files document
 	return failure
 }
 
-// hasLapsed reports whether this checkout or the main branch has ended a committed claim since it parted from the claim's commit.
+// hasLapsed reports whether this checkout or the main branch has ended a committed claim since it parted
+// from the claim's commit.
 func (s *survey) hasLapsed(ctx context.Context, claim board.Claim, commit git.ID) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -190,7 +217,8 @@ func (s *survey) hasLapsed(ctx context.Context, claim board.Claim, commit git.ID
 		fork, known := s.forks[[2]git.ID{commit, later}]
 		if !known {
 			var err error
-			if fork, err = s.repo.MergeBase(ctx, commit, later); err != nil {
+			fork, err = s.repo.MergeBase(ctx, commit, later)
+			if err != nil {
 				return false, err
 			}
 			s.forks[[2]git.ID{commit, later}] = fork

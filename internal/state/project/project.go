@@ -43,15 +43,19 @@ func Open(ctx context.Context, dir string) (*Project, error) {
 	if err == nil {
 		start, err = filepath.EvalSymlinks(start)
 	}
-	if info, statErr := os.Stat(start); err != nil || statErr != nil || !info.IsDir() {
+	info, statErr := os.Stat(start)
+	if err != nil || statErr != nil || !info.IsDir() {
 		return nil, finding.Usage("no_folder", dir+" is not a folder", "name the project's folder")
 	}
 	p := &Project{Root: start, views: map[git.ID]*View{}}
-	if p.Repo, p.noRepo = git.Open(ctx, start); p.noRepo == nil {
+	p.Repo, p.noRepo = git.Open(ctx, start)
+	if p.noRepo == nil {
 		p.Root = p.Repo.Top
 	}
 	for dir := start; ; dir = filepath.Dir(dir) {
-		if folder := document.Folder(dir); folder.Exists(config.FileName) || folder.Exists(".specops.lock") || folder.Exists(membersFile) || folder.Exists(spec.TextFile) && !ownedAbove(dir, p.Repo) {
+		folder := document.Folder(dir)
+		marked := folder.Exists(config.FileName) || folder.Exists(".specops.lock") || folder.Exists(membersFile)
+		if marked || folder.Exists(spec.TextFile) && !ownedAbove(dir, p.Repo) {
 			p.Root = dir
 			break
 		}

@@ -25,7 +25,8 @@ func (p *Project) Target(ctx context.Context, branch string) (Target, error) {
 	named := branch != ""
 	if !named {
 		var err error
-		if branch, err = p.defaultTarget(ctx); err != nil {
+		branch, err = p.defaultTarget(ctx)
+		if err != nil {
 			return Target{}, err
 		}
 	}
@@ -34,9 +35,11 @@ func (p *Project) Target(ctx context.Context, branch string) (Target, error) {
 	case err != nil || commit != "":
 		return Target{branch, commit}, err
 	case named:
-		return Target{}, finding.Usage("no_branch", fmt.Sprintf("there is no branch %q", branch), "`git branch` lists the branches")
+		message := fmt.Sprintf("there is no branch %q", branch)
+		return Target{}, finding.Usage("no_branch", message, "`git branch` lists the branches")
 	}
-	return Target{}, finding.Usage("no_commit", "the repository has no commit yet, and Sluice builds on commits", "git add -A && git commit -m Start")
+	const message = "the repository has no commit yet, and Sluice builds on commits"
+	return Target{}, finding.Usage("no_commit", message, "git add -A && git commit -m Start")
 }
 
 func (p *Project) defaultTarget(ctx context.Context) (string, error) {
@@ -45,7 +48,8 @@ func (p *Project) defaultTarget(ctx context.Context) (string, error) {
 		return "", err
 	}
 	if branch == "" {
-		return "", finding.Usage("detached_head", "no branch is checked out", "switch to your main branch, or pass --base-branch NAME")
+		const fix = "switch to your main branch, or pass --base-branch NAME"
+		return "", finding.Usage("detached_head", "no branch is checked out", fix)
 	}
 	id := change.IDOfBranch(branch)
 	if id == branch {

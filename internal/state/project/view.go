@@ -48,7 +48,10 @@ func NewView(files document.Source) *View {
 		proved:    listOnce(files, proof.Dir),
 		marked:    listOnce(files, proof.ByHandDir),
 	}
-	v.Board = sync.OnceValue(func() *board.Board { b, _ := board.Read(v.Top); return b }) // `board lint` reports one that cannot be read
+	v.Board = sync.OnceValue(func() *board.Board {
+		b, _ := board.Read(v.Top) // `board lint` reports one that cannot be read
+		return b
+	})
 	v.standings = sync.OnceValues(v.weighAll)
 	return v
 }
@@ -123,8 +126,9 @@ func (v *View) Prefix(settings *config.Settings) (string, error) {
 		return strings.TrimSpace(settings.PromptPrefix), nil
 	}
 	if !v.Files.Exists(file) {
-		return "", settings.Fault("prompt_prefix_file", "missing_prefix_file", "prompt_prefix_file names "+file+", which does not exist",
-			"create and commit the file, or remove the setting")
+		message := "prompt_prefix_file names " + file + ", which does not exist"
+		const fix = "create and commit the file, or remove the setting"
+		return "", settings.Fault("prompt_prefix_file", "missing_prefix_file", message, fix)
 	}
 	return v.Text(file)
 }
@@ -136,7 +140,8 @@ func (v *View) TestFiles(suite config.Suite) []string {
 	defer v.mu.Unlock()
 	if _, known := v.testFiles[key]; !known {
 		all, _ := v.Files.List(".") // an unreadable tree fails whatever reads it next
-		v.testFiles[key] = slices.Clone(slices.DeleteFunc(all, func(file string) bool { return !risk.InSuite(suite, file) }))
+		outsideSuite := func(file string) bool { return !risk.InSuite(suite, file) }
+		v.testFiles[key] = slices.Clone(slices.DeleteFunc(all, outsideSuite))
 	}
 	return v.testFiles[key]
 }
@@ -157,7 +162,8 @@ func (v *View) RequirementsOf(c *change.Change) ([]*spec.Requirement, error) {
 	for _, id := range slices.Sorted(maps.Keys(c.Delivers)) {
 		r := v.Spec().Get(id)
 		if r == nil {
-			return nil, finding.New("requirement_gone", fmt.Sprintf("%s delivers %s, which is no requirement any more", c.ID, id), "sluice reject "+c.ID)
+			message := fmt.Sprintf("%s delivers %s, which is no requirement any more", c.ID, id)
+			return nil, finding.New("requirement_gone", message, "sluice reject "+c.ID)
 		}
 		found = append(found, r)
 	}
