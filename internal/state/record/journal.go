@@ -140,7 +140,8 @@ func (s *Store) appendEntry(part *change.Change) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(filepath.Join(s.ChangeDir(part.ID), journalFile), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	journal := filepath.Join(s.ChangeDir(part.ID), journalFile)
+	file, err := os.OpenFile(journal, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -77,14 +78,14 @@ func (s *Store) Log(events ...LogLine) error {
 		}
 		line, err := json.Marshal(e.completed())
 		if err != nil {
-			return err
+			return fmt.Errorf("encode a line of the log: %w", err)
 		}
 		lines = append(append(lines, line...), '\n')
 	}
 	// One write in append mode keeps the lines of several processes apart.
 	file, err := os.OpenFile(s.LogFile(), os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
-		return err
+		return fmt.Errorf("append to the log: %w", err)
 	}
 	if cutOff(file) {
 		lines = append([]byte{'\n'}, lines...)
@@ -143,10 +144,10 @@ func (s *Store) SaveReport(id, task string, report *proof.Report, took time.Dura
 	}
 	data, err := document.JSON(report)
 	if err != nil {
-		return err
+		return fmt.Errorf("encode the report of %s: %w", id, err)
 	}
 	if err := document.WriteAtomic(filepath.Join(s.ChangeDir(id), name), data, false); err != nil {
-		return err
+		return fmt.Errorf("save the report of %s: %w", id, err)
 	}
 	return s.Log(event)
 }

@@ -29,7 +29,8 @@ func (s *Store) Prune(limit int64) (freed int64) {
 		names, _ := fs.Glob(os.DirFS(s.Dir), pattern) // the patterns are valid
 		for _, name := range names {
 			path := filepath.Join(s.Dir, name)
-			if info, err := os.Lstat(path); err == nil && info.Size() > 0 {
+			info, err := os.Lstat(path)
+			if err == nil && info.Size() > 0 {
 				files, total = append(files, file{path, info}), total+max(info.Size(), block)
 			}
 		}
@@ -39,8 +40,10 @@ func (s *Store) Prune(limit int64) (freed int64) {
 		if total <= limit {
 			break
 		}
-		if _, err := os.Stat(strings.TrimSuffix(f.path, filepath.Ext(f.path)) + ".json"); err == nil && os.Remove(f.path) == nil {
-			total, freed = total-max(f.Size(), block), freed+f.Size()
+		result := strings.TrimSuffix(f.path, filepath.Ext(f.path)) + ".json"
+		if _, err := os.Stat(result); err == nil && os.Remove(f.path) == nil {
+			total -= max(f.Size(), block)
+			freed += f.Size()
 		}
 	}
 	return freed

@@ -75,11 +75,13 @@ func (s *Store) Get(id string) (*change.Change, error) {
 // Find is Get for an id that a person typed: letter case is free, and an unknown id is an error.
 func (s *Store) Find(id string) (*change.Change, error) {
 	for _, spelling := range []string{id, strings.ToUpper(id), change.IDOfBranch(id)} {
-		if c, err := s.Get(spelling); c != nil || err != nil {
+		c, err := s.Get(spelling)
+		if c != nil || err != nil {
 			return c, err
 		}
 	}
-	return nil, finding.Usage("unknown_change", fmt.Sprintf("there is no change %q", id), "`sluice status` lists the changes")
+	message := fmt.Sprintf("there is no change %q", id)
+	return nil, finding.Usage("unknown_change", message, "`sluice status` lists the changes")
 }
 
 // SplitTarget parts what a person typed, such as "REQ-001/2" or a branch's name, into a change and what follows it.
@@ -99,7 +101,7 @@ func (s *Store) List() ([]*change.Change, error) {
 func (s *Store) All() ([]*change.Change, error) {
 	entries, err := os.ReadDir(filepath.Join(s.Dir, "changes"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, fmt.Errorf("list the changes: %w", err)
 	}
 	var changes []*change.Change
 	for _, entry := range entries {
