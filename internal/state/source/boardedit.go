@@ -15,7 +15,8 @@ type BoardEdit func(files document.Source) (map[string][]byte, error)
 
 // boardIsEdited reports whether the user has uncommitted edits of the board, as they do while they hold a claim.
 func (l Landing) boardIsEdited() bool {
-	return l.Checkout.EditedBelow(board.Dir) || l.Checkout.Edited(board.TodoFile, board.DecisionsFile, board.HandoffFile)
+	return l.Checkout.EditedBelow(board.Dir) ||
+		l.Checkout.Edited(board.TodoFile, board.DecisionsFile, board.HandoffFile)
 }
 
 // EditBoardInMerge returns the tree of a merge with an edit of the board, unless the user is editing that.

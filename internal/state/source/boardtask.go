@@ -41,15 +41,17 @@ func (s *selector) addBoardTask(t *board.Task, waiting []string) (string, error)
 		return id, nil
 	}
 	ask := askOf(t)
+	hash := fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(ask)))
 	objective := change.Objective{
-		Title: firstLine(t.Title), Ask: ask, Hash: fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(ask))), BoardTask: t.ID,
+		Title: firstLine(t.Title), Ask: ask, Hash: hash, BoardTask: t.ID,
 		Type: s.selection.Type, Breaking: s.selection.Breaking, MinColor: leastColor(s.selection.Type),
 	}
 	switch {
 	case t.Done:
 	case t.Section != board.Pending:
 		message := fmt.Sprintf("%s is in %s, and only a pending task is run", t.ID, t.Section)
-		return "", finding.New("task_not_pending", message, "sluice board move "+t.ID+" pending").At(board.TodoFile, t.Line)
+		fix := "sluice board move " + t.ID + " pending"
+		return "", finding.New("task_not_pending", message, fix).At(board.TodoFile, t.Line)
 	case slices.Contains(waiting, t.ID):
 		message := "these tasks wait for each other: " + strings.Join(append(waiting, t.ID), " → ")
 		return "", finding.New("dependency_cycle", message, "remove one of the dependencies").At(board.TodoFile, t.Line)
@@ -69,13 +71,13 @@ func (s *selector) addBoardTask(t *board.Task, waiting []string) (string, error)
 // askOf words a task without the fields that only say who works on it and where.
 func askOf(t *board.Task) string {
 	bookkeeping := []string{board.Owner, board.Agent, board.Updated, board.Base, board.Target, board.Workstream}
-	ask := t.Title
+	lines := []string{t.Title}
 	for _, field := range t.Fields {
 		if !slices.Contains(bookkeeping, field.Name) {
-			ask += "\n- " + field.Name + ": " + field.Value
+			lines = append(lines, "- "+field.Name+": "+field.Value)
 		}
 	}
-	return strings.Replace(ask, "\n", "\n\n", 1) + t.Remarks()
+	return strings.Replace(strings.Join(lines, "\n"), "\n", "\n\n", 1) + t.Remarks()
 }
 
 func (boardTasks) Obstacle(l Landing, c *change.Change) *Obstacle {

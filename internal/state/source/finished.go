@@ -114,8 +114,10 @@ func (s *selector) rivals(id string, read *plan.Plan) finding.List {
 		if c.ID == id || c.Plan == nil || !c.Open() {
 			continue
 		}
-		if task := s.sharedTask(c, read); task != nil {
-			message := fmt.Sprintf("this task is part of the open change %s, which was started as %s", c.ID, c.Plan.Path)
+		task := s.sharedTask(c, read)
+		if task != nil {
+			message := fmt.Sprintf("this task is part of the open change %s, which was started as %s",
+				c.ID, c.Plan.Path)
 			fix := fmt.Sprintf("go on with `sluice run %s` or that path, or `sluice reject %[1]s`", c.ID)
 			return finding.List{finding.New("plan_under_way", message, fix).At(task.File, task.Line)}
 		}

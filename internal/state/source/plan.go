@@ -44,14 +44,16 @@ func (s *selector) addPlan() error {
 // pre-flight, the item still holds the plan.
 func (s *selector) planItem() (Item, error) {
 	where := s.selection.Plan
-	if inside, err := filepath.Rel(s.project.Root, where); err == nil && filepath.IsLocal(inside) {
+	inside, err := filepath.Rel(s.project.Root, where)
+	if err == nil && filepath.IsLocal(inside) {
 		where = filepath.ToSlash(inside)
 	}
 	read, err := plan.Read(planOnDisk(s.project, where))
 	if err != nil {
 		return Item{}, err
 	}
-	item := Item{ID: changeID("plan", planName(where), where), Recipe: planRecipe, Plan: read, Checked: true, Named: true}
+	id := changeID("plan", planName(where), where)
+	item := Item{ID: id, Recipe: planRecipe, Plan: read, Checked: true, Named: true}
 	landed, err := landedTasks(s.view, item.ID, read, filepath.IsAbs(where))
 	if err != nil {
 		return item, err

@@ -77,7 +77,9 @@ func Select(
 	if p.Repo != nil {
 		selection = selection.Redacted(p.Repo.Secrets)
 	}
-	s := &selector{project: p, view: v, selection: selection, settings: settings, changes: changes, at: map[string]int{}}
+	s := &selector{
+		project: p, view: v, selection: selection, settings: settings, changes: changes, at: map[string]int{},
+	}
 	var err error
 	switch {
 	case selection.Spike != "":
@@ -94,8 +96,10 @@ func Select(
 		}
 	}
 	for i := range s.items {
-		if objective := &s.items[i].Objective; selection.MinColor.Above(objective.MinColor) {
-			objective.MinColor, objective.Why = selection.MinColor, "--min-color raised it"
+		objective := &s.items[i].Objective
+		if selection.MinColor.Above(objective.MinColor) {
+			objective.MinColor = selection.MinColor
+			objective.Why = "--min-color raised it"
 		}
 	}
 	return s.items, err
@@ -172,11 +176,14 @@ func (s *selector) addOpenChanges() {
 // addNamed adds a task of the board, a recorded change or a requirement, and returns the id of its item.
 func (s *selector) addNamed(id string) (string, error) {
 	var recorded *change.Change
-	if at := slices.IndexFunc(s.changes, func(c *change.Change) bool { return c.ID == id && !isRequirement(c) }); at >= 0 {
+	isNamed := func(c *change.Change) bool { return c.ID == id && !isRequirement(c) }
+	at := slices.IndexFunc(s.changes, isNamed)
+	if at >= 0 {
 		recorded = s.changes[at]
 	}
 	requirement := s.view.Spec().Get(id)
-	if t := s.namedBoardTask(id, recorded); t != nil && requirement == nil {
+	t := s.namedBoardTask(id, recorded)
+	if t != nil && requirement == nil {
 		return s.addBoardTask(t, nil)
 	}
 	switch {
