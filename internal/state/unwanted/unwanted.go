@@ -60,7 +60,9 @@ func added(deltas []git.Delta) []git.Delta {
 }
 
 // cleanFile returns what must not be in one file, and the entry to commit in its place.
-func (s Scan) cleanFile(ctx context.Context, delta git.Delta, environments []string) (git.Entry, proof.Refusals, error) {
+func (s Scan) cleanFile(
+	ctx context.Context, delta git.Delta, environments []string,
+) (git.Entry, proof.Refusals, error) {
 	content, err := s.Repo.Blob(delta.New.ID)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
 		return git.Entry{}, nil, err
@@ -85,7 +87,8 @@ func (s Scan) withoutSecrets(ctx context.Context, file, text string) (string, pr
 	var found proof.Refusals
 	cleaned := text
 	for _, match := range s.Repo.Secrets.Find(text) {
-		line := strings.Count(text[:strings.Index(text, match.Text)], "\n") + 1
+		before, _, _ := strings.Cut(text, match.Text)
+		line := strings.Count(before, "\n") + 1
 		refusal := proof.Refusal{Path: file, Line: line, What: match.What, Real: match.Real}
 		if !match.Real {
 			refusal.Digest = digest(match.Text)
