@@ -7,7 +7,8 @@ import (
 	"syscall"
 )
 
-var errNoNamespace = errors.New("real agents run only in a network namespace, which needs Linux: unset " + AgentsVariable)
+var errNoNamespace = errors.New("real agents run only in a network namespace, which needs Linux: unset " +
+	AgentsVariable)
 
 func newNamespace() (*syscall.SysProcAttr, error) { return nil, errNoNamespace }
 

@@ -50,10 +50,13 @@ func Sealed(t *testing.T, agent string, body func(t *testing.T)) {
 	}
 	const patience = 5 * time.Minute
 	only := strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^")
-	inner := exec.CommandContext(t.Context(), self, "-test.v", "-test.timeout="+patience.String(), "-test.run=^"+only+"$")
-	inner.Env = append(Environ(t, sluice, filepath.Join(folder, agent), filepath.Join(folder, "node"), "bash"), sealedVariable+"=1")
+	inner := exec.CommandContext(t.Context(), self,
+		"-test.v", "-test.timeout="+patience.String(), "-test.run=^"+only+"$")
+	env := Environ(t, sluice, filepath.Join(folder, agent), filepath.Join(folder, "node"), "bash")
+	inner.Env = append(env, sealedVariable+"=1")
 	inner.SysProcAttr = namespace
-	if out := output(t, inner); !bytes.Contains(out, []byte("--- PASS: "+t.Name()+" ")) {
+	out := output(t, inner)
+	if !bytes.Contains(out, []byte("--- PASS: "+t.Name()+" ")) {
 		t.Fatalf("the test did not run in the namespace:\n%s", out)
 	}
 }
