@@ -21,15 +21,18 @@ func New(t testing.TB, initArgs ...string) Repo {
 	t.Helper()
 	home, dir := t.TempDir(), t.TempDir()
 	for name, value := range map[string]string{
-		"HOME": home, "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "", "SLUICE_WORKSPACES": filepath.Join(home, "workspaces"), "SLUICE_ROLE": "",
+		"HOME": home, "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "",
+		"SLUICE_WORKSPACES": filepath.Join(home, "workspaces"), "SLUICE_ROLE": "",
 		"GIT_CONFIG_GLOBAL": filepath.Join(home, "gitconfig"), "GIT_CONFIG_NOSYSTEM": "1",
 	} {
 		t.Setenv(name, value)
 	}
-	if err := os.WriteFile(filepath.Join(home, "gitconfig"), []byte("[user]\nname = Test\nemail = test@example.com\n"), 0o600); err != nil {
+	const identity = "[user]\nname = Test\nemail = test@example.com\n"
+	if err := os.WriteFile(filepath.Join(home, "gitconfig"), []byte(identity), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := (proc.Cmd{Argv: append([]string{"git", "init", "-qb", "main"}, initArgs...), Dir: dir, Env: git.Environ()}).Output(t.Context()); err != nil {
+	create := proc.Cmd{Argv: append([]string{"git", "init", "-qb", "main"}, initArgs...), Dir: dir, Env: git.Environ()}
+	if _, err := create.Output(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	repo, err := git.Open(t.Context(), dir)
