@@ -51,18 +51,25 @@ func (anthropic) tool(step Step) (name, arguments string) {
 }
 
 func (anthropic) answer(w http.ResponseWriter, turn turn) {
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+quote(turn.text)+`}`, "end_turn"
+	block := `{"type":"text","text":""}`
+	delta := `{"type":"text_delta","text":` + quote(turn.text) + `}`
+	stop := "end_turn"
 	if turn.tool != "" {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%d","name":%s,"input":{}}`, turn.serial, quote(turn.tool))
-		delta, stop = `{"type":"input_json_delta","partial_json":`+quote(turn.arguments)+`}`, "tool_use"
+		delta = `{"type":"input_json_delta","partial_json":` + quote(turn.arguments) + `}`
+		stop = "tool_use"
 	}
 	// As with the real server, the count of output tokens is final only at the end.
-	usage := fmt.Sprintf(`{"input_tokens":%d,"cache_read_input_tokens":%d,"cache_creation_input_tokens":0,"output_tokens":1}`, TokensIn, TokensCache)
-	event(w, "message_start", fmt.Sprintf(`,"message":{"id":"msg_%d","type":"message","role":"assistant","model":%s,"content":[],"usage":%s}`, turn.serial, quote(turn.model), usage))
+	usage := fmt.Sprintf(`{"input_tokens":%d,"cache_read_input_tokens":%d,`+
+		`"cache_creation_input_tokens":0,"output_tokens":1}`, TokensIn, TokensCache)
+	message := fmt.Sprintf(`,"message":{"id":"msg_%d","type":"message","role":"assistant",`+
+		`"model":%s,"content":[],"usage":%s}`, turn.serial, quote(turn.model), usage)
+	event(w, "message_start", message)
 	event(w, "content_block_start", `,"index":0,"content_block":`+block)
 	event(w, "content_block_delta", `,"index":0,"delta":`+delta)
 	event(w, "content_block_stop", `,"index":0`)
-	event(w, "message_delta", fmt.Sprintf(`,"delta":{"stop_reason":%s},"usage":{"output_tokens":%d}`, quote(stop), TokensOut))
+	ending := fmt.Sprintf(`,"delta":{"stop_reason":%s},"usage":{"output_tokens":%d}`, quote(stop), TokensOut)
+	event(w, "message_delta", ending)
 	event(w, "message_stop", "")
 }
 
@@ -75,7 +82,8 @@ func (anthropic) refusal(header http.Header, refusal Refusal, reset time.Time) s
 		header.Set("Anthropic-Ratelimit-Unified-Reset", strconv.FormatInt(reset.Unix(), 10))
 	}
 	kinds := map[Refusal]string{
-		BadKey: "authentication_error", RateLimit: "rate_limit_error", UsageLimit: "rate_limit_error", Outage: "api_error", BadRequest: "invalid_request_error",
+		BadKey: "authentication_error", RateLimit: "rate_limit_error", UsageLimit: "rate_limit_error",
+		Outage: "api_error", BadRequest: "invalid_request_error",
 	}
 	return fmt.Sprintf(`{"type":"error","error":{"type":%s,"message":%s}}`, quote(kinds[refusal]), quote(refusal))
 }

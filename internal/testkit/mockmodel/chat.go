@@ -47,20 +47,25 @@ func (chat) tool(step Step) (name, arguments string) {
 }
 
 func (chat) answer(w http.ResponseWriter, turn turn) {
-	delta, finish := `"content":`+quote(turn.text), "stop"
+	delta := `"content":` + quote(turn.text)
+	finish := "stop"
 	if turn.tool != "" {
-		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function","function":{"name":%s,"arguments":%s}}]`, turn.serial, quote(turn.tool), quote(turn.arguments))
+		delta = fmt.Sprintf(`"tool_calls":[{"index":0,"id":"call_%d","type":"function",`+
+			`"function":{"name":%s,"arguments":%s}}]`, turn.serial, quote(turn.tool), quote(turn.arguments))
 		finish = "tool_calls"
 	}
-	usage := fmt.Sprintf(`{"prompt_tokens":%d,"prompt_tokens_details":{"cached_tokens":%d},"completion_tokens":%d}`, TokensIn+TokensCache, TokensCache, TokensOut)
-	fmt.Fprintf(w, `data: {"id":"chat_%d","model":%s,"choices":[{"index":0,"delta":{"role":"assistant",%s},"finish_reason":%s}],"usage":%s}`,
+	usage := fmt.Sprintf(`{"prompt_tokens":%d,"prompt_tokens_details":{"cached_tokens":%d},"completion_tokens":%d}`,
+		TokensIn+TokensCache, TokensCache, TokensOut)
+	fmt.Fprintf(w, `data: {"id":"chat_%d","model":%s,`+
+		`"choices":[{"index":0,"delta":{"role":"assistant",%s},"finish_reason":%s}],"usage":%s}`,
 		turn.serial, quote(turn.model), delta, quote(finish), usage)
 	fmt.Fprint(w, "\n\ndata: [DONE]\n\n")
 }
 
 func (chat) refusal(_ http.Header, refusal Refusal, _ time.Time) string {
 	kind := map[Refusal]string{
-		BadKey: "invalid_api_key", RateLimit: "rate_limit_exceeded", UsageLimit: "insufficient_quota", Outage: "server_error", BadRequest: "invalid_request_error",
+		BadKey: "invalid_api_key", RateLimit: "rate_limit_exceeded", UsageLimit: "insufficient_quota",
+		Outage: "server_error", BadRequest: "invalid_request_error",
 	}[refusal]
 	return fmt.Sprintf(`{"error":{"type":%[1]s,"code":%[1]s,"message":%s}}`, quote(kind), quote(refusal))
 }

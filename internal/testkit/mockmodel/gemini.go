@@ -63,18 +63,23 @@ func (gemini) answer(w http.ResponseWriter, turn turn) {
 	}
 	// As with the real server, thoughts are output that is counted apart.
 	const thoughts = 30
-	usage := fmt.Sprintf(`{"promptTokenCount":%d,"cachedContentTokenCount":%d,"candidatesTokenCount":%d,"thoughtsTokenCount":%d,"totalTokenCount":%d}`,
+	usage := fmt.Sprintf(`{"promptTokenCount":%d,"cachedContentTokenCount":%d,`+
+		`"candidatesTokenCount":%d,"thoughtsTokenCount":%d,"totalTokenCount":%d}`,
 		TokensIn+TokensCache, TokensCache, TokensOut-thoughts, thoughts, TokensIn+TokensCache+TokensOut)
-	fmt.Fprintf(w, `data: {"candidates":[{"index":0,"finishReason":"STOP","content":{"role":"model","parts":[%s]}}],"usageMetadata":%s}`+"\n\n", part, usage)
+	fmt.Fprintf(w, `data: {"candidates":[{"index":0,"finishReason":"STOP","content":{"role":"model","parts":[%s]}}],`+
+		`"usageMetadata":%s}`+"\n\n", part, usage)
 }
 
 func (gemini) refusal(_ http.Header, refusal Refusal, _ time.Time) string {
 	kinds := map[Refusal]string{
-		BadKey: "UNAUTHENTICATED", RateLimit: "RESOURCE_EXHAUSTED", UsageLimit: "RESOURCE_EXHAUSTED", Outage: "INTERNAL", BadRequest: "INVALID_ARGUMENT",
+		BadKey: "UNAUTHENTICATED", RateLimit: "RESOURCE_EXHAUSTED", UsageLimit: "RESOURCE_EXHAUSTED",
+		Outage: "INTERNAL", BadRequest: "INVALID_ARGUMENT",
 	}
 	var details string
 	if refusal == UsageLimit {
-		details = `,"details":[{"@type":"type.googleapis.com/google.rpc.QuotaFailure","violations":[{"quotaId":"RequestsPerDay"}]}]`
+		details = `,"details":[{"@type":"type.googleapis.com/google.rpc.QuotaFailure",` +
+			`"violations":[{"quotaId":"RequestsPerDay"}]}]`
 	}
-	return fmt.Sprintf(`{"error":{"code":%d,"status":%s,"message":%s%s}}`, refusal.status(), quote(kinds[refusal]), quote(refusal), details)
+	return fmt.Sprintf(`{"error":{"code":%d,"status":%s,"message":%s%s}}`,
+		refusal.status(), quote(kinds[refusal]), quote(refusal), details)
 }

@@ -51,7 +51,8 @@ func (responses) tool(step Step) (name, arguments string) {
 	switch step := step.(type) {
 	case Write:
 		lines := strings.ReplaceAll(strings.TrimSuffix(step.Content, "\n"), "\n", "\n+")
-		command = "apply_patch <<'PATCH'\n*** Begin Patch\n*** Add File: " + step.Path + "\n+" + lines + "\n*** End Patch\nPATCH"
+		command = "apply_patch <<'PATCH'\n*** Begin Patch\n*** Add File: " + step.Path + "\n+" + lines +
+			"\n*** End Patch\nPATCH"
 	case Read:
 		command = `printf '%s\n' "$(<'` + string(step) + `')"`
 	case Shell:
@@ -61,11 +62,14 @@ func (responses) tool(step Step) (name, arguments string) {
 }
 
 func (responses) answer(w http.ResponseWriter, turn turn) {
-	item := fmt.Sprintf(`{"type":"message","id":"msg_%d","role":"assistant","content":[{"type":"output_text","text":%s}]}`, turn.serial, quote(turn.text))
+	item := fmt.Sprintf(`{"type":"message","id":"msg_%d","role":"assistant",`+
+		`"content":[{"type":"output_text","text":%s}]}`, turn.serial, quote(turn.text))
 	if turn.tool != "" {
-		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%s,"arguments":%s}`, turn.serial, quote(turn.tool), quote(turn.arguments))
+		item = fmt.Sprintf(`{"type":"function_call","call_id":"call_%d","name":%s,"arguments":%s}`,
+			turn.serial, quote(turn.tool), quote(turn.arguments))
 	}
-	usage := fmt.Sprintf(`{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d},"output_tokens":%d,"total_tokens":%d}`,
+	usage := fmt.Sprintf(`{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d},`+
+		`"output_tokens":%d,"total_tokens":%d}`,
 		TokensIn+TokensCache, TokensCache, TokensOut, TokensIn+TokensCache+TokensOut)
 	event(w, "response.created", fmt.Sprintf(`,"response":{"id":"resp_%d"}`, turn.serial))
 	event(w, "response.output_item.done", `,"output_index":0,"item":`+item)
@@ -74,7 +78,8 @@ func (responses) answer(w http.ResponseWriter, turn turn) {
 
 func (responses) refusal(_ http.Header, refusal Refusal, reset time.Time) string {
 	if refusal == UsageLimit {
-		return fmt.Sprintf(`{"error":{"type":"usage_limit_reached","message":%s,"resets_at":%d}}`, quote(refusal), reset.Unix())
+		return fmt.Sprintf(`{"error":{"type":"usage_limit_reached","message":%s,"resets_at":%d}}`,
+			quote(refusal), reset.Unix())
 	}
 	return chat{}.refusal(nil, refusal, reset)
 }
