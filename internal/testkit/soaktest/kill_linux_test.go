@@ -49,7 +49,7 @@ func TestKill(t *testing.T) {
 	undisturbed := calm.outcome()
 	for n := 1; k.total < *kills && !t.Failed(); n++ {
 		t.Run(fmt.Sprint("project", n), func(t *testing.T) {
-			w, unwatched := newWorld(t, "agent.sh", requirements), map[seat]bool{}
+			w, unwatched := newWorld(t, "agent.sh", requirements), map[workspaceRun]bool{}
 			k.harass(w, "run", unwatched)
 			k.harass(w, "land", unwatched)
 			w.assertNoSurvivor()
@@ -61,7 +61,7 @@ func TestKill(t *testing.T) {
 }
 
 // harass starts a command again and again, until it gets to its end.
-func (k *killer) harass(w *world, command string, unwatched map[seat]bool) {
+func (k *killer) harass(w *world, command string, unwatched map[workspaceRun]bool) {
 	const mostKills = 4
 	for range mostKills {
 		who := []victim{alone, group, withWardens, everything}[k.random.IntN(4)]
@@ -116,8 +116,8 @@ func (w *world) killAfter(delay time.Duration, who victim, command string) bool 
 	return err != nil
 }
 
-// noteUnwatched adds the seats whose warden died in the middle of a job.
-func (w *world) noteUnwatched(unwatched map[seat]bool) {
+// noteUnwatched adds the workspace runs whose warden died in the middle of a job.
+func (w *world) noteUnwatched(unwatched map[workspaceRun]bool) {
 	busy, err := filepath.Glob(filepath.Join(w.workspaces, "*", "*", "warden.lock.busy"))
 	w.check(err)
 	for _, file := range busy {
@@ -127,7 +127,7 @@ func (w *world) noteUnwatched(unwatched map[seat]bool) {
 		}
 		// A warden of the process before may still have been ending its job.
 		for _, start := range []int{w.starts - 1, w.starts} {
-			unwatched[seat{strconv.Itoa(start), slot}] = true
+			unwatched[workspaceRun{strconv.Itoa(start), slot}] = true
 		}
 	}
 }

@@ -49,19 +49,19 @@ func (w *world) assertWhole(undisturbed string) {
 	}
 }
 
-// seat is a workspace during the life of one Sluice process.
-type seat struct{ start, slot string }
+// workspaceRun is a workspace during the life of one Sluice process.
+type workspaceRun struct{ start, slot string }
 
-// assertNoCallRepeated checks that the agent finished each call once. The last call in a seat whose
+// assertNoCallRepeated checks that the agent finished each call once. The last call in a workspace whose
 // warden was killed is excused, since nothing was left to see it end.
-func (w *world) assertNoCallRepeated(unwatched map[seat]bool) {
+func (w *world) assertNoCallRepeated(unwatched map[workspaceRun]bool) {
 	w.t.Helper()
 	log, err := os.ReadFile(filepath.Join(w.dir, "log", "calls"))
 	w.check(err)
-	finished, last := map[string]int{}, map[seat]string{}
+	finished, last := map[string]int{}, map[workspaceRun]string{}
 	for line := range strings.Lines(string(log)) {
 		fields := strings.Fields(line)
-		at, call := seat{fields[1], fields[2]}, fields[3]
+		at, call := workspaceRun{fields[1], fields[2]}, fields[3]
 		if fields[0] == "finished" {
 			finished[call]++
 			last[at] = call
