@@ -18,8 +18,14 @@ import (
 )
 
 func (a *app) boardCommand() *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "Show the tasks, and the changes that Sluice has under way", Args: cobra.NoArgs, Run: a.inProject(listBoard)}
-	command := &cobra.Command{Use: "board", Short: "Share tasks, claims and decisions with people and agents, in .csdd/", Args: cobra.NoArgs, Run: list.Run}
+	list := &cobra.Command{
+		Use: "list", Short: "Show the tasks, and the changes that Sluice has under way", Args: cobra.NoArgs,
+		Run: a.inProject(listBoard),
+	}
+	command := &cobra.Command{
+		Use: "board", Short: "Share tasks, claims and decisions with people and agents, in .csdd/", Args: cobra.NoArgs,
+		Run: list.Run,
+	}
 	command.AddCommand(
 		&cobra.Command{
 			Use: "init", Short: "Create the board, and have this clone merge it task by task", Args: cobra.NoArgs,
@@ -34,10 +40,14 @@ func (a *app) boardCommand() *cobra.Command {
 			}),
 		},
 		list,
-		&cobra.Command{Use: "lint", Short: "Report all that breaks the board's rules", Args: cobra.NoArgs, Run: a.inProject(lintBoard)},
+		&cobra.Command{
+			Use: "lint", Short: "Report all that breaks the board's rules", Args: cobra.NoArgs,
+			Run: a.inProject(lintBoard),
+		},
 		a.boardContextCommand(),
 		&cobra.Command{
-			Use: "merge BASE OURS THEIRS", Short: "Merge todo.md task by task; git calls this", Args: cobra.ExactArgs(3), Hidden: true,
+			Use: "merge BASE OURS THEIRS", Short: "Merge todo.md task by task; git calls this",
+			Args: cobra.ExactArgs(3), Hidden: true,
 			Run: func(command *cobra.Command, args []string) {
 				a.show(reply{findings: coordinate.Merge(command.Context(), args[0], args[1], args[2])}, nil)
 			},
@@ -47,8 +57,10 @@ func (a *app) boardCommand() *cobra.Command {
 	return command
 }
 
+type boardEdit func(context.Context, *project.Project, []string) (coordinate.Outcome, error)
+
 // onBoard runs an edit of the board. said words its outcome, with {id} and {section} in it.
-func (a *app) onBoard(said string, edit func(context.Context, *project.Project, []string) (coordinate.Outcome, error)) func(*cobra.Command, []string) {
+func (a *app) onBoard(said string, edit boardEdit) func(*cobra.Command, []string) {
 	return a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 		o, err := edit(ctx, p, args)
 		if err != nil {
@@ -82,7 +94,8 @@ func listBoard(ctx context.Context, p *project.Project, _ []string) (reply, erro
 		} else if len(listing.Tasks) == 0 {
 			fmt.Fprintln(out, "There are no tasks.")
 		}
-		tasks := slices.SortedStableFunc(slices.Values(listing.Tasks), func(a, b coordinate.Task) int { return a.Section.Rank() - b.Section.Rank() })
+		bySection := func(a, b coordinate.Task) int { return a.Section.Rank() - b.Section.Rank() }
+		tasks := slices.SortedStableFunc(slices.Values(listing.Tasks), bySection)
 		for i, t := range tasks {
 			if i == 0 || tasks[i-1].Section != t.Section {
 				fmt.Fprintln(out, finding.Line(cmp.Or(string(t.Section), "Under no section"), 80))
@@ -92,7 +105,8 @@ func listBoard(ctx context.Context, p *project.Project, _ []string) (reply, erro
 				fmt.Fprintf(out, "    claimed by %s\n", finding.Line(t.Elsewhere, 160))
 			}
 			if t.Section.Active() {
-				fmt.Fprintf(out, "    %s\n", finding.Line(cmp.Or(t.Fields[board.Agent], "nobody")+" · "+cmp.Or(t.Fields[board.Scope], "no scope"), 160))
+				claim := cmp.Or(t.Fields[board.Agent], "nobody") + " · " + cmp.Or(t.Fields[board.Scope], "no scope")
+				fmt.Fprintf(out, "    %s\n", finding.Line(claim, 160))
 			}
 		}
 	}}, nil
@@ -110,10 +124,12 @@ func lintBoard(ctx context.Context, p *project.Project, _ []string) (reply, erro
 func (a *app) boardContextCommand() *cobra.Command {
 	var q board.Query
 	command := &cobra.Command{
-		Use: "context [PATH... | TASK]", Short: "Show only the claims, handoffs, specifications and decisions that bear on some work",
+		Use:   "context [PATH... | TASK]",
+		Short: "Show only the claims, handoffs, specifications and decisions that bear on some work",
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 			if q.Level < board.Direct || q.Level > board.Deep || len(args) == 0 && q.Task+q.Archive == "" {
-				return reply{}, finding.Usage("usage", "context takes paths or a task, and a level from 0 to 3", "sluice board context src/cache --level 2")
+				const message = "context takes paths or a task, and a level from 0 to 3"
+				return reply{}, finding.Usage("usage", message, "sluice board context src/cache --level 2")
 			}
 			for _, arg := range args {
 				if board.ValidID(arg) {
@@ -129,7 +145,8 @@ func (a *app) boardContextCommand() *cobra.Command {
 			return reply{payload: asJSON(found), text: func(out io.Writer) { fmt.Fprint(out, found.Markdown()) }}, nil
 		}),
 	}
-	command.Flags().IntVar((*int)(&q.Level), "level", int(board.Operational), "0 nothing, 1 claims, 2 also what names the work, 3 also what that refers to and what holds everywhere")
+	command.Flags().IntVar((*int)(&q.Level), "level", int(board.Operational),
+		"0 nothing, 1 claims, 2 also what names the work, 3 also what that refers to and what holds everywhere")
 	command.Flags().StringVar(&q.Task, "task", "", "a task's `id`, whose scope and references count too")
 	command.Flags().StringVar(&q.Archive, "archive", "", "also search the archive for these `words`")
 	return command

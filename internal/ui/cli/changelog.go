@@ -28,7 +28,8 @@ func (a *app) changelogCommand() *cobra.Command {
 				if shown.Written {
 					fmt.Fprintf(out, "\nChanged, for you to reword and commit: %s\n", shown.File)
 				} else if shown.Added > 0 {
-					fmt.Fprintf(out, "\n`sluice changelog --write` adds %s to %s.\n", finding.Count(shown.Added, "line"), shown.File)
+					lines := finding.Count(shown.Added, "line")
+					fmt.Fprintf(out, "\n`sluice changelog --write` adds %s to %s.\n", lines, shown.File)
 				}
 			}}, nil
 		}),

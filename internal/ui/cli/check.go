@@ -17,7 +17,8 @@ import (
 func (a *app) checkCommand() *cobra.Command {
 	var request check.Request
 	command := &cobra.Command{
-		Use: "check [ID]", Short: "Run the proof on the files as they are, committed or not", Args: cobra.MaximumNArgs(1),
+		Use: "check [ID]", Short: "Run the proof on the files as they are, committed or not",
+		Args: cobra.MaximumNArgs(1),
 		Long: "Check runs the merge gate on the current files against the main branch, in a clean room. With an id,\n" +
 			"the work is held to that requirement. It changes and records nothing.",
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
@@ -36,9 +37,11 @@ func (a *app) checkCommand() *cobra.Command {
 			return r, nil
 		}),
 	}
-	command.Flags().StringVar(&request.Base, "base", "", "compare with this `revision` as CI should, trusting no file on the branch")
+	command.Flags().StringVar(&request.Base, "base", "",
+		"compare with this `revision` as CI should, trusting no file on the branch")
 	command.Flags().StringArrayVar(&request.Waive, "waive", nil, "excuse this `test` from Kept, or \"gained\"")
-	command.Flags().StringArrayVar(&request.Allow, "allow", nil, "with --base, files that match this `glob` may change how the tests run")
+	command.Flags().StringArrayVar(&request.Allow, "allow", nil,
+		"with --base, files that match this `glob` may change how the tests run")
 	addTypeFlag(command.Flags(), &request.Type)
 	addTestFlag(command.Flags(), &request.Overrides)
 	addTimeoutFlag(command.Flags(), &request.Overrides)

@@ -61,10 +61,12 @@ func (a *app) execute(ctx context.Context, args []string) int {
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
-	if command, err := root.ExecuteContextC(ctx); err != nil {
+	command, err := root.ExecuteContextC(ctx)
+	if err != nil {
 		// Flags after the faulty one were not parsed.
 		a.json = a.json || slices.Contains(args, "--json") || strings.Contains(strings.Join(args, "="), "--format=json")
-		a.show(reply{}, finding.Usage("usage", finding.Line(err.Error(), 300), "see `"+command.CommandPath()+" --help`"))
+		fix := "see `" + command.CommandPath() + " --help`"
+		a.show(reply{}, finding.Usage("usage", finding.Line(err.Error(), 300), fix))
 	}
 	return a.exit
 }
@@ -100,7 +102,8 @@ func (a *app) root() *cobra.Command {
 	}
 	group("Start", a.initCommand(), a.adoptCommand(), a.doctorCommand())
 	group("Specify", a.reqCommand(), a.proposeCommand(), a.validateCommand(), a.doneCommand())
-	group("Deliver", a.planCommand(), a.promptCommand(), a.runCommand(), a.checkCommand(), a.statusCommand(), a.landCommand(), a.harnessCommand())
+	group("Deliver", a.planCommand(), a.promptCommand(), a.runCommand(), a.checkCommand(),
+		a.statusCommand(), a.landCommand(), a.harnessCommand())
 	group("Decide", a.inboxCommand(), a.approveCommand(), a.rejectCommand(), a.answerCommand())
 	group("Share", a.packCommand(), a.specopsCommand(), a.boardCommand())
 	group("Ship", a.changelogCommand(), a.releaseCommand(), a.reportCommand())

@@ -26,9 +26,11 @@ func (a *app) inboxCommand() *cobra.Command {
 			if err != nil {
 				return reply{}, err
 			}
-			return reply{findings: release.Unfinished(p), text: func(out io.Writer) { writeInbox(out, items, len(args) > 0) }, payload: asJSON(struct {
+			payload := asJSON(struct {
 				Items []query.InboxItem `json:"items"`
-			}{items})}, nil
+			}{items})
+			text := func(out io.Writer) { writeInbox(out, items, len(args) > 0) }
+			return reply{payload: payload, findings: release.Unfinished(p), text: text}, nil
 		}),
 	}
 }
@@ -36,12 +38,16 @@ func (a *app) inboxCommand() *cobra.Command {
 func writeInbox(out io.Writer, items []query.InboxItem, inFull bool) {
 	if inFull {
 		// The commands stay last, where the eye ends up.
-		text, next := items[0].Text, ""
-		if at := strings.LastIndex(text, "\n## Next\n"); at >= 0 {
+		text := items[0].Text
+		next := ""
+		at := strings.LastIndex(text, "\n## Next\n")
+		if at >= 0 {
 			text, next = text[:at], text[at:]
 		}
-		if diff := items[0].Diff; diff != "" {
-			text += "\n## Diff\n    " + strings.ReplaceAll(strings.TrimSpace(finding.Plain(diff)), "\n", "\n    ") + "\n"
+		diff := items[0].Diff
+		if diff != "" {
+			indented := strings.ReplaceAll(strings.TrimSpace(finding.Plain(diff)), "\n", "\n    ")
+			text += "\n## Diff\n    " + indented + "\n"
 		}
 		fmt.Fprint(out, text+next)
 		return
@@ -65,7 +71,8 @@ func decideEach(ids []string, decision func(id string) (*change.Change, error)) 
 	var decided []string
 	for _, id := range ids {
 		c, err := decision(id)
-		if r.findings = append(r.findings, finding.From(err)...); err == nil {
+		r.findings = append(r.findings, finding.From(err)...)
+		if err == nil {
 			changes, decided = append(changes, c), append(decided, id)
 		}
 	}
@@ -73,7 +80,8 @@ func decideEach(ids []string, decision func(id string) (*change.Change, error)) 
 		for i, c := range changes {
 			switch {
 			case decide.NamesOffer(decided[i]):
-				fmt.Fprintf(out, "%s is settled. What is accepted goes to %s when the change lands, or now, for you to commit, if it has.\n", decided[i], board.DecisionsFile)
+				fmt.Fprintf(out, "%s is settled. What is accepted goes to %s when the change lands, "+
+					"or now, for you to commit, if it has.\n", decided[i], board.DecisionsFile)
 			case c.State == change.Rejected:
 				fmt.Fprintf(out, "%s is rejected. Its work stays on %s.\n", c.ID, c.Branch())
 			case c.State == change.Landed:
@@ -90,7 +98,8 @@ func decideEach(ids []string, decision func(id string) (*change.Change, error)) 
 
 func (a *app) approveCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "approve ID...", Short: "Approve what changes wait for: sensitive files, waivers, a red zone", Args: cobra.MinimumNArgs(1),
+		Use: "approve ID...", Short: "Approve what changes wait for: sensitive files, waivers, a red zone",
+		Args: cobra.MinimumNArgs(1),
 		Run: a.inProject(func(ctx context.Context, p *project.Project, ids []string) (reply, error) {
 			return decideEach(ids, func(id string) (*change.Change, error) { return decide.Approve(ctx, p, id) }), nil
 		}),
@@ -102,7 +111,8 @@ func (a *app) rejectCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "reject ID...", Short: "Drop changes; their branches stay", Args: cobra.MinimumNArgs(1),
 		Run: a.inProject(func(ctx context.Context, p *project.Project, ids []string) (reply, error) {
-			return decideEach(ids, func(id string) (*change.Change, error) { return decide.Reject(ctx, p, id, reason) }), nil
+			reject := func(id string) (*change.Change, error) { return decide.Reject(ctx, p, id, reason) }
+			return decideEach(ids, reject), nil
 		}),
 	}
 	command.Flags().StringVar(&reason, "reason", "", "why, for the record")
@@ -111,9 +121,12 @@ func (a *app) rejectCommand() *cobra.Command {
 
 func (a *app) answerCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "answer ID TEXT", Short: "Answer a builder's question, or tell it what to do differently", Args: cobra.MinimumNArgs(2),
+		Use: "answer ID TEXT", Short: "Answer a builder's question, or tell it what to do differently",
+		Args: cobra.MinimumNArgs(2),
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
-			return decideEach(args[:1], func(id string) (*change.Change, error) { return decide.Answer(ctx, p, id, strings.Join(args[1:], " ")) }), nil
+			text := strings.Join(args[1:], " ")
+			answer := func(id string) (*change.Change, error) { return decide.Answer(ctx, p, id, text) }
+			return decideEach(args[:1], answer), nil
 		}),
 	}
 }

@@ -17,7 +17,8 @@ import (
 // writeDigest says what is ready, what needs a person, and the command for each.
 func writeDigest(out io.Writer, results []query.Result) {
 	in := func(states ...change.State) []query.Result {
-		return slices.DeleteFunc(slices.Clone(results), func(r query.Result) bool { return !slices.Contains(states, r.State) })
+		inOtherState := func(r query.Result) bool { return !slices.Contains(states, r.State) }
+		return slices.DeleteFunc(slices.Clone(results), inOtherState)
 	}
 	for _, state := range []change.State{change.Released, change.RolledBack, change.Landed} {
 		var ids []string
@@ -25,17 +26,21 @@ func writeDigest(out io.Writer, results []query.Result) {
 			ids = append(ids, r.ID+documentsOnly(r))
 		}
 		if len(ids) > 0 {
-			fmt.Fprintf(out, "\n%s%s (%d): %s\n", strings.ToUpper(string(state[:1])), state[1:], len(ids), finding.Some(ids, 12))
+			heading := strings.ToUpper(string(state[:1])) + string(state[1:])
+			fmt.Fprintf(out, "\n%s (%d): %s\n", heading, len(ids), finding.Some(ids, 12))
 		}
-		if targets := query.Targets(results, state); targets != "" && state == change.Landed {
+		targets := query.Targets(results, state)
+		if targets != "" && state == change.Landed {
 			fmt.Fprintf(out, "    on %s\n", targets)
 		}
 	}
-	if ready := in(change.Ready); len(ready) > 0 {
+	ready := in(change.Ready)
+	if len(ready) > 0 {
 		fmt.Fprintf(out, "\nReady (%d):\n", len(ready))
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		for _, r := range ready {
-			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), finding.Count(r.Attempts, "attempt")+documentsOnly(r))
+			effort := finding.Count(r.Attempts, "attempt") + documentsOnly(r)
+			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), effort)
 		}
 		_ = table.Flush() // out reports its own errors
 		fmt.Fprintf(out, "    sluice land  # merge into %s\n", query.Targets(ready, change.Ready))
@@ -50,7 +55,8 @@ func writeDigest(out io.Writer, results []query.Result) {
 		}
 	}
 	if len(noted) > 0 {
-		fmt.Fprintf(out, "\nDecided or left out without you, in %s:\n    sluice inbox %s\n", finding.Some(noted, 12), noted[0])
+		some := finding.Some(noted, 12)
+		fmt.Fprintf(out, "\nDecided or left out without you, in %s:\n    sluice inbox %s\n", some, noted[0])
 	}
 	var usage change.Usage
 	for _, r := range results {
@@ -58,7 +64,8 @@ func writeDigest(out io.Writer, results []query.Result) {
 	}
 	if usage.Calls > 0 {
 		fmt.Fprintf(out, "\nThese changes so far: %s", finding.Count(usage.Calls, "agent call"))
-		if tokens := usage.TokensIn + usage.TokensOut; tokens > 0 {
+		tokens := usage.TokensIn + usage.TokensOut
+		if tokens > 0 {
 			fmt.Fprintf(out, " · %d tokens and %d cached", tokens, usage.TokensCache)
 		}
 		fmt.Fprintf(out, " · cost %s\n", usage.Cost())

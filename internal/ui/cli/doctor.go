@@ -22,10 +22,12 @@ func (a *app) doctorCommand() *cobra.Command {
 		Run: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
 			defer a.explainWait("Running the tests several times, to see that bad changes are refused.")()
 			health := setup.Doctor(ctx, p, clean, login)
-			return reply{payload: asJSON(health), findings: health.Findings, text: func(out io.Writer) { writeHealth(out, health, clean) }}, nil
+			text := func(out io.Writer) { writeHealth(out, health, clean) }
+			return reply{payload: asJSON(health), findings: health.Findings, text: text}, nil
 		}),
 	}
-	command.Flags().BoolVar(&clean, "clean", false, "remove idle workspaces, build caches, cached results and agents' raw output")
+	command.Flags().BoolVar(&clean, "clean", false,
+		"remove idle workspaces, build caches, cached results and agents' raw output")
 	command.Flags().BoolVar(&login, "login", false, "also make one tiny call of each agent, to check its login")
 	return command
 }
@@ -44,10 +46,15 @@ func writeHealth(out io.Writer, h setup.Health, cleaned bool) {
 		line("logged in", strings.Join(h.LoggedIn, ", "))
 	}
 	for _, probe := range h.SelfTest {
-		line("self-test", map[bool]string{true: "ok: ", false: "FAILED: "}[probe.OK]+probe.Name)
+		verdict := "FAILED: "
+		if probe.OK {
+			verdict = "ok: "
+		}
+		line("self-test", verdict+probe.Name)
 	}
 	pool := h.Workspaces
-	line("workspaces", fmt.Sprintf("%d take %s, and their build caches %s, in %s", pool.Workspaces, size(pool.Bytes), size(pool.CacheBytes), pool.Dir))
+	line("workspaces", fmt.Sprintf("%d take %s, and their build caches %s, in %s",
+		pool.Workspaces, size(pool.Bytes), size(pool.CacheBytes), pool.Dir))
 	line("record", size(h.RecordBytes))
 	if cleaned {
 		line("freed", size(h.Freed))

@@ -38,8 +38,10 @@ func (count) String() string { return "" }
 func (count) Type() string   { return "n" }
 
 func addTypeFlag(flags *pflag.FlagSet, into *spec.Type) {
-	flags.Func("type", "the `kind` of work: feature, fix, refactor, docs, chore or test", func(name string) (err error) {
-		if *into, err = spec.ParseType(name); err != nil {
+	const usage = "the `kind` of work: feature, fix, refactor, docs, chore or test"
+	flags.Func("type", usage, func(name string) (err error) {
+		*into, err = spec.ParseType(name)
+		if err != nil {
 			return errors.New(finding.From(err)[0].Fix)
 		}
 		return nil
@@ -47,16 +49,19 @@ func addTypeFlag(flags *pflag.FlagSet, into *spec.Type) {
 }
 
 func addAgentFlag(flags *pflag.FlagSet, into *config.Overrides) {
-	flags.StringVar(&into.Agent, "agent", "", "the `agent`: "+strings.Join(config.NativeAgents, ", ")+", or a command with {prompt_file}")
+	agents := strings.Join(config.NativeAgents, ", ")
+	flags.StringVar(&into.Agent, "agent", "", "the `agent`: "+agents+", or a command with {prompt_file}")
 	flags.StringVar(&into.Model, "model", "", "the agent's `model`")
 }
 
 func addTestFlag(flags *pflag.FlagSet, into *config.Overrides) {
-	flags.StringVar(&into.TestCommand, "test-cmd", "", "the `command` that runs the tests; {report} in it asks for JUnit XML")
+	flags.StringVar(&into.TestCommand, "test-cmd", "",
+		"the `command` that runs the tests; {report} in it asks for JUnit XML")
 }
 
 func addTimeoutFlag(flags *pflag.FlagSet, into *config.Overrides) {
-	flags.Var(&into.Timeout, "timeout", "the limit on each agent call and command, as seconds or like 45m (default 30m)")
+	flags.Var(&into.Timeout, "timeout",
+		"the limit on each agent call and command, as seconds or like 45m (default 30m)")
 }
 
 // runFlags are the arguments of run, which plan and prompt take too.
@@ -68,30 +73,38 @@ type runFlags struct {
 
 func addRunFlags(command *cobra.Command) *runFlags {
 	f := &runFlags{flags: command.Flags()}
-	flags, options := f.flags, &f.request.Options
+	flags := f.flags
+	options := &f.request.Options
 	flags.SortFlags = false
 	flags.StringSliceVar(&f.request.IDs, "req", nil, "a requirement's `id`, as an argument would name it")
 	flags.StringVar(&f.request.Ask, "ask", "", "deliver this `text` and no requirement")
-	flags.StringVar(&f.request.Spike, "spike", "", "have several builders answer this `question`; only the decision record that you choose lands")
-	flags.StringArrayVar(&f.request.Variants, "variant", nil, "an `option` for a spike to try; give two to four, or none for two free tries")
+	flags.StringVar(&f.request.Spike, "spike", "",
+		"have several builders answer this `question`; only the decision record that you choose lands")
+	flags.StringArrayVar(&f.request.Variants, "variant", nil,
+		"an `option` for a spike to try; give two to four, or none for two free tries")
 	flags.Func("min-color", "raise the work to this `color`: yellow or red", func(name string) error {
-		if f.request.MinColor = risk.Color(strings.ToLower(name)); !f.request.MinColor.Above("") {
+		f.request.MinColor = risk.Color(strings.ToLower(name))
+		if !f.request.MinColor.Above("") {
 			return errors.New("use green, yellow or red")
 		}
 		return nil
 	})
 	addTypeFlag(flags, &f.request.Type)
 	flags.BoolVar(&f.request.Breaking, "breaking", false, "mark the work as a breaking change")
-	flags.BoolVar(&f.request.Retry, "retry", false, "get the changes going again if they are parked, waiting or rejected")
+	flags.BoolVar(&f.request.Retry, "retry", false,
+		"get the changes going again if they are parked, waiting or rejected")
 	flags.BoolVar(&f.land, "land", false, "land what is ready at the end")
-	flags.BoolVar(&f.reviewPlan, "review-plan", false, "first have a reviewer read the plan for contradictions and defects")
+	flags.BoolVar(&f.reviewPlan, "review-plan", false,
+		"first have a reviewer read the plan for contradictions and defects")
 	flags.BoolVar(&options.NoReview, "no-review", false, "skip the reviewer")
 	flags.BoolVar(&options.IgnoreClaims, "ignore-claims", false, "work also on what somebody has claimed on the board")
 	flags.StringArrayVar(&options.Allow, "allow", nil, "sensitive files that match this `glob` need no approval")
 	flags.Var(count{&options.Jobs}, "jobs", "how many agents work at once (default 6)")
 	flags.Var(count{&options.Attempts}, "max-attempts", "how many attempts a task gets (default 3)")
-	flags.Func("budget", "the most that the run may cost, in `dollars` (default: $15 for each task)", func(text string) (err error) {
-		if options.BudgetUSD, err = strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64); err != nil || !(options.BudgetUSD > 0) || math.IsInf(options.BudgetUSD, 0) {
+	const budgetUsage = "the most that the run may cost, in `dollars` (default: $15 for each task)"
+	flags.Func("budget", budgetUsage, func(text string) (err error) {
+		options.BudgetUSD, err = strconv.ParseFloat(strings.TrimPrefix(text, "$"), 64)
+		if err != nil || !(options.BudgetUSD > 0) || math.IsInf(options.BudgetUSD, 0) {
 			return errors.New("it must be an amount above 0, such as 40 or 12.50")
 		}
 		return nil
@@ -111,21 +124,29 @@ func (f *runFlags) with(ids []string) (deliver.Request, error) {
 		if len(request.Variants) == 0 {
 			request.Variants = []string{"", ""}
 		}
-		if n := len(request.Variants); strings.TrimSpace(request.Spike) == "" || n < 2 || n > 4 || len(request.IDs) > 0 || request.Ask != "" {
-			return request, finding.Usage("usage", "a spike is one question with two to four variants", `sluice run --spike "Which queue?" --variant Redis --variant Postgres`)
+		n := len(request.Variants)
+		twoToFour := n >= 2 && n <= 4
+		if strings.TrimSpace(request.Spike) == "" || !twoToFour || len(request.IDs) > 0 || request.Ask != "" {
+			const fix = `sluice run --spike "Which queue?" --variant Redis --variant Postgres`
+			return request, finding.Usage("usage", "a spike is one question with two to four variants", fix)
 		}
 	}
-	if at := slices.IndexFunc(ids, isPath); at >= 0 {
+	at := slices.IndexFunc(ids, isPath)
+	if at >= 0 {
 		path, err := filepath.Abs(ids[at])
-		if _, statErr := os.Stat(path); err != nil || statErr != nil {
-			return request, finding.Usage("no_plan", "there is no file or folder "+ids[at], "name a plan file, or a folder of plans")
+		_, statErr := os.Stat(path)
+		if err != nil || statErr != nil {
+			const fix = "name a plan file, or a folder of plans"
+			return request, finding.Usage("no_plan", "there is no file or folder "+ids[at], fix)
 		}
 		if len(request.IDs) > 1 || request.Ask != "" {
-			return request, finding.Usage("usage", "a plan goes alone", "name one file, or the folder that holds the plans")
+			const fix = "name one file, or the folder that holds the plans"
+			return request, finding.Usage("usage", "a plan goes alone", fix)
 		}
 		// Only the folders are resolved, so that a plan which is a link keeps its name.
 		dir, err := filepath.EvalSymlinks(filepath.Dir(path))
-		request.IDs, request.Plan = nil, filepath.Join(dir, filepath.Base(path))
+		request.IDs = nil
+		request.Plan = filepath.Join(dir, filepath.Base(path))
 		return request, err
 	}
 	switch asked := f.flags.Changed("ask"); {
@@ -134,7 +155,8 @@ func (f *runFlags) with(ids []string) (deliver.Request, error) {
 	case asked && strings.TrimSpace(request.Ask) == "":
 		return request, finding.Usage("usage", "--ask is empty", `say what to do: --ask "Fix the typo in the README"`)
 	case asked && len(request.IDs) > 0:
-		return request, finding.Usage("usage", "--ask and requirement ids cannot go together", "put the whole text in quotes, or run them one after the other")
+		const fix = "put the whole text in quotes, or run them one after the other"
+		return request, finding.Usage("usage", "--ask and requirement ids cannot go together", fix)
 	}
 	return request, nil
 }

@@ -30,26 +30,31 @@ func (a *app) joinFleet() (deliver.Connect, error) {
 	}
 	self, _ := os.Executable() // without it, PATH is searched
 	for _, place := range []string{filepath.Join(filepath.Dir(self), fleetProgram), fleetProgram} {
-		if program := proc.Find(place); program != "" {
+		program := proc.Find(place)
+		if program != "" {
 			return nil, proc.Become(append([]string{program}, os.Args[1:]...))
 		}
 	}
-	return nil, finding.Usage("no_fleet", fleetProgram+" is neither beside sluice nor on PATH", "take it from Sluice's archive, or: go install ./cmd/sluice-fleet")
+	const fix = "take it from Sluice's archive, or: go install ./cmd/sluice-fleet"
+	return nil, finding.Usage("no_fleet", fleetProgram+" is neither beside sluice nor on PATH", fix)
 }
 
 func (a *app) workerCommand() *cobra.Command {
 	var settings config.Worker
 	command := &cobra.Command{
-		Use: "worker --remote URL", Short: "Do the jobs of `sluice run --fleet`, with this machine's agents and tools", Args: cobra.NoArgs,
+		Use: "worker --remote URL", Short: "Do the jobs of `sluice run --fleet`, with this machine's agents and tools",
+		Args: cobra.NoArgs,
 		Run: func(command *cobra.Command, _ []string) {
 			if min(settings.Agents, settings.Gates) < 0 || settings.Agents+settings.Gates == 0 {
-				a.show(reply{}, finding.Usage("usage", "this worker would do nothing", "give --agents or --gates a number above 0"))
+				const fix = "give --agents or --gates a number above 0"
+				a.show(reply{}, finding.Usage("usage", "this worker would do nothing", fix))
 				return
 			}
 			if _, err := os.Stat(settings.Remote); err == nil {
 				settings.Remote, _ = filepath.Abs(settings.Remote) // it exists
 			}
-			a.show(reply{}, a.fleet.Serve(command.Context(), settings, func(line string) { fmt.Fprintln(a.stderr, finding.Plain(line)) }))
+			tell := func(line string) { fmt.Fprintln(a.stderr, finding.Plain(line)) }
+			a.show(reply{}, a.fleet.Serve(command.Context(), settings, tell))
 		},
 	}
 	flags := command.Flags()
@@ -58,7 +63,8 @@ func (a *app) workerCommand() *cobra.Command {
 	flags.StringVar(&settings.Queue, "queue", config.DefaultQueue, "Temporal's task `queue`; one for each remote")
 	flags.IntVar(&settings.Agents, "agents", (&config.Settings{}).Jobs(), "how many agents work at once; 0 for none")
 	flags.IntVar(&settings.Gates, "gates", runtime.NumCPU(), "how many tests and checks run at once; 0 for none")
-	flags.StringVar(&settings.Dir, "dir", "", "the `folder` for its copy of the repository, and the files of workspace.copy")
+	flags.StringVar(&settings.Dir, "dir", "",
+		"the `folder` for its copy of the repository, and the files of workspace.copy")
 	_ = command.MarkFlagRequired("remote") // the flag exists
 	return command
 }

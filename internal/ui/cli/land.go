@@ -20,11 +20,13 @@ func (a *app) landCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "land [ID...]", Short: "Merge all that is ready, or the changes named, if the result passes",
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
-			if request.IDs = args; pr {
+			request.IDs = args
+			if pr {
 				return pullRequests(ctx, p, request)
 			}
 			outcome, err := land.Land(ctx, p, request)
-			return reply{payload: asJSON(results{query.Results(outcome.Changes)}), findings: outcome.Findings, text: func(out io.Writer) {
+			payload := asJSON(results{query.Results(outcome.Changes)})
+			return reply{payload: payload, findings: outcome.Findings, text: func(out io.Writer) {
 				for _, c := range outcome.Changes {
 					if c.State == change.Landed {
 						fmt.Fprintf(out, "Landed on %s: %s  %s\n", c.Target, c.ID, finding.Line(c.Title, 72))
@@ -36,9 +38,12 @@ func (a *app) landCommand() *cobra.Command {
 			}}, err
 		}),
 	}
-	command.Flags().StringVar(&request.Branch, "base-branch", "", "land what was built for this `branch`, or the named changes on it")
-	command.Flags().BoolVar(&request.IgnoreClaims, "ignore-claims", false, "land also in files that somebody has claimed on the board")
-	command.Flags().BoolVar(&pr, "pr", false, "push each change and open a pull request through gh, in place of merging")
+	command.Flags().StringVar(&request.Branch, "base-branch", "",
+		"land what was built for this `branch`, or the named changes on it")
+	command.Flags().BoolVar(&request.IgnoreClaims, "ignore-claims", false,
+		"land also in files that somebody has claimed on the board")
+	command.Flags().BoolVar(&pr, "pr", false,
+		"push each change and open a pull request through gh, in place of merging")
 	return command
 }
 

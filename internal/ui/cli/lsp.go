@@ -12,7 +12,8 @@ import (
 func (a *app) lspCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "lsp", Short: "Serve an editor, over stdio", Args: cobra.NoArgs,
-		Long: "Serve an editor over stdio, with the Language Server Protocol: the findings of validate, pack lint and\n" +
+		Long: "Serve an editor over stdio, with the Language Server Protocol: the findings of validate, " +
+			"pack lint and\n" +
 			"board lint as you type, and completion, definitions and hovers for ids.",
 		Run: func(command *cobra.Command, _ []string) {
 			// Not through show: stdout belongs to the protocol, even with --json.

@@ -17,13 +17,17 @@ func manCommand() *cobra.Command {
 		Run: func(command *cobra.Command, _ []string) {
 			root, out := command.Root(), command.OutOrStdout()
 			fmt.Fprintf(out, ".TH SLUICE 1 \"\" Sluice \"User Commands\"\n.SH NAME\nsluice \\- %s\n", roff(root.Short))
-			fmt.Fprintf(out, ".SH SYNOPSIS\n.B sluice\n.I command\n[flags]\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(root.Long))
+			fmt.Fprint(out, ".SH SYNOPSIS\n.B sluice\n.I command\n[flags]\n")
+			fmt.Fprintf(out, ".SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(root.Long))
 			root.InitDefaultVersionFlag()
 			manFlags(out, root)
 			fmt.Fprintln(out, ".SH COMMANDS")
 			manCommands(out, root)
-			fmt.Fprintf(out, ".SH EXIT STATUS\n.TP\n%d\nAll went through.\n.TP\n%d\nSomething was refused, parked, left waiting or found wrong.\n"+
-				".TP\n%d\nA fault in the usage, the settings or the set-up.\n.TP\n%d\nInterrupted.\n", exitOK, exitRefused, exitUsage, exitInterrupted)
+			fmt.Fprintln(out, ".SH EXIT STATUS")
+			fmt.Fprintf(out, ".TP\n%d\nAll went through.\n", exitOK)
+			fmt.Fprintf(out, ".TP\n%d\nSomething was refused, parked, left waiting or found wrong.\n", exitRefused)
+			fmt.Fprintf(out, ".TP\n%d\nA fault in the usage, the settings or the set-up.\n", exitUsage)
+			fmt.Fprintf(out, ".TP\n%d\nInterrupted.\n", exitInterrupted)
 		},
 	}
 }
@@ -58,6 +62,9 @@ func manFlags(out io.Writer, command *cobra.Command) {
 
 // roff escapes text, so that no line of it is a request and what a reader copies can be typed.
 func roff(text string) string {
-	escaped := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, `"`, `\(dq`, "\n\n", "\n.PP\n\\&", "\n", "\n\\&").Replace(text)
+	escaped := strings.NewReplacer(
+		`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, `"`, `\(dq`,
+		"\n\n", "\n.PP\n\\&", "\n", "\n\\&",
+	).Replace(text)
 	return `\&` + escaped
 }

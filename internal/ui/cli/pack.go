@@ -26,7 +26,8 @@ func (a *app) packCommand() *cobra.Command {
 
 func addDraftFlags(flags *pflag.FlagSet, into *pack.Request) {
 	flags.StringVar(&into.Name, "name", "", "the pack's `name`")
-	flags.StringVar((*string)(&into.Type), "type", "backend", "the `kind` of project: backend, frontend, mobile or contracts")
+	flags.StringVar((*string)(&into.Type), "type", "backend",
+		"the `kind` of project: backend, frontend, mobile or contracts")
 }
 
 func (a *app) packInitCommand() *cobra.Command {
@@ -64,7 +65,8 @@ func (a *app) packInferCommand() *cobra.Command {
 	var out string
 	command := &cobra.Command{
 		Use: "infer [FEATURE|FOLDER]...", Short: "Make a pack from feature files",
-		Long: "Make a pack from feature files. Without --out, print a pack.yaml for the current folder,\nwith the files as its templates.",
+		Long: "Make a pack from feature files. Without --out, print a pack.yaml for the current folder,\n" +
+			"with the files as its templates.",
 		PersistentPreRunE: func(command *cobra.Command, args []string) error {
 			if a.format == "yaml" {
 				a.format = "text"

@@ -33,7 +33,8 @@ func (a *app) planCommand() *cobra.Command {
 			if !found.Failed() {
 				found = append(found, flags.reviewed(ctx, p, request)...)
 			}
-			return reply{payload: asJSON(shown), findings: found, text: func(out io.Writer) { writePlanFile(out, shown) }}, nil
+			text := func(out io.Writer) { writePlanFile(out, shown) }
+			return reply{payload: asJSON(shown), findings: found, text: text}, nil
 		}
 		plan, found, err := query.ShowPlan(ctx, p, request.Selection, request.Options, request.Retry)
 		if err != nil {
@@ -78,13 +79,16 @@ func writePlan(out io.Writer, plan *query.Plan) {
 	case plan.Total > 0:
 		fmt.Fprintf(out, "%d of %s pending.\n", plan.Pending, finding.Count(plan.Total, "requirement"))
 	case len(plan.Changes) == 0:
-		fmt.Fprintf(out, "No requirements. Describe one under a heading such as \"## REQ-001 — Title\" in %s, or: sluice run --ask \"what to do\"\n", spec.TextFile)
+		fmt.Fprintf(out, "No requirements. Describe one under a heading such as \"## REQ-001 — Title\" in %s, "+
+			"or: sluice run --ask \"what to do\"\n", spec.TextFile)
 	}
 }
 
 func writeCeiling(out io.Writer, most query.Ceiling) {
 	if most.Tasks > 0 {
-		fmt.Fprintf(out, "Ceiling: %s, $%.2f, %g million uncached tokens.\n", finding.Count(most.BuilderCalls, "builder attempt"), most.USD, float64(most.Tokens)/1e6)
+		attempts := finding.Count(most.BuilderCalls, "builder attempt")
+		millions := float64(most.Tokens) / 1e6
+		fmt.Fprintf(out, "Ceiling: %s, $%.2f, %g million uncached tokens.\n", attempts, most.USD, millions)
 		if !most.Metered {
 			fmt.Fprintln(out, "A command agent reports neither cost nor tokens, so only its attempts are held to that.")
 		}
@@ -92,14 +96,19 @@ func writeCeiling(out io.Writer, most query.Ceiling) {
 }
 
 func writePlanFile(out io.Writer, plan *query.PlanFile) {
-	fmt.Fprintf(out, "%s (%s format): %d of %s to do.\n", plan.Title, plan.Format, plan.Pending, finding.Count(len(plan.Tasks), "task"))
+	tasks := finding.Count(len(plan.Tasks), "task")
+	fmt.Fprintf(out, "%s (%s format): %d of %s to do.\n", plan.Title, plan.Format, plan.Pending, tasks)
 	commands := func(indent string, lines []string) {
 		for _, line := range lines {
 			fmt.Fprintf(out, "%s$ %s\n", indent, strings.ReplaceAll(finding.Plain(line), "\n", "\n"+indent+"  "))
 		}
 	}
 	for i, wave := range plan.Waves {
-		fmt.Fprintf(out, "\nWave %d%s\n", i+1, map[bool]string{true: ", side by side"}[len(wave) > 1])
+		fmt.Fprintf(out, "\nWave %d", i+1)
+		if len(wave) > 1 {
+			fmt.Fprint(out, ", side by side")
+		}
+		fmt.Fprintln(out)
 		for _, d := range wave {
 			var notes []string
 			if d.Manual {
@@ -111,7 +120,11 @@ func writePlanFile(out io.Writer, plan *query.PlanFile) {
 			if len(d.After) > 0 {
 				notes = append(notes, "after "+finding.Some(d.After, 4))
 			}
-			fmt.Fprintf(out, "  %s  %s%s\n", d.ID, finding.Line(d.Title, 80), strings.TrimSuffix("  ("+strings.Join(notes, "; ")+")", "  ()"))
+			line := "  " + d.ID + "  " + finding.Line(d.Title, 80)
+			if len(notes) > 0 {
+				line += "  (" + strings.Join(notes, "; ") + ")"
+			}
+			fmt.Fprintln(out, line)
 			commands("      ", d.Verify)
 		}
 	}
@@ -124,8 +137,10 @@ func writePlanFile(out io.Writer, plan *query.PlanFile) {
 		fmt.Fprintln(out, "The finished branch must also pass:")
 		commands("  ", plan.Verify)
 	}
+	calls := finding.Count(plan.Calls.Builders+plan.Calls.Reviewers, "agent call")
 	fmt.Fprintf(out, "\nAs the %s change %s, it takes %s if nothing is sent back: %d to build and %d to review.\n",
-		plan.Color, plan.ID, finding.Count(plan.Calls.Builders+plan.Calls.Reviewers, "agent call"), plan.Calls.Builders, plan.Calls.Reviewers)
-	fmt.Fprintf(out, "It is %s, as %s. Stops besides its tasks for you: %s.\n", plan.Color, finding.Line(plan.Why, 200), plan.Stops)
+		plan.Color, plan.ID, calls, plan.Calls.Builders, plan.Calls.Reviewers)
+	why := finding.Line(plan.Why, 200)
+	fmt.Fprintf(out, "It is %s, as %s. Stops besides its tasks for you: %s.\n", plan.Color, why, plan.Stops)
 	writeCeiling(out, plan.Ceiling)
 }

@@ -17,10 +17,12 @@ import (
 func (a *app) proposeCommand() *cobra.Command {
 	var request deliver.Request
 	command := &cobra.Command{
-		Use: "propose GOAL", Short: "Have a planner draft requirements, scenarios and a plan, for you to approve", Args: cobra.MinimumNArgs(1),
+		Use: "propose GOAL", Short: "Have a planner draft requirements, scenarios and a plan, for you to approve",
+		Args:    cobra.MinimumNArgs(1),
 		Example: `  sluice propose "Export a tab as CSV"`,
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
-			if request.Goal = strings.TrimSpace(strings.Join(args, " ")); request.Goal == "" {
+			request.Goal = strings.TrimSpace(strings.Join(args, " "))
+			if request.Goal == "" {
 				return reply{}, finding.Usage("usage", "the goal is empty", `sluice propose "Export a tab as CSV"`)
 			}
 			outcome, r, err := a.watch(ctx, p, request, nil)

@@ -30,15 +30,18 @@ type fullReport struct {
 func (a *app) reportCommand() *cobra.Command {
 	var f reportFlags
 	command := &cobra.Command{
-		Use: "report", Short: "Show what the work cost, how long it took and what keeps going wrong", Args: cobra.NoArgs,
+		Use: "report", Short: "Show what the work cost, how long it took and what keeps going wrong",
+		Args:    cobra.NoArgs,
 		Example: "  sluice report --by change,role --since 7d\n  sluice report --by model --csv >cost.csv",
 		Run: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
 			f.csv = f.csv || a.format == "csv"
 			switch {
 			case f.csv && (a.json || f.learn):
-				return reply{}, finding.Usage("usage", "CSV holds only the table, and goes with neither --json nor --learn", "leave one of them out")
+				const message = "CSV holds only the table, and goes with neither --json nor --learn"
+				return reply{}, finding.Usage("usage", message, "leave one of them out")
 			case f.imports && len(f.request.Logs) > 0:
-				return reply{}, finding.Usage("usage", "--import adds to the project's own log, so --log cannot go with it", "run them one after the other")
+				const message = "--import adds to the project's own log, so --log cannot go with it"
+				return reply{}, finding.Usage("usage", message, "run them one after the other")
 			}
 			return f.answer(ctx, p)
 		}),
@@ -46,7 +49,8 @@ func (a *app) reportCommand() *cobra.Command {
 	var by []string
 	flags := command.Flags()
 	flags.SortFlags = false
-	flags.Func("by", "split by these `names`: change, role, model, gate, agent (default role)", func(names string) (err error) {
+	const byUsage = "split by these `names`: change, role, model, gate, agent (default role)"
+	flags.Func("by", byUsage, func(names string) (err error) {
 		by = append(by, names)
 		f.request.By, err = report.ParseDimensions(by)
 		return err
@@ -60,8 +64,10 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.BoolVar(&f.csv, "csv", false, "print the table as CSV")
 	flags.StringArrayVar(&f.request.Logs, "log", nil, "read this `file` in place of the project's logs")
 	flags.BoolVar(&f.learn, "learn", false, "also run the project's [learn] tools")
-	flags.Func("import", "first add the usage in this `folder` of Claude Code transcripts to the log", func(folder string) error {
-		f.folder, f.imports = folder, true
+	const importUsage = "first add the usage in this `folder` of Claude Code transcripts to the log"
+	flags.Func("import", importUsage, func(folder string) error {
+		f.folder = folder
+		f.imports = true
 		return nil
 	})
 	return command

@@ -19,7 +19,10 @@ import (
 )
 
 func (a *app) reqCommand() *cobra.Command {
-	list := &cobra.Command{Use: "list", Short: "Show every requirement and where it stands", Args: cobra.NoArgs, Run: a.inProject(listRequirements)}
+	list := &cobra.Command{
+		Use: "list", Short: "Show every requirement and where it stands", Args: cobra.NoArgs,
+		Run: a.inProject(listRequirements),
+	}
 	command := &cobra.Command{Use: "req", Short: "Add, link and list requirements", Args: cobra.NoArgs, Run: list.Run}
 	command.AddCommand(a.reqAddCommand(), a.reqLinkCommand(), list, a.doneCommand())
 	command.PersistentFlags().Bool("yes", false, "has no effect, as nothing is ever asked")
@@ -72,7 +75,8 @@ func (a *app) reqAddCommand() *cobra.Command {
 	var request author.New
 	command := &cobra.Command{
 		Use: "add TITLE", Short: "Add a requirement, with an id that no branch has", Args: cobra.MinimumNArgs(1),
-		Example: `  sluice req add "A driver pays for a stay" --text "The fee is due before the gate opens." --feature features/pay.feature`,
+		Example: `  sluice req add "A driver pays for a stay" --text "The fee is due before the gate opens." ` +
+			`--feature features/pay.feature`,
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 			request.Title = strings.Join(args, " ")
 			added, err := author.Add(ctx, p, request)
@@ -80,7 +84,8 @@ func (a *app) reqAddCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&request.Text, "text", "", "what must be true, as `Markdown`")
-	command.Flags().StringVar(&request.Prefix, "prefix", "", "a `word` for the id, as FE in REQ-FE-001 (default: LOCAL, if packs are installed)")
+	command.Flags().StringVar(&request.Prefix, "prefix", "",
+		"a `word` for the id, as FE in REQ-FE-001 (default: LOCAL, if packs are installed)")
 	command.Flags().StringVar(&request.ID, "id", "", "the whole `id`")
 	command.Flags().StringSliceVar(&request.After, "after", nil, "the `ids` of requirements that it builds on")
 	request.Cells = addCellFlags(command.Flags())
@@ -101,15 +106,20 @@ func (a *app) reqLinkCommand() *cobra.Command {
 func (a *app) doneCommand() *cobra.Command {
 	var request author.Closing
 	command := &cobra.Command{
-		Use: "done ID", Short: "Mark a requirement as done; with no proof, it shows as marked by hand", Args: cobra.ExactArgs(1),
+		Use: "done ID", Short: "Mark a requirement as done; with no proof, it shows as marked by hand",
+		Args: cobra.ExactArgs(1),
 		Run: a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 			request.ID = args[0]
 			closed, err := author.Done(ctx, p, request)
-			how := map[bool]string{true: ", marked by hand: nothing proves it"}[closed.ByHand]
+			how := ""
+			if closed.ByHand {
+				how = ", marked by hand: nothing proves it"
+			}
 			return editedReply(closed, closed.ID+" is "+closed.Status+how+".", err)
 		}),
 	}
-	command.Flags().StringVar(&request.Status, "status", spec.Implemented, "the `status` to set, such as Verified, Deprecated or Draft")
+	command.Flags().StringVar(&request.Status, "status", spec.Implemented,
+		"the `status` to set, such as Verified, Deprecated or Draft")
 	command.Flags().BoolVar(&request.Check, "check", false, "refuse unless the project validates afterwards")
 	command.Flags().BoolVar(&request.Strict, "strict", false, "as --check, with the rules of --strict-tdd")
 	return command

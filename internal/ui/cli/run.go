@@ -39,7 +39,9 @@ func (w *watcher) Notice(f finding.Finding) {
 }
 
 // watch shows a run as it goes, after some findings from before it.
-func (a *app) watch(ctx context.Context, p *project.Project, request deliver.Request, found finding.List) (deliver.Outcome, reply, error) {
+func (a *app) watch(
+	ctx context.Context, p *project.Project, request deliver.Request, found finding.List,
+) (deliver.Outcome, reply, error) {
 	w := &watcher{View: live.New(a.stderr, wordFinding)}
 	for _, f := range found {
 		w.Notice(f)
@@ -54,18 +56,22 @@ func (a *app) runCommand() *cobra.Command {
 		Use: "run [ID... | PLAN]", Short: "Build and prove every pending requirement, those named, or a plan",
 		Long: "Run has agents build every pending requirement, those named, or a plan file or folder, and proves\n" +
 			"the work. Each change stops at ready, on the branch harness/ID. Running it again resumes.",
-		Example: "  sluice run\n  sluice run REQ-004 --land\n  sluice run specs/001-export/tasks.md\n  sluice run --ask \"Fix the typo in the README\"\n  sluice run --retry REQ-004",
+		Example: "  sluice run\n  sluice run REQ-004 --land\n  sluice run specs/001-export/tasks.md\n" +
+			"  sluice run --ask \"Fix the typo in the README\"\n  sluice run --retry REQ-004",
 	}
 	flags := addRunFlags(command)
 	var dryRun, keepWorktrees, fleet bool
 	publish := &flags.request.Options.Publish
-	command.Flags().BoolVar(&flags.request.Force, "force", false, "build again from nothing; the earlier work stays on a branch kept/ID-COMMIT")
-	command.Flags().BoolVar(&flags.request.AdoptBranch, "adopt-branch", false, "take up a branch harness/ID that Sluice did not make")
+	command.Flags().BoolVar(&flags.request.Force, "force", false,
+		"build again from nothing; the earlier work stays on a branch kept/ID-COMMIT")
+	command.Flags().BoolVar(&flags.request.AdoptBranch, "adopt-branch", false,
+		"take up a branch harness/ID that Sluice did not make")
 	command.Flags().BoolVar(&dryRun, "dry-run", false, "print the builders' prompts, and do nothing")
 	command.Flags().BoolVar(&fleet, "fleet", false, "send the jobs to the workers of sluice-fleet")
 	command.Flags().BoolVar(&publish.Push, "push", false, "push the branch of each change that is ready")
 	command.Flags().StringVar(&publish.Remote, "remote", "", "the `remote` to push to (default origin)")
-	command.Flags().StringVar(&publish.PRCommand, "pr-cmd", "", "a `command` that opens a pull request after the push; it may use {branch} and {req}")
+	command.Flags().StringVar(&publish.PRCommand, "pr-cmd", "",
+		"a `command` that opens a pull request after the push; it may use {branch} and {req}")
 	command.Flags().BoolVar(&keepWorktrees, "keep-worktrees", false, "has no effect, as all work is kept on its branch")
 	command.Run = a.inProject(func(ctx context.Context, p *project.Project, args []string) (reply, error) {
 		request, err := flags.with(args)
@@ -76,13 +82,17 @@ func (a *app) runCommand() *cobra.Command {
 			return showPrompts(ctx, p, request)
 		}
 		if fleet {
-			if request.Fleet, err = a.joinFleet(); err != nil {
+			request.Fleet, err = a.joinFleet()
+			if err != nil {
 				return reply{}, err
 			}
 		}
 		found := flags.reviewed(ctx, p, request)
 		if keepWorktrees {
-			found = append(found, finding.Note("no_worktrees", "--keep-worktrees has no effect: workspaces are reused, and failed work too is kept on its branch", "to look at it: git worktree add ../ID harness/ID"))
+			const message = "--keep-worktrees has no effect: workspaces are reused, " +
+				"and failed work too is kept on its branch"
+			const fix = "to look at it: git worktree add ../ID harness/ID"
+			found = append(found, finding.Note("no_worktrees", message, fix))
 		}
 		if found.Failed() {
 			return reply{findings: found}, nil
@@ -99,8 +109,9 @@ func (a *app) runCommand() *cobra.Command {
 			if err == nil && len(summary) == 0 {
 				fmt.Fprintln(out, "Nothing is pending.")
 			}
+			started := func(r query.Result) bool { return r.State != change.Draft }
 			// A run that could not start has only its error to tell.
-			if err == nil || slices.ContainsFunc(summary, func(r query.Result) bool { return r.State != change.Draft }) {
+			if err == nil || slices.ContainsFunc(summary, started) {
 				if len(summary) == 1 && outcome.Changes[0].Recipe.Competing {
 					fmt.Fprint(out, "\n"+inbox.Comparison(outcome.Changes[0]))
 				}

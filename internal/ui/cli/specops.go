@@ -29,17 +29,20 @@ func (a *app) specopsCommand() *cobra.Command {
 type specopsWork func(context.Context, *project.Project, specops.Options) (specops.Report, error)
 
 // specopsVerb gives a command the flags that all four have, and has it run work.
-func (a *app) specopsVerb(command *cobra.Command, options *specops.Options, work specopsWork, text func(io.Writer, specops.Report)) {
+func (a *app) specopsVerb(
+	command *cobra.Command, options *specops.Options, work specopsWork, text func(io.Writer, specops.Report),
+) {
 	flags := command.Flags()
 	flags.SortFlags = false
 	dir := flags.String("project-dir", ".", "the project's `folder`")
-	flags.StringVar(&options.CacheDir, "cache-dir", "", "the `folder` that keeps fetched packs (default: in your cache)")
+	flags.StringVar(&options.CacheDir, "cache-dir", "",
+		"the `folder` that keeps fetched packs (default: in your cache)")
 	flags.BoolVar(&options.Offline, "offline", false, "fetch nothing, as CSDA_OFFLINE=1 does")
 	flags.BoolVar(&options.DryRun, "dry-run", false, "say what would happen, and write nothing")
 	command.Run = func(command *cobra.Command, args []string) {
 		offline := os.Getenv("CSDA_OFFLINE")
 		options.Offline = options.Offline || offline == "1" || offline == "true"
-		a.handle(command.Context(), *dir, args, func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
+		run := func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
 			report, err := work(ctx, p, *options)
 			return reply{payload: asJSON(report), findings: report.Findings, text: func(out io.Writer) {
 				var told strings.Builder
@@ -48,7 +51,8 @@ func (a *app) specopsVerb(command *cobra.Command, options *specops.Options, work
 				}
 				fmt.Fprint(out, finding.Plain(told.String()))
 			}}, err
-		})
+		}
+		a.handle(command.Context(), *dir, args, run)
 	}
 }
 
@@ -71,7 +75,8 @@ func addMergeFlags(command *cobra.Command, options *specops.Options) {
 	flags := command.Flags()
 	flags.BoolVar(&options.Force, "force", false, "replace your committed edits with the pack's version")
 	flags.BoolVar(&options.AbortOnConflict, "abort-on-conflict", false, "write nothing if anything conflicts")
-	flags.BoolVar(&options.AcceptMoved, "accept-moved", false, "take a version that names another commit than it did when it was locked")
+	flags.BoolVar(&options.AcceptMoved, "accept-moved", false,
+		"take a version that names another commit than it did when it was locked")
 	command.MarkFlagsMutuallyExclusive("force", "abort-on-conflict")
 }
 
@@ -80,7 +85,8 @@ func (a *app) specopsAdd() *cobra.Command {
 	var source specops.Source
 	command := &cobra.Command{
 		Use: "add", Short: "Install a pack", Args: cobra.NoArgs,
-		Example: "  sluice specops add --pack-repo https://example.com/parking.git --pack-version v0.1.0 --pack backend --var DOMAIN=parking",
+		Example: "  sluice specops add --pack-repo https://example.com/parking.git --pack-version v0.1.0 " +
+			"--pack backend --var DOMAIN=parking",
 		PreRunE: func(*cobra.Command, []string) error {
 			switch {
 			case options.Pack == "":
@@ -97,12 +103,14 @@ func (a *app) specopsAdd() *cobra.Command {
 	flags.StringVar(&source.Repo, "pack-repo", "", "the `address` of the git repository that has the pack")
 	flags.StringVar(&source.Root, "pack-root", "", "a `folder` of packs, in place of a repository")
 	addPackFlags(command, &options, "the pack's `id`: the folder that holds its pack.yaml")
-	flags.StringVar(&source.IDPrefix, "id-prefix", "", "a `word` for the pack's ids: AUTH makes REQ-001 into REQ-AUTH-001")
+	flags.StringVar(&source.IDPrefix, "id-prefix", "",
+		"a `word` for the pack's ids: AUTH makes REQ-001 into REQ-AUTH-001")
 	flags.StringVar(&source.Name, "name", "", "the pack's `name` in this project (default: its id)")
 	addMergeFlags(command, &options)
-	a.specopsVerb(command, &options, func(ctx context.Context, p *project.Project, options specops.Options) (specops.Report, error) {
+	add := func(ctx context.Context, p *project.Project, options specops.Options) (specops.Report, error) {
 		return specops.Add(ctx, p, source, options)
-	}, printSynced)
+	}
+	a.specopsVerb(command, &options, add, printSynced)
 	return command
 }
 
@@ -110,13 +118,17 @@ const whichPack = "the `name` of one pack (default: all)"
 
 func (a *app) specopsDiff() *cobra.Command {
 	var options specops.Options
-	command := &cobra.Command{Use: "diff", Short: "Show what a pack's authors changed, in requirements and then in files", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "diff", Short: "Show what a pack's authors changed, in requirements and then in files",
+		Args: cobra.NoArgs,
+	}
 	addPackFlags(command, &options, whichPack)
 	a.specopsVerb(command, &options, specops.Diff, printPackDiff)
 	flags := command.Flags()
 	flags.BoolVar(&a.json, "plan", false, "the same as --json")
 	flags.BoolFunc("as-change", "", func(string) error {
-		return errors.New("Sluice has no change folders; sync on a branch, and review that") //nolint:staticcheck // it starts with a name
+		//nolint:staticcheck // it starts with a name
+		return errors.New("Sluice has no change folders; sync on a branch, and review that")
 	})
 	flags.Lookup("as-change").Hidden = true
 	return command
@@ -124,7 +136,9 @@ func (a *app) specopsDiff() *cobra.Command {
 
 func (a *app) specopsSync() *cobra.Command {
 	var options specops.Options
-	command := &cobra.Command{Use: "sync", Short: "Merge what changed in the packs, and keep your edits", Args: cobra.NoArgs}
+	command := &cobra.Command{
+		Use: "sync", Short: "Merge what changed in the packs, and keep your edits", Args: cobra.NoArgs,
+	}
 	addPackFlags(command, &options, whichPack)
 	addMergeFlags(command, &options)
 	a.specopsVerb(command, &options, specops.Sync, printSynced)
@@ -134,9 +148,11 @@ func (a *app) specopsSync() *cobra.Command {
 func (a *app) specopsRemove() *cobra.Command {
 	var options specops.Options
 	command := &cobra.Command{
-		Use: "remove NAME", Short: "Take out what a pack brought, as far as you did not edit it", Args: cobra.ExactArgs(1),
+		Use: "remove NAME", Short: "Take out what a pack brought, as far as you did not edit it",
+		Args: cobra.ExactArgs(1),
 		PreRunE: func(_ *cobra.Command, args []string) error {
-			if options.Pack = args[0]; options.Pack == "" {
+			options.Pack = args[0]
+			if options.Pack == "" {
 				return errors.New("the pack's name is empty")
 			}
 			return nil
@@ -169,7 +185,8 @@ func printSynced(out io.Writer, report specops.Report) {
 	for _, p := range report.Packs {
 		printRequirementChanges(out, p)
 		for _, file := range p.Files {
-			if file.Outcome != specops.Unchanged && (file.Outcome != specops.Kept || file.Upstream != specops.Unchanged) {
+			onlyYours := file.Outcome == specops.Kept && file.Upstream == specops.Unchanged
+			if file.Outcome != specops.Unchanged && !onlyYours {
 				fmt.Fprintf(out, "  %-11s %s\n", file.Outcome, file.Path)
 			}
 		}
@@ -196,7 +213,9 @@ func printPackDiff(out io.Writer, report specops.Report) {
 		for _, file := range p.Files {
 			if file.Upstream != specops.Unchanged {
 				remark := map[specops.Outcome]string{
-					specops.Merged: "  (merges with what you have)", specops.Conflict: "  (conflicts with your edit)", specops.Kept: "  (yours stays)",
+					specops.Merged:   "  (merges with what you have)",
+					specops.Conflict: "  (conflicts with your edit)",
+					specops.Kept:     "  (yours stays)",
 				}[file.Outcome]
 				fmt.Fprintf(out, "  %-11s %s%s\n", file.Upstream, file.Path, remark)
 				patches.WriteString("\n" + file.Patch)

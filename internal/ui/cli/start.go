@@ -25,7 +25,8 @@ func (a *app) initCommand() *cobra.Command {
 	var request scaffold.Request
 	var github, yes bool
 	command := &cobra.Command{
-		Use: "init", Short: "Set Sluice up in this repository, or with --config, scaffold a new project", Args: cobra.NoArgs,
+		Use: "init", Short: "Set Sluice up in this repository, or with --config, scaffold a new project",
+		Args: cobra.NoArgs,
 		Long: "Init detects the agent and the test command, and commits sluice.toml and skills for chat agents.\n" +
 			"With --config, it scaffolds a new project in a folder of its own.",
 		Example: "  sluice init\n  sluice init --config project.yaml --stack go",
@@ -36,9 +37,11 @@ func (a *app) initCommand() *cobra.Command {
 	addTestFlag(flags, &request.Overrides)
 	flags.BoolVar(&github, "github", false, "also write a GitHub workflow that runs the gates on pull requests")
 	flags.BoolVar(&request.NoSkills, "no-skills", false, "leave out the skills, AGENTS.md and CLAUDE.md")
-	forNew.StringVar(&request.Config, "config", "", "scaffold a new project from this `file`: project.yaml or project.config")
+	forNew.StringVar(&request.Config, "config", "",
+		"scaffold a new project from this `file`: project.yaml or project.config")
 	forNew.BoolVarP(&yes, "yes", "y", false, "scaffold a new project from sample values, if there is no --config")
-	forNew.StringVar(&request.Stack, "stack", "", "add a skeleton with its scenario runner for this `stack`: go, python or typescript")
+	forNew.StringVar(&request.Stack, "stack", "",
+		"add a skeleton with its scenario runner for this `stack`: go, python or typescript")
 	forNew.StringVar(&request.Out, "out", ".", "the `folder` that gets the new project's folder")
 	forNew.BoolVar(&request.DryRun, "dry-run", false, "list the new project's files, and write none")
 	forNew.BoolVar(&request.NoGit, "no-git", false, "make no repository and no commit")
@@ -55,7 +58,9 @@ func (a *app) initCommand() *cobra.Command {
 			})
 			if err == nil {
 				a.inProject(func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
-					defer a.explainWait("Running the tests once, in a clean checkout. For a shorter command, press Ctrl-C and give --test-cmd.")()
+					const why = "Running the tests once, in a clean checkout. " +
+						"For a shorter command, press Ctrl-C and give --test-cmd."
+					defer a.explainWait(why)()
 					return initExisting(ctx, p, a.dir, request.Overrides, !request.NoSkills, github)
 				})(command, args)
 			}
@@ -93,7 +98,9 @@ func initNew(ctx context.Context, request scaffold.Request) (reply, error) {
 	}}, err
 }
 
-func initExisting(ctx context.Context, p *project.Project, dir string, overrides config.Overrides, skills, github bool) (reply, error) {
+func initExisting(
+	ctx context.Context, p *project.Project, dir string, overrides config.Overrides, skills, github bool,
+) (reply, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return reply{}, err
@@ -134,7 +141,11 @@ func (a *app) adoptCommand() *cobra.Command {
 					fmt.Fprintf(out, "Tests: %s\n", trial)
 				}
 				if err == nil {
-					fmt.Fprintln(out, map[bool]string{true: "Wrote and committed " + proof.DebtFile + ".", false: "Nothing new to record."}[adoption.Written])
+					said := "Nothing new to record."
+					if adoption.Written {
+						said = "Wrote and committed " + proof.DebtFile + "."
+					}
+					fmt.Fprintln(out, said)
 				}
 			}}, err
 		}),

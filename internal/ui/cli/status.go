@@ -24,7 +24,10 @@ func (a *app) statusCommand() *cobra.Command {
 			if err != nil {
 				return reply{}, err
 			}
-			return reply{payload: asJSON(status), findings: append(found, release.Unfinished(p)...), text: func(out io.Writer) { writeStatus(out, status) }}, nil
+			return reply{
+				payload: asJSON(status), findings: append(found, release.Unfinished(p)...),
+				text: func(out io.Writer) { writeStatus(out, status) },
+			}, nil
 		}),
 	}
 }

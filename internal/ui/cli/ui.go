@@ -15,7 +15,8 @@ import (
 func (a *app) uiCommand() *cobra.Command {
 	var port int
 	command := &cobra.Command{
-		Use: "ui", Short: "Serve a local page with the inbox, the run, the requirements and the cost", Args: cobra.NoArgs,
+		Use: "ui", Short: "Serve a local page with the inbox, the run, the requirements and the cost",
+		Args: cobra.NoArgs,
 		Run: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
 			server, err := web.Listen(p, port)
 			if err != nil {
@@ -23,7 +24,8 @@ func (a *app) uiCommand() *cobra.Command {
 			}
 			// No browser is started, as its command line would show the token to every process.
 			fmt.Fprintln(a.stdout, server.NewLink())
-			fmt.Fprintln(a.stderr, "The link opens once, within ten minutes. Press Enter for another, and Ctrl-C to stop.")
+			fmt.Fprintln(a.stderr, "The link opens once, within ten minutes. "+
+				"Press Enter for another, and Ctrl-C to stop.")
 			go func() {
 				for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
 					fmt.Fprintln(a.stdout, server.NewLink())

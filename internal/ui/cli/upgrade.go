@@ -21,7 +21,9 @@ func (a *app) upgradeCommand() *cobra.Command {
 		Run: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
 			done, err := setup.Upgrade(ctx, p, check)
 			if check && len(done.Files) > 0 {
-				done.Findings = append(done.Findings, finding.New("outdated", finding.Count(len(done.Files), "file")+" would change", "run `sluice upgrade`, and commit the result"))
+				message := finding.Count(len(done.Files), "file") + " would change"
+				const fix = "run `sluice upgrade`, and commit the result"
+				done.Findings = append(done.Findings, finding.New("outdated", message, fix))
 			}
 			return reply{payload: asJSON(done), findings: done.Findings, text: func(out io.Writer) {
 				for _, change := range done.Files {

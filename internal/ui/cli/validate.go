@@ -23,7 +23,8 @@ func (a *app) validateCommand() *cobra.Command {
 				fmt.Fprintln(out, "Fixed:", finding.Plain(repair))
 			}
 			if validation.Passed {
-				fmt.Fprintf(out, "Valid: %s, %s.\n", finding.Count(validation.Requirements, "requirement"), finding.Count(validation.Features, "feature file"))
+				requirements := finding.Count(validation.Requirements, "requirement")
+				fmt.Fprintf(out, "Valid: %s, %s.\n", requirements, finding.Count(validation.Features, "feature file"))
 			}
 		}}, nil
 	}
@@ -33,8 +34,10 @@ func (a *app) validateCommand() *cobra.Command {
 			a.handle(command.Context(), append(args, a.dir)[0], nil, validate)
 		},
 	}
-	command.Flags().BoolVar(&request.StrictTDD, "strict-tdd", false, "also ask that rows beyond Draft name their test, and that every id in spec.md has a row")
-	command.Flags().BoolVar(&request.AgainstLock, "against-lock", false, "also ask that every requirement of the installed packs has its row")
+	command.Flags().BoolVar(&request.StrictTDD, "strict-tdd", false,
+		"also ask that rows beyond Draft name their test, and that every id in spec.md has a row")
+	command.Flags().BoolVar(&request.AgainstLock, "against-lock", false,
+		"also ask that every requirement of the installed packs has its row")
 	command.Flags().BoolVar(&request.Fix, "fix", false, "first make the repairs that take no judgement")
 	return command
 }
