@@ -77,7 +77,8 @@ func (b *batcher) join(refs map[string]git.ID) *batch {
 	return b.next
 }
 
-// do returns when the batch that holds refs has been sent. A transfer serves several jobs, so none of them can cancel it.
+// do returns when the batch that holds refs has been sent. A transfer serves several jobs, so none of
+// them can cancel it.
 func (b *batcher) do(ctx context.Context, refs map[string]git.ID) error {
 	const patience = 10 * time.Minute
 	joined := b.join(refs)

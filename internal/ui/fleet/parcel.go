@@ -58,11 +58,11 @@ const parcelFile = "parcel.json"
 func pack[T order | reply](repo *git.Repo, content T, commits ...git.ID) (git.ID, error) {
 	data, err := json.Marshal(parcel[T]{protocol, content})
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("encode a parcel: %w", err)
 	}
 	tree, err := repo.Put("", parcelFile, data)
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("store a parcel: %w", err)
 	}
 	slices.Sort(commits)
 	return repo.Scratch(tree, slices.DeleteFunc(slices.Compact(commits), func(id git.ID) bool { return id == "" })...)
@@ -72,11 +72,13 @@ func unpack[T order | reply](repo *git.Repo, commit git.ID) (T, error) {
 	var p parcel[T]
 	files, err := repo.Files(commit, "")
 	if err != nil {
-		return p.Content, err
+		return p.Content, fmt.Errorf("open a parcel: %w", err)
 	}
 	data, err := files.ReadFile(parcelFile)
-	if err = cmp.Or(err, json.Unmarshal(data, &p)); p.Version != protocol && p.Version != 0 {
-		err = finding.Usage("fleet_version", fmt.Sprintf("the other side speaks version %d, and this one %d", p.Version, protocol), "install the same sluice-fleet everywhere")
+	err = cmp.Or(err, json.Unmarshal(data, &p))
+	if p.Version != protocol && p.Version != 0 {
+		message := fmt.Sprintf("the other side speaks version %d, and this one %d", p.Version, protocol)
+		err = finding.Usage("fleet_version", message, "install the same sluice-fleet everywhere")
 	}
 	return p.Content, err
 }

@@ -30,8 +30,10 @@ func (r *runner) receive(ctx context.Context, folder string) (job.Result, error)
 	}
 	answer, err := unpack[reply](r.repo, parcel)
 	const notFound = 127
-	if result := answer.Result; result.Exit == notFound || slices.Contains([]job.Class{job.Broken, job.BadLogin, job.SetupFailed}, result.Class) {
-		r.warnOnce(answer.Worker, finding.Warn("worker_unfit", "a program, a login or the setup failed on the worker "+answer.Worker, "look for the cause on that machine"))
+	unfit := []job.Class{job.Broken, job.BadLogin, job.SetupFailed}
+	if answer.Result.Exit == notFound || slices.Contains(unfit, answer.Result.Class) {
+		message := "a program, a login or the setup failed on the worker " + answer.Worker
+		r.warnOnce(answer.Worker, finding.Warn("worker_unfit", message, "look for the cause on that machine"))
 	}
 	if err == nil && answer.Logs != nil {
 		err = r.keep(ctx, &answer)
@@ -62,7 +64,8 @@ func (r *runner) keep(ctx context.Context, answer *reply) error {
 		}
 	}
 	for _, suffix := range logSuffixes {
-		if err := document.WriteAtomic(r.Output(answer.ID, suffix), []byte(r.repo.Secrets.RedactOutput(string(answer.Logs[suffix]))), false); err != nil {
+		redacted := r.repo.Secrets.RedactOutput(string(answer.Logs[suffix]))
+		if err := document.WriteAtomic(r.Output(answer.ID, suffix), []byte(redacted), false); err != nil {
 			return err
 		}
 	}

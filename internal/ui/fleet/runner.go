@@ -43,14 +43,19 @@ type runner struct {
 
 // Connect returns a runner once the server, the remote and workers of both kinds have answered. base is the
 // commit that the run builds on. notice is told if the workers go away.
-func Connect(ctx context.Context, p *project.Project, settings config.Fleet, base git.ID, notice func(finding.Finding)) (_ job.Runner, err error) {
+func Connect(
+	ctx context.Context, p *project.Project, settings config.Fleet, base git.ID, notice func(finding.Finding),
+) (_ job.Runner, err error) {
 	r := &runner{
-		Results: job.Results{Store: p.Store}, repo: p.Repo, courier: newCourier(p.Repo, settings.RemoteName()), fleet: settings, notice: notice, checkout: document.Folder(p.Root),
+		Results: job.Results{Store: p.Store}, repo: p.Repo, courier: newCourier(p.Repo, settings.RemoteName()),
+		fleet: settings, notice: notice, checkout: document.Folder(p.Root),
 	}
-	if r.home, err = homeOf(p); err != nil {
+	r.home, err = homeOf(p)
+	if err != nil {
 		return nil, err
 	}
-	if r.client, err = dial(ctx); err != nil {
+	r.client, err = dial(ctx)
+	if err != nil {
 		return nil, err
 	}
 	if err := r.harvest(ctx); err != nil {
@@ -59,7 +64,8 @@ func Connect(ctx context.Context, p *project.Project, settings config.Fleet, bas
 	}
 	var watching context.Context
 	watching, r.stop = context.WithCancel(ctx)
-	if err = unreachable(r.courier.post(ctx, map[string]git.ID{r.home + baseRef: base})); err == nil {
+	err = unreachable(r.courier.post(ctx, map[string]git.ID{r.home + baseRef: base}))
+	if err == nil {
 		err = r.probe(ctx)
 	}
 	if err != nil {
@@ -135,7 +141,11 @@ func (r *runner) Submit(ctx context.Context, j job.Job, started func()) (job.Res
 			started()
 		}
 		if err := r.await(ctx, run); err != nil {
-			return job.Result{}, cmp.Or(ctx.Err(), error(finding.New("fleet_failed", fmt.Sprintf("the fleet could not do a %s job: %s", j.Role, cmp.Or(said(err), scrubbed(err))), "put that right, and run again; nothing is lost")))
+			if err := ctx.Err(); err != nil {
+				return job.Result{}, err
+			}
+			message := fmt.Sprintf("the fleet could not do a %s job: %s", j.Role, cmp.Or(said(err), scrubbed(err)))
+			return job.Result{}, finding.New("fleet_failed", message, "put that right, and run again; nothing is lost")
 		}
 		return r.receive(context.WithoutCancel(ctx), folder)
 	})
@@ -143,10 +153,15 @@ func (r *runner) Submit(ctx context.Context, j job.Job, started func()) (job.Res
 
 // send puts a job's order on the remote, in a folder that a restarted run arrives at too.
 func (r *runner) send(ctx context.Context, j job.Job) (folder string, err error) {
-	o, commits, identity := order{Job: j}, []git.ID{j.Commit}, j.ID
-	o.Copies = slices.DeleteFunc(slices.Clone(j.Workspace.Copy), func(name string) bool { return !r.checkout.Exists(name) })
-	if call := j.Call; call != nil {
-		o.Prompt, o.Files = call.Prompt, call.Files
+	o := order{Job: j}
+	commits := []git.ID{j.Commit}
+	identity := j.ID
+	missing := func(name string) bool { return !r.checkout.Exists(name) }
+	o.Copies = slices.DeleteFunc(slices.Clone(j.Workspace.Copy), missing)
+	call := j.Call
+	if call != nil {
+		o.Prompt = call.Prompt
+		o.Files = call.Files
 		commits, identity = append(commits, call.Base, call.Parent), identity+string(j.Commit)
 	}
 	folder = fmt.Sprintf("%s/%s-%.10x", r.home, kindOf(j), sha256.Sum256([]byte(identity)))
@@ -163,7 +178,8 @@ func (r *runner) await(ctx context.Context, run client.ActivityHandle) error {
 		return err
 	}
 	if err := cancel(ctx, run); away(err) {
-		r.warnOnce("", finding.Warn("not_cancelled", "the server does not answer, so the jobs under way could not be cancelled", "the next `run --fleet` takes them up"))
+		const message = "the server does not answer, so the jobs under way could not be cancelled"
+		r.warnOnce("", finding.Warn("not_cancelled", message, "the next `run --fleet` takes them up"))
 		return err
 	}
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ctx), 4*patience)

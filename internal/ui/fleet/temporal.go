@@ -62,15 +62,20 @@ const patience = 5 * time.Second
 func jobOptions(j job.Job, folder string, fleet config.Fleet) client.StartActivityOptions {
 	const tries, transfers = 6, 30 * time.Minute
 	return client.StartActivityOptions{
-		ID: folder, TaskQueue: kindOf(j).queue(fleet.QueueName()), ActivityIDConflictPolicy: enums.ACTIVITY_ID_CONFLICT_POLICY_USE_EXISTING,
-		StartToCloseTimeout: 2*j.Timeout + transfers, HeartbeatTimeout: fleet.Silence(), RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: tries},
+		ID:                       folder,
+		TaskQueue:                kindOf(j).queue(fleet.QueueName()),
+		ActivityIDConflictPolicy: enums.ACTIVITY_ID_CONFLICT_POLICY_USE_EXISTING,
+		StartToCloseTimeout:      2*j.Timeout + transfers,
+		HeartbeatTimeout:         fleet.Silence(),
+		RetryPolicy:              &temporal.RetryPolicy{MaximumAttempts: tries},
 	}
 }
 
 // ask has a worker of one kind look for a ref on its remote.
 func ask(ctx context.Context, c client.Client, k kind, queue, ref string) error {
 	probe, err := c.ExecuteActivity(ctx, client.StartActivityOptions{
-		ID: rand.Text(), TaskQueue: k.probeQueue(queue), ScheduleToStartTimeout: patience, StartToCloseTimeout: 2 * patience,
+		ID: rand.Text(), TaskQueue: k.probeQueue(queue),
+		ScheduleToStartTimeout: patience, StartToCloseTimeout: 2 * patience,
 		RetryPolicy: &temporal.RetryPolicy{MaximumAttempts: 1},
 	}, probeName, ref)
 	if err != nil {
@@ -80,9 +85,11 @@ func ask(ctx context.Context, c client.Client, k kind, queue, ref string) error 
 	case away(err):
 		return refused(err)
 	case said(err) != "":
-		return finding.Usage("worker_remote", fmt.Sprintf("a worker for %s jobs says: %s", k, said(err)), "give every worker on this queue the remote that this run pushes to")
+		const fix = "give every worker on this queue the remote that this run pushes to"
+		return finding.Usage("worker_remote", fmt.Sprintf("a worker for %s jobs says: %s", k, said(err)), fix)
 	case err != nil:
-		return finding.Usage("no_worker", fmt.Sprintf("no worker serves %s jobs on the queue %q", k, queue), "start one: sluice-fleet worker --remote URL --queue "+queue)
+		message := fmt.Sprintf("no worker serves %s jobs on the queue %q", k, queue)
+		return finding.Usage("no_worker", message, "start one: sluice-fleet worker --remote URL --queue "+queue)
 	}
 	return nil
 }
@@ -106,7 +113,9 @@ func refused(err error) error {
 	if away(err) {
 		return finding.Usage("no_server", "the Temporal server does not answer", "start it again; nothing is lost")
 	}
-	return finding.Usage("no_server", "Temporal takes no work: "+scrubbed(err), "check TEMPORAL_NAMESPACE, and that the server is 1.31 or later, with standalone activities on; nothing is lost")
+	const fix = "check TEMPORAL_NAMESPACE, and that the server is 1.31 or later, with standalone activities on; " +
+		"nothing is lost"
+	return finding.Usage("no_server", "Temporal takes no work: "+scrubbed(err), fix)
 }
 
 // said returns the words of the worker that an error comes from, or "".
@@ -127,14 +136,16 @@ func scrubbed(err error) string {
 func dial(ctx context.Context) (client.Client, error) {
 	options, err := envconfig.LoadDefaultClientOptions()
 	if err != nil {
-		return nil, finding.Usage("fleet_settings", "Temporal's settings: "+scrubbed(err), "correct the TEMPORAL_ variables, or the profile")
+		const fix = "correct the TEMPORAL_ variables, or the profile"
+		return nil, finding.Usage("fleet_settings", "Temporal's settings: "+scrubbed(err), fix)
 	}
 	options.Logger = slog.New(slog.DiscardHandler)
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	c, err := client.DialContext(ctx, options)
 	if err != nil {
-		return nil, finding.Usage("no_server", "no Temporal server answers at "+cmp.Or(options.HostPort, client.DefaultHostPort)+": "+scrubbed(err),
+		address := cmp.Or(options.HostPort, client.DefaultHostPort)
+		return nil, finding.Usage("no_server", "no Temporal server answers at "+address+": "+scrubbed(err),
 			"start one with `temporal server start-dev`, or set TEMPORAL_ADDRESS")
 	}
 	return c, nil

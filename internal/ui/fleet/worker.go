@@ -54,7 +54,7 @@ func Serve(ctx context.Context, settings config.Worker, tell func(string)) error
 	defer lock.Close()
 	mirror, err := git.OpenMirror(ctx, m.Dir)
 	if err != nil {
-		return err
+		return fmt.Errorf("open the worker's copy of the repository: %w", err)
 	}
 	defer mirror.Close()
 	m.courier = newCourier(mirror.Repo, m.Remote)
@@ -62,12 +62,19 @@ func Serve(ctx context.Context, settings config.Worker, tell func(string)) error
 		return err
 	}
 	// Its commits only carry files, and are made again by the user.
-	for _, args := range [][]string{{"config", "user.name", "Sluice"}, {"config", "user.email", "sluice@localhost"}, {"config", "commit.gpgsign", "false"}, {"gc", "--auto", "--quiet"}} {
+	upkeep := [][]string{
+		{"config", "user.name", "Sluice"},
+		{"config", "user.email", "sluice@localhost"},
+		{"config", "commit.gpgsign", "false"},
+		{"gc", "--auto", "--quiet"},
+	}
+	for _, args := range upkeep {
 		if _, err := mirror.Run(ctx, args...); err != nil {
-			return err
+			return fmt.Errorf("set up the worker's copy of the repository: %w", err)
 		}
 	}
-	if m.client, err = dial(ctx); err != nil {
+	m.client, err = dial(ctx)
+	if err != nil {
 		return err
 	}
 	defer m.client.Close()
@@ -80,18 +87,20 @@ func Serve(ctx context.Context, settings config.Worker, tell func(string)) error
 			DisableWorkflowWorker: true, MaxConcurrentActivityExecutionSize: slots, WorkerStopTimeout: patience,
 		})
 		jobs.RegisterActivityWithOptions(m.serve, activity.RegisterOptions{Name: jobName})
-		probes := worker.New(m.client, k.probeQueue(m.Queue), worker.Options{DisableWorkflowWorker: true, MaxConcurrentActivityTaskPollers: 1})
+		probing := worker.Options{DisableWorkflowWorker: true, MaxConcurrentActivityTaskPollers: 1}
+		probes := worker.New(m.client, k.probeQueue(m.Queue), probing)
 		probes.RegisterActivityWithOptions(m.sees, activity.RegisterOptions{Name: probeName})
 		workers = append(workers, jobs, probes)
 	}
 	for _, w := range workers {
 		if err := w.Start(); err != nil {
-			return err
+			return fmt.Errorf("start taking jobs: %w", err)
 		}
 		defer w.Stop()
 	}
 	confinement, why := job.Confinement(config.Sandbox{})
-	tell(fmt.Sprintf("Serving %d agent and %d gate jobs at once on the queue %q, in %s. Sandbox: %s", m.Agents, m.Gates, m.Queue, m.Dir, cmp.Or(why, string(confinement))))
+	tell(fmt.Sprintf("Serving %d agent and %d gate jobs at once on the queue %q, in %s. Sandbox: %s",
+		m.Agents, m.Gates, m.Queue, m.Dir, cmp.Or(why, string(confinement))))
 	<-ctx.Done()
 	return nil
 }
@@ -103,13 +112,16 @@ func (m *machine) takeFolder() (*flock.Flock, error) {
 			m.Dir = filepath.Join(workspace.Home(), "fleet", fmt.Sprintf("%.5x.%d", sha256.Sum256([]byte(m.Remote)), n))
 		}
 		lock := flock.New(filepath.Join(m.Dir, ".worker.lock"))
-		if folder := document.Folder(m.Dir); folder.Exists(".git") && !folder.Exists(filepath.Base(lock.Path())) {
-			return nil, finding.Usage("usage", m.Dir+" is a repository that no worker made", "name a folder that is new, or that holds only the files of workspace.copy")
+		folder := document.Folder(m.Dir)
+		if folder.Exists(".git") && !folder.Exists(filepath.Base(lock.Path())) {
+			const fix = "name a folder that is new, or that holds only the files of workspace.copy"
+			return nil, finding.Usage("usage", m.Dir+" is a repository that no worker made", fix)
 		}
 		if err := os.MkdirAll(m.Dir, 0o700); err != nil {
-			return nil, err
+			return nil, fmt.Errorf("make the worker's folder: %w", err)
 		}
-		if held, err := lock.TryLock(); held || err != nil {
+		held, err := lock.TryLock()
+		if held || err != nil {
 			return lock, err
 		}
 		if named {
@@ -165,7 +177,8 @@ func forHistory(err error) error {
 		return nil
 	}
 	_, final := errors.AsType[lacking](err)
-	return temporal.NewApplicationErrorWithOptions(scrubbed(err), "", temporal.ApplicationErrorOptions{NonRetryable: final})
+	options := temporal.ApplicationErrorOptions{NonRetryable: final}
+	return temporal.NewApplicationErrorWithOptions(scrubbed(err), "", options)
 }
 
 // serve does the job in a folder of refs, and leaves its reply there.
@@ -214,7 +227,8 @@ func (m *machine) do(ctx context.Context, folder string) error {
 	}
 	host, _ := os.Hostname() // the folder is a clue too
 	for _, name := range o.Copies {
-		if name = path.Join(o.Job.Dir, name); !document.Folder(m.Dir).Exists(name) {
+		name = path.Join(o.Job.Dir, name)
+		if !document.Folder(m.Dir).Exists(name) {
 			return lacking{fmt.Errorf("the worker on %s lacks %s of workspace.copy in its --dir", host, name)}
 		}
 	}
@@ -223,12 +237,16 @@ func (m *machine) do(ctx context.Context, folder string) error {
 		return err
 	}
 	runner.ForgetCopies()
-	j, answer := o.Job, reply{ID: o.Job.ID, Call: o.Job.Call, Worker: host + ":" + m.Dir}
+	j := o.Job
+	answer := reply{ID: o.Job.ID, Call: o.Job.Call, Worker: host + ":" + m.Dir}
 	if j.Call != nil {
-		j.ID, j.Call.Prompt, j.Call.Files = path.Base(path.Dir(folder))+"."+path.Base(folder)+"/call", o.Prompt, o.Files
+		j.ID = path.Base(path.Dir(folder)) + "." + path.Base(folder) + "/call"
+		j.Call.Prompt = o.Prompt
+		j.Call.Files = o.Files
 	}
 	m.tell(fmt.Sprintf("%s  %s %s", path.Base(folder), j.Role, o.Job.ID))
-	if answer.Result, err = runner.Submit(ctx, j, nil); err != nil {
+	answer.Result, err = runner.Submit(ctx, j, nil)
+	if err != nil {
 		return err
 	}
 	if _, kept := runner.Stored(j.ID); kept && j.Call != nil {
@@ -237,11 +255,14 @@ func (m *machine) do(ctx context.Context, folder string) error {
 			answer.Logs[suffix], _ = os.ReadFile(runner.Output(j.ID, suffix)) // a log is no reason to lose the work
 		}
 	}
-	// What a cut-off call has done is worth sending only to a run that asked for its end. Another worker may have the job by now.
-	if answer.Result.Class == job.Interrupted && (j.Call == nil || ctx.Err() != nil && !temporal.IsCanceledError(context.Cause(ctx))) {
+	// What a cut-off call has done is worth sending only to a run that asked for its end. Another worker
+	// may have the job by now.
+	unasked := ctx.Err() != nil && !temporal.IsCanceledError(context.Cause(ctx))
+	if answer.Result.Class == job.Interrupted && (j.Call == nil || unasked) {
 		return errors.New("the worker was stopped")
 	}
-	if parcel, err = pack(m.courier.Repo, answer, answer.Result.Commit); err == nil {
+	parcel, err = pack(m.courier.Repo, answer, answer.Result.Commit)
+	if err == nil {
 		err = m.courier.post(ctx, map[string]git.ID{folder + replyRef: parcel})
 	}
 	if err == nil && j.Call != nil {
