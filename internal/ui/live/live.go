@@ -48,7 +48,10 @@ func New(out io.Writer, notice func(finding.Finding) string) *View {
 	if filter, ok := out.(interface{ Unfiltered() io.Writer }); ok {
 		out = filter.Unfiltered()
 	}
-	v := &View{out: out, notice: notice, begun: time.Now(), byID: map[string]*row{}, stop: make(chan struct{}), stopped: make(chan struct{})}
+	v := &View{
+		out: out, notice: notice, begun: time.Now(), byID: map[string]*row{},
+		stop: make(chan struct{}), stopped: make(chan struct{}),
+	}
 	file, isFile := out.(*os.File)
 	// The table would draw over the lines of --verbose.
 	logs := slog.Default().Enabled(context.Background(), slog.LevelDebug)
@@ -57,7 +60,8 @@ func New(out io.Writer, notice func(finding.Finding) string) *View {
 		return v
 	}
 	v.size = func() (int, int) {
-		if width, height, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
+		width, height, err := term.GetSize(int(file.Fd()))
+		if err == nil && width > 0 {
 			return width, height
 		}
 		return 80, 24
@@ -76,11 +80,16 @@ func (v *View) Progress(p deliver.Progress) {
 	r := v.byID[p.ID]
 	if r == nil {
 		r = &row{why: p.Reason}
-		v.rows, v.byID[p.ID] = append(v.rows, r), r
+		v.rows = append(v.rows, r)
+		v.byID[p.ID] = r
 	}
 	// News of another task does not end this one's step.
-	if p.Task != "" && p.Action == "" && r.Action != "" && p.State == r.State && p.Attempt <= r.Attempt && p.Reason == r.why {
-		p.Action, p.Angle, p.Queued, p.Attempt = r.Action, r.Angle, r.Queued, r.Attempt
+	sameStanding := p.State == r.State && p.Attempt <= r.Attempt && p.Reason == r.why
+	if p.Task != "" && p.Action == "" && r.Action != "" && sameStanding {
+		p.Action = r.Action
+		p.Angle = r.Angle
+		p.Queued = r.Queued
+		p.Attempt = r.Attempt
 	}
 	r.Progress = p
 	if r.since.IsZero() && p.Action != "" && !p.Queued {
@@ -89,7 +98,8 @@ func (v *View) Progress(p deliver.Progress) {
 	if !r.since.IsZero() {
 		r.took = time.Since(r.since)
 	}
-	if line := r.news(v.size == nil); line != "" && line != r.said {
+	line := r.news(v.size == nil)
+	if line != "" && line != r.said {
 		r.said = line
 		v.print(fmt.Sprintf("%s  %s\n", p.ID, finding.Line(line, 240)))
 	}

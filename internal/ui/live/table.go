@@ -50,14 +50,19 @@ func (r *row) urgency() int {
 	if r.working() {
 		return 0
 	}
-	return 1 + slices.Index([]change.State{change.Waiting, change.Parked, change.Building, change.Draft, change.Ready, change.Landed, change.Rejected}, r.State)
+	mostUrgentFirst := []change.State{
+		change.Waiting, change.Parked, change.Building, change.Draft, change.Ready, change.Landed, change.Rejected,
+	}
+	return 1 + slices.Index(mostUrgentFirst, r.State)
 }
 
 func (v *View) table(width, height int) []string {
 	const frame = 4 // the header, the totals, the count of hidden rows and the cursor's line
-	rows, room := v.rows, max(height-frame, 1)
+	rows := v.rows
+	room := max(height-frame, 1)
 	if len(rows) > room {
-		rows = slices.SortedStableFunc(slices.Values(rows), func(a, b *row) int { return a.urgency() - b.urgency() })[:room]
+		byUrgency := func(a, b *row) int { return a.urgency() - b.urgency() }
+		rows = slices.SortedStableFunc(slices.Values(rows), byUrgency)[:room]
 	}
 	idWidth := len("CHANGE")
 	for _, r := range rows {
@@ -72,7 +77,10 @@ func (v *View) table(width, height int) []string {
 		lines = append(lines, line("CHANGE", "STEP", "ATTEMPT", "TIME", "COST", "TITLE"))
 	}
 	for _, r := range rows {
-		step, attempt, took, cost := cmp.Or(string(r.Action), string(r.State)), "", "", ""
+		step := cmp.Or(string(r.Action), string(r.State))
+		attempt := ""
+		took := ""
+		cost := ""
 		if r.Queued || r.State == change.Draft && r.Reason == "" {
 			step = "queued"
 		}
@@ -93,7 +101,8 @@ func (v *View) table(width, height int) []string {
 		}
 		lines = append(lines, line(r.ID, step, attempt, took, cost, r.Title))
 	}
-	if hidden := len(v.rows) - len(rows); hidden > 0 {
+	hidden := len(v.rows) - len(rows)
+	if hidden > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", hidden))
 	}
 	return append(lines, v.totals())
