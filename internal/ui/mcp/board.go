@@ -35,7 +35,11 @@ type contextInput struct {
 	listInput
 	Paths []string     `json:"paths,omitempty" jsonschema:"paths or globs, from the checkout's root"`
 	Task  string       `json:"task,omitempty" jsonschema:"an id such as T-001"`
-	Level *board.Level `json:"level,omitempty" jsonschema:"1 claims; 2, the default, also what names the work; 3 also what that refers to"`
+	Level *board.Level `json:"level,omitempty"`
+}
+
+func (contextInput) describe() (argument, description string) {
+	return "level", "1 claims; 2, the default, also what names the work; 3 also what that refers to"
 }
 
 func boardContext(ctx context.Context, c *call, in contextInput) (*board.Context, error) {
@@ -65,9 +69,13 @@ func given(fields ...board.Field) []board.Field {
 }
 
 type claim struct {
-	Scope  []string `json:"scope,omitempty" jsonschema:"the paths or globs that the work writes to, from the checkout's root"`
+	Scope  []string `json:"scope,omitempty"`
 	By     string   `json:"by,omitempty" jsonschema:"the name to claim under; by default this client's"`
 	Target string   `json:"target,omitempty" jsonschema:"the branch that the work must reach to be done"`
+}
+
+func (claim) describe() (argument, description string) {
+	return "scope", "the paths or globs that the work writes to, from the checkout's root"
 }
 
 func (in claim) claiming(c *call) coordinate.Claiming {

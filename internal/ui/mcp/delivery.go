@@ -37,7 +37,11 @@ func (s server) addDeliveryTools() {
 }
 
 type selectionInput struct {
-	IDs []string `json:"ids,omitempty" jsonschema:"requirements, board tasks or changes; by default all that is pending"`
+	IDs []string `json:"ids,omitempty"`
+}
+
+func (selectionInput) describe() (argument, description string) {
+	return "ids", "requirements, board tasks or changes; by default all that is pending"
 }
 
 type planInput struct {

@@ -81,9 +81,12 @@ func add[In input, Out any](
 		ReadOnlyHint: does == reads, DestructiveHint: new(does == edits), OpenWorldHint: new(does == runsAgents),
 	}
 	in, out := inputSchema[In](), outputSchema[Out]()
-	serve := func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, json.RawMessage, error) {
+	serve := func(
+		ctx context.Context, request *sdk.CallToolRequest, in In,
+	) (*sdk.CallToolResult, json.RawMessage, error) {
 		c := &call{}
-		if client := request.ClientInfo(); client != nil {
+		client := request.ClientInfo()
+		if client != nil {
 			c.client = client.Name
 		}
 		var payload *Out
@@ -94,7 +97,8 @@ func add[In input, Out any](
 			payload, err = handle(ctx, c, in)
 		}
 		if err != nil {
-			payload, c.pager = nil, pager{}
+			payload = nil
+			c.pager = pager{}
 		}
 		answer, encodeErr := encode(&c.pager, payload, slices.Concat(finding.From(err), c.findings))
 		return &sdk.CallToolResult{IsError: err != nil}, answer, encodeErr

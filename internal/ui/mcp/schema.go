@@ -28,12 +28,24 @@ func schemaOf[T any]() *jsonschema.Schema {
 	return schema
 }
 
+// describer is an input with an argument whose description is too long for the field's tag.
+type describer interface {
+	describe() (argument, description string)
+}
+
 // inputSchema gives each argument one type, since some models' APIs refuse a list of types.
 func inputSchema[T any]() *jsonschema.Schema {
 	schema := schemaOf[T]()
+	var input T
+	if d, ok := any(input).(describer); ok {
+		argument, description := d.describe()
+		schema.Properties[argument].Description = description
+	}
 	for _, argument := range schema.Properties {
-		if n := len(argument.Types); n > 0 {
-			argument.Type, argument.Types = argument.Types[n-1], nil
+		n := len(argument.Types)
+		if n > 0 {
+			argument.Type = argument.Types[n-1]
+			argument.Types = nil
 		}
 	}
 	return schema

@@ -63,7 +63,11 @@ func listRequirements(_ context.Context, c *call, in listInput) (*requirements, 
 type validateInput struct {
 	listInput
 	csdaProgram
-	StrictTDD bool `json:"strictTdd,omitempty" jsonschema:"also ask that rows beyond Draft name their test, and that every id has a row"`
+	StrictTDD bool `json:"strictTdd,omitempty"`
+}
+
+func (validateInput) describe() (argument, description string) {
+	return "strictTdd", "also ask that rows beyond Draft name their test, and that every id has a row"
 }
 
 type validated struct {
