@@ -81,8 +81,12 @@ func (s *Server) api(ctx context.Context) map[string]http.HandlerFunc {
 			items, err := query.Morning(c.project)
 			return inbox{filepath.Base(s.root), append([]query.Result{}, items...)}, err
 		}),
-		"GET /api/evidence": route(ctx, s.root, func(c call) (*query.Evidence, error) { return query.ShowEvidence(c.ctx, c.project, c.FormValue("id")) }),
-		"GET /api/timeline": route(ctx, s.root, func(c call) (*query.Timeline, error) { return query.ShowTimeline(c.project) }),
+		"GET /api/evidence": route(ctx, s.root, func(c call) (*query.Evidence, error) {
+			return query.ShowEvidence(c.ctx, c.project, c.FormValue("id"))
+		}),
+		"GET /api/timeline": route(ctx, s.root, func(c call) (*query.Timeline, error) {
+			return query.ShowTimeline(c.project)
+		}),
 		"GET /api/logs": route(ctx, s.root, func(c call) (query.Logs, error) {
 			return query.ShowLogs(c.project, c.FormValue("id"), c.FormValue("name"))
 		}),
@@ -94,9 +98,15 @@ func (s *Server) api(ctx context.Context) map[string]http.HandlerFunc {
 			}
 			return rows, said(found, nil)
 		}),
-		"GET /api/wording": route(ctx, s.root, func(c call) (query.Wording, error) { return query.ShowWording(c.project, c.FormValue("id")) }),
-		"GET /api/graphs":  route(ctx, s.root, func(c call) ([]query.Drawing, error) { return query.Graphs(c.ctx, c.project) }),
-		"GET /api/board":   route(ctx, s.root, func(c call) (coordinate.Listing, error) { return coordinate.List(c.ctx, c.project) }),
+		"GET /api/wording": route(ctx, s.root, func(c call) (query.Wording, error) {
+			return query.ShowWording(c.project, c.FormValue("id"))
+		}),
+		"GET /api/graphs": route(ctx, s.root, func(c call) ([]query.Drawing, error) {
+			return query.Graphs(c.ctx, c.project)
+		}),
+		"GET /api/board": route(ctx, s.root, func(c call) (coordinate.Listing, error) {
+			return coordinate.List(c.ctx, c.project)
+		}),
 		"GET /api/report": route(ctx, s.root, func(c call) (*report.Report, error) {
 			const mostRows = 30
 			by, err := report.ParseDimensions([]string{c.FormValue("by")})
@@ -120,7 +130,8 @@ func (s *Server) api(ctx context.Context) map[string]http.HandlerFunc {
 		}),
 		"POST /api/land": route(ctx, s.root, func(c call) (change.State, error) {
 			_ = c.ParseForm() // a broken form names no change
-			outcome, err := land.Land(c.ctx, c.project, land.Request{IDs: append([]string{c.FormValue("target")}, c.Form["also"]...)})
+			ids := append([]string{c.FormValue("target")}, c.Form["also"]...)
+			outcome, err := land.Land(c.ctx, c.project, land.Request{IDs: ids})
 			return change.Landed, said(outcome.Findings, err)
 		}),
 	}

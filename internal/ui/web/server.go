@@ -50,21 +50,25 @@ func (s *Server) Serve(ctx context.Context) error {
 	routes := http.NewServeMux()
 	files, _ := fs.Sub(page, "page") // it is embedded
 	routes.HandleFunc("GET /{token}/", func(w http.ResponseWriter, r *http.Request) {
-		if token := r.PathValue("token"); s.keys.isLink(token) {
+		token := r.PathValue("token")
+		if s.keys.isLink(token) {
 			http.StripPrefix("/"+token, http.FileServerFS(files)).ServeHTTP(w, r)
 		} else {
 			refuse(w)
 		}
 	})
 	routes.HandleFunc("POST /api/session", func(w http.ResponseWriter, r *http.Request) {
-		if key := s.keys.redeem(bearer(r)); key != "" {
+		key := s.keys.redeem(bearer(r))
+		if key != "" {
 			fmt.Fprint(w, key)
 		} else {
 			refuse(w)
 		}
 	})
 	api := s.api(ctx)
-	api["POST /api/handover"] = func(_ http.ResponseWriter, r *http.Request) { s.keys.handOver(bearer(r), r.FormValue("ticket")) }
+	api["POST /api/handover"] = func(_ http.ResponseWriter, r *http.Request) {
+		s.keys.handOver(bearer(r), r.FormValue("ticket"))
+	}
 	for pattern, handle := range api {
 		routes.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 			if s.keys.isSession(bearer(r)) {
@@ -84,19 +88,22 @@ func (s *Server) Serve(ctx context.Context) error {
 	return <-stopped
 }
 
-// guard refuses what another site has a browser send, and keeps the page from loading or running anything but its own files.
+// guard refuses what another site has a browser send, and keeps the page from loading or running anything but
+// its own files.
 func (s *Server) guard(next http.Handler) http.Handler {
 	const longestRequest = 1 << 20
 	address := s.listener.Addr().String()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
-			"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-			"X-Content-Type-Options":  "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
+			"Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; " +
+				"img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+			"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cache-Control": "no-store",
 		} {
 			w.Header().Set(name, value)
 		}
 		own := r.Host == address || r.Host == strings.Replace(address, "127.0.0.1", "localhost", 1)
-		if origin := r.Header.Get("Origin"); !own || origin != "" && origin != "http://"+r.Host {
+		origin := r.Header.Get("Origin")
+		if !own || origin != "" && origin != "http://"+r.Host {
 			http.Error(w, "This page answers only to its own address.", http.StatusForbidden)
 			return
 		}
