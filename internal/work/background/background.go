@@ -61,7 +61,7 @@ func Start(ctx context.Context, p *project.Project, ids []string) (*Run, finding
 func launch(p *project.Project, ids []string) (*Run, error) {
 	self, err := os.Executable()
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("find Sluice's own program: %w", err)
 	}
 	argv := []string{self, "run", "--json"}
 	for _, id := range ids {
@@ -74,13 +74,15 @@ func launch(p *project.Project, ids []string) (*Run, error) {
 			_ = os.RemoveAll(filepath.Dir(old.Log)) // the next start tries again
 		}
 	}
-	dir := filepath.Join(runsDir(p), fmt.Sprintf("%s-%d", time.Now().UTC().Format("20060102-150405.000000000"), os.Getpid()))
+	stamp := time.Now().UTC().Format("20060102-150405.000000000")
+	dir := filepath.Join(runsDir(p), fmt.Sprintf("%s-%d", stamp, os.Getpid()))
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("make the background run's folder: %w", err)
 	}
 	run := &Run{Running: true, Log: filepath.Join(dir, logFile), Errors: finding.List{}}
-	if run.PID, err = (proc.Cmd{Argv: argv, Dir: p.Root}).Launch(filepath.Join(dir, resultFile), run.Log); err != nil {
-		return nil, err
+	run.PID, err = (proc.Cmd{Argv: argv, Dir: p.Root}).Launch(filepath.Join(dir, resultFile), run.Log)
+	if err != nil {
+		return nil, fmt.Errorf("start the background run: %w", err)
 	}
 	return run, document.WriteAtomic(filepath.Join(dir, pidFile), fmt.Appendln(nil, run.PID), false)
 }
@@ -125,8 +127,10 @@ func errorsIn(file string) finding.List {
 	var result struct {
 		Status finding.List `json:"status"`
 	}
-	if content, err := os.ReadFile(file); err != nil || json.Unmarshal(content, &result) != nil {
-		return finding.List{finding.New("run_died", "the run ended without a result; nothing is lost", "start it again to go on")}
+	content, err := os.ReadFile(file)
+	if err != nil || json.Unmarshal(content, &result) != nil {
+		const message = "the run ended without a result; nothing is lost"
+		return finding.List{finding.New("run_died", message, "start it again to go on")}
 	}
 	errs := slices.DeleteFunc(result.Status, func(f finding.Finding) bool { return f.Severity != finding.Error })
 	return errs[:min(len(errs), most)]
