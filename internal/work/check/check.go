@@ -54,10 +54,16 @@ func Run(ctx context.Context, p *project.Project, request Request) (*proof.Repor
 	if err != nil {
 		return nil, nil, err
 	}
-	judged := gate.Request{Kind: gate.Merge, Base: base, Head: head, Settings: settings, Type: request.Type, WholeHistory: request.Base != ""}
+	judged := gate.Request{
+		Kind: gate.Merge, Base: base, Head: head, Settings: settings, Type: request.Type,
+		WholeHistory: request.Base != "",
+	}
 	id := cmp.Or(request.ID, request.Task, change.IDOfBranch(branch))
-	if r := view.Spec().Get(id); r != nil {
-		judged.Requirements, judged.MinColor, judged.Type = []*spec.Requirement{r}, risk.Yellow, cmp.Or(request.Type, r.Type)
+	r := view.Spec().Get(id)
+	if r != nil {
+		judged.Requirements = []*spec.Requirement{r}
+		judged.MinColor = risk.Yellow
+		judged.Type = cmp.Or(request.Type, r.Type)
 		id = r.ID
 	} else if request.ID != "" {
 		return nil, nil, view.Unknown(request.ID)
@@ -68,16 +74,20 @@ func Run(ctx context.Context, p *project.Project, request Request) (*proof.Repor
 	}
 	var notes finding.List
 	if request.Base != "" {
-		if notes, err = distrust(p, &judged, request); err != nil {
+		notes, err = distrust(p, &judged, request)
+		if err != nil {
 			return nil, notes, err
 		}
 	}
 	// On a change's branch, its proof is Sluice's own doing and its waivers stand.
-	if own, err := proof.Read(p.OnDisk().Files, id); err == nil && request.Base == "" {
+	own, err := proof.Read(p.OnDisk().Files, id)
+	if err == nil && request.Base == "" {
 		owner, _ := p.Store.Get(id) // another clone has no record, and then it is this one proof
 		owner = cmp.Or(owner, &change.Change{Name: change.Name{ID: id}})
-		judged.Asked, judged.Type = own.Waivers, cmp.Or(request.Type, spec.Type(own.Type))
-		if judged.Head, err = p.WithoutProof(ctx, owner, base, head); err != nil {
+		judged.Asked = own.Waivers
+		judged.Type = cmp.Or(request.Type, spec.Type(own.Type))
+		judged.Head, err = p.WithoutProof(ctx, owner, base, head)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

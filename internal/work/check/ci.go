@@ -24,18 +24,21 @@ func distrust(p *project.Project, judged *gate.Request, request Request) (findin
 	base, err := p.At(judged.Base)
 	head, headErr := p.At(judged.Head)
 	deltas, diffErr := p.Repo.DiffCommits(judged.Base, judged.Head)
-	if err = cmp.Or(err, headErr, diffErr); err != nil {
+	err = cmp.Or(err, headErr, diffErr)
+	if err != nil {
 		return nil, err
 	}
 	settings := judged.Settings
 	var protected []string
-	hasCode, claims := false, map[string]bool{}
+	hasCode := false
+	claims := map[string]bool{}
 	for _, delta := range deltas {
 		name := p.FromRepo(delta.Path)
 		id := strings.TrimSuffix(path.Base(name), ".json")
 		switch {
 		case name == proof.Path(id) && delta.New.Exists():
-			claims[id], judged.Excused = true, append(judged.Excused, name)
+			claims[id] = true
+			judged.Excused = append(judged.Excused, name)
 		case risk.Protected(settings, name):
 			protected = append(protected, name)
 		case !risk.IsDocument(name):
@@ -44,10 +47,15 @@ func distrust(p *project.Project, judged *gate.Request, request Request) (findin
 	}
 	found, gains := checkClaims(base, head, slices.Sorted(maps.Keys(claims)), judged)
 	if request.Type == "" && request.ID == "" {
-		judged.Type = map[bool]spec.Type{true: spec.Feature, false: spec.Chore}[gains]
+		judged.Type = spec.Chore
+		if gains {
+			judged.Type = spec.Feature
+		}
 	}
 	for _, name := range protected {
-		if !hasCode && len(claims) == 0 || spec.Reads(name) && onlyAdds(base, head, claims) || name == proof.DebtFile && onlyShrinks(base, head) {
+		if !hasCode && len(claims) == 0 ||
+			spec.Reads(name) && onlyAdds(base, head, claims) ||
+			name == proof.DebtFile && onlyShrinks(base, head) {
 			judged.Excused = append(judged.Excused, name)
 		}
 	}
@@ -74,12 +82,14 @@ func checkClaims(base, head *project.View, ids []string, judged *gate.Request) (
 			found = append(found, finding.From(err)...)
 		case r == nil:
 		case r.Hash() != claim.Hash:
-			found = append(found, finding.New("stale_proof", "this proves another wording of "+id+" than the base has", "run and land it again").At(proof.Path(id), 0))
+			message := "this proves another wording of " + id + " than the base has"
+			found = append(found, finding.New("stale_proof", message, "run and land it again").At(proof.Path(id), 0))
 		default:
 			if !slices.Contains(judged.Requirements, r) {
 				judged.Requirements = append(judged.Requirements, r)
 			}
-			judged.MinColor, gains = risk.Yellow, gains || r.Type.AddsBehaviour()
+			judged.MinColor = risk.Yellow
+			gains = gains || r.Type.AddsBehaviour()
 		}
 	}
 	return found, gains
@@ -90,8 +100,9 @@ func checkClaims(base, head *project.View, ids []string, judged *gate.Request) (
 func onlyAdds(base, head *project.View, claims map[string]bool) bool {
 	return !slices.ContainsFunc(base.Spec().Requirements, func(was *spec.Requirement) bool {
 		is := head.Spec().Get(was.ID)
+		sameStatus := func(a, b *spec.Row) bool { return a.Status == b.Status }
 		return is == nil || is.Hash() != was.Hash() || is.Type != was.Type ||
-			!claims[was.ID] && !slices.EqualFunc(was.Rows, is.Rows, func(a, b *spec.Row) bool { return a.Status == b.Status })
+			!claims[was.ID] && !slices.EqualFunc(was.Rows, is.Rows, sameStatus)
 	})
 }
 
@@ -111,7 +122,9 @@ func onlyShrinks(base, head *project.View) bool {
 func steering(report *proof.Report, allow []string) finding.List {
 	var found finding.List
 	steers := func(file string) bool {
-		return slices.ContainsFunc(report.Sensitive, func(s risk.Sensitive) bool { return s.Path == file && s.SteersGates() })
+		return slices.ContainsFunc(report.Sensitive, func(s risk.Sensitive) bool {
+			return s.Path == file && s.SteersGates()
+		})
 	}
 	if !slices.ContainsFunc(slices.Concat(report.Code, report.Tests), func(file string) bool {
 		return !steers(file) && !risk.IsDocument(file) && !strings.HasPrefix(file, ".sluice/")
@@ -120,8 +133,9 @@ func steering(report *proof.Report, allow []string) finding.List {
 	}
 	for _, file := range report.Sensitive {
 		if file.SteersGates() && !risk.Match(allow, file.Path) {
-			found = append(found, finding.New("gate_steered", "this is changed together with the code, and "+file.Why,
-				"change it on a branch of its own, or after reading it, pass --allow "+shell.Quote(file.Path)).At(file.Path, 0))
+			message := "this is changed together with the code, and " + file.Why
+			fix := "change it on a branch of its own, or after reading it, pass --allow " + shell.Quote(file.Path)
+			found = append(found, finding.New("gate_steered", message, fix).At(file.Path, 0))
 		}
 	}
 	return found
