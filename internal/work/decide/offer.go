@@ -23,7 +23,8 @@ func decideOffer(ctx context.Context, p *project.Project, id, verb string) (*cha
 	id, name := p.Store.SplitTarget(id)
 	found, err := p.Store.Find(id)
 	person, personErr := p.Repo.User(ctx)
-	if err = cmp.Or(err, personErr); err != nil {
+	err = cmp.Or(err, personErr)
+	if err != nil {
 		return nil, err
 	}
 	// A landing reads the offers before it merges, and would miss one accepted meanwhile.
@@ -52,6 +53,7 @@ func decideOffer(ctx context.Context, p *project.Project, id, verb string) (*cha
 		return nil, err
 	}
 	return c, p.Store.Log(record.LogLine{
-		Change: c.ID, Role: "human", Agent: person, Channel: p.Channel(), Gate: verb, Result: string(c.State), Note: name,
+		Change: c.ID, Role: "human", Agent: person, Channel: p.Channel(),
+		Gate: verb, Result: string(c.State), Note: name,
 	})
 }

@@ -13,8 +13,9 @@ import (
 
 // commitDrafts puts an approved proposal's files, and only those, on its target branch.
 func commitDrafts(ctx context.Context, p *project.Project, tx *record.Tx) error {
-	repo, c := p.Repo, tx.Change
-	if err := repo.SettleMove(ctx); err != nil {
+	repo := p.Repo
+	c := tx.Change
+	if err := repo.RecoverMove(ctx); err != nil {
 		return err
 	}
 	main, err := repo.Tip(c.Target)

@@ -16,15 +16,19 @@ import (
 )
 
 // chooseVariant makes one variant's decision record the change's whole content.
-func chooseVariant(ctx context.Context, p *project.Project, tx *record.Tx, holds []change.Hold, by change.Decider) error {
+func chooseVariant(
+	ctx context.Context, p *project.Project, tx *record.Tx, holds []change.Hold, by change.Decider,
+) error {
 	c := tx.Change
 	if len(holds) > 1 {
 		return change.RefusedError{Why: "name the variant that you choose"}
 	}
-	repo, chosen := p.Repo, c.Task(holds[0].Task)
+	repo := p.Repo
+	chosen := c.Task(holds[0].Task)
 	deltas, err := repo.DiffCommits(chosen.Base, chosen.Head)
 	tree, treeErr := repo.TreeOf(c.Head())
-	if err = cmp.Or(err, treeErr); err != nil {
+	err = cmp.Or(err, treeErr)
+	if err != nil {
 		return err
 	}
 	records := map[string]git.Entry{}
@@ -33,10 +37,12 @@ func chooseVariant(ctx context.Context, p *project.Project, tx *record.Tx, holds
 			records[delta.Path] = delta.New
 		}
 	}
-	if tree, err = repo.Edit(tree, records); err != nil {
+	tree, err = repo.Edit(tree, records)
+	if err != nil {
 		return err
 	}
-	message := fmt.Sprintf("%s\n\n%s chose %s (%s)", commitmsg.Of(c).Work(c.Closing()), by.Person, chosen.ID, by.Channel)
+	subject := commitmsg.Of(c).Work(c.Closing())
+	message := fmt.Sprintf("%s\n\n%s chose %s (%s)", subject, by.Person, chosen.ID, by.Channel)
 	if !c.Conventional { // whose checkers refuse lines as long as a table's
 		message += " among these:\n\n" + inbox.Comparison(c)
 	}
