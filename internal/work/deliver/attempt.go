@@ -111,7 +111,8 @@ func troubleOf(result job.Result, status agent.Status, report string) (_ ending,
 		return ending{end: change.BrokeGuard, word: "refused"}, true
 	case result.LeftOut != "":
 		return failed("left-out", "this could not be committed: "+result.LeftOut,
-			"This could not be committed, and was dropped: "+result.LeftOut+"\nDo without it, or say why you cannot."), true
+			"This could not be committed, and was dropped: "+result.LeftOut+
+				"\nDo without it, or say why you cannot."), true
 	case len(result.WithWorkspacePath) > 0:
 		files := finding.Some(result.WithWorkspacePath, 10)
 		return failed("tied", "the path of its workspace is written into "+files,

@@ -63,7 +63,7 @@ func Run(ctx context.Context, p *project.Project, request Request, observer Obse
 		return Outcome{}, err
 	}
 	request.Branch = target.Branch
-	if err := p.Repo.SettleMove(ctx); err != nil {
+	if err := p.Repo.RecoverMove(ctx); err != nil {
 		return Outcome{}, err
 	}
 	for _, notice := range preflight.Uncommitted(ctx, p) {

@@ -41,7 +41,7 @@ func scheduleOrFollow(ctx context.Context, p *project.Project, selected *selecti
 	defer lock.Close()
 	held, err := lock.TryLock()
 	if err != nil {
-		return err
+		return fmt.Errorf("take the scheduler's lock: %w", err)
 	}
 	if !held {
 		if selected.hasWork() {
@@ -63,7 +63,7 @@ func scheduleOrFollow(ctx context.Context, p *project.Project, selected *selecti
 	}
 	// Tickets of runs that are still there are theirs to schedule, after this one.
 	if err := os.RemoveAll(ticketDir(p)); err != nil {
-		return err
+		return fmt.Errorf("clear the tickets of earlier runs: %w", err)
 	}
 	return schedule(ctx, p, selected, observer)
 }
@@ -75,7 +75,7 @@ func follow(
 ) (taken bool, err error) {
 	content, err := json.Marshal(ticket{p.Dir, request, request.Fleet != nil})
 	if err != nil {
-		return false, err
+		return false, fmt.Errorf("encode the run's ticket: %w", err)
 	}
 	file := filepath.Join(ticketDir(p), fmt.Sprintf("%d-%d.json", time.Now().UnixNano(), os.Getpid()))
 	defer os.Remove(file)

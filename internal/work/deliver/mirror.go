@@ -20,12 +20,14 @@ func (s *scheduler) mirror(subject prompt.Subject, text string) {
 	if !subject.Settings.MirrorPrompts {
 		return
 	}
-	id, t := subject.Change.ID, subject.Task
+	id := subject.Change.ID
+	t := subject.Task
 	if !subject.Change.IsClosing(t) {
 		id += "." + t.ID
 	}
 	stamp := strings.ReplaceAll(time.Now().UTC().Format("2006-01-02T15-04-05.000Z"), ".", "-")
-	if err := writeMirror(s.project.Root, fmt.Sprintf("%s-%s-attempt-%d.md", id, stamp, t.Attempts+1), text); err != nil {
+	name := fmt.Sprintf("%s-%s-attempt-%d.md", id, stamp, t.Attempts+1)
+	if err := writeMirror(s.project.Root, name, text); err != nil {
 		message := "the prompt of " + id + " was not mirrored: " + err.Error()
 		warning := finding.Warn("mirror_failed", message, "make this a folder that you can write to")
 		s.observer.Notice(warning.At(mirrorDir, 0))

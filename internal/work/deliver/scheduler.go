@@ -98,7 +98,9 @@ func schedule(ctx context.Context, p *project.Project, selected *selection, obse
 func newScheduler(p *project.Project, selected *selection, runner job.Runner, jobs int, observer Observer) *scheduler {
 	s := &scheduler{
 		project: p, runner: runner, judge: gate.NewJudge(p, runner), observer: observer, jobs: jobs,
-		notifier:   &notifier{project: p, command: selected.Settings.Notify, observer: observer, told: map[change.Hold]bool{}},
+		notifier: &notifier{
+			project: p, command: selected.Settings.Notify, observer: observer, told: map[change.Hold]bool{},
+		},
 		unfinished: map[string]int{}, admitted: map[string]bool{}, seenTickets: map[string]bool{},
 		news: make(chan news), halted: make(chan struct{}), lastDecision: p.Store.LastDecision(),
 	}
@@ -111,7 +113,9 @@ func newScheduler(p *project.Project, selected *selection, runner job.Runner, jo
 }
 
 // runnerFor returns who does the jobs, and how many builders to keep at work.
-func runnerFor(ctx context.Context, p *project.Project, selected *selection, observer Observer) (job.Runner, int, error) {
+func runnerFor(
+	ctx context.Context, p *project.Project, selected *selection, observer Observer,
+) (job.Runner, int, error) {
 	const fleetJobs = 64
 	if selected.Fleet != nil {
 		runner, err := selected.Fleet(ctx, p, selected.Settings.Fleet, selected.main, observer.Notice)
@@ -139,7 +143,8 @@ func (s *scheduler) enqueue(ctx context.Context, selected *selection) error {
 		return err
 	}
 	loosened := preflight.Loosened(s.project, selected.View)
-	for _, notice := range slices.Concat(loosened, preflight.Safeguards(s.project, selected.Settings, selected.place())) {
+	safeguards := preflight.Safeguards(s.project, selected.Settings, selected.place())
+	for _, notice := range slices.Concat(loosened, safeguards) {
 		s.observer.Notice(notice)
 	}
 	return s.admitAll(ctx, selected)

@@ -58,7 +58,7 @@ func takeSnapshot(ctx context.Context, p *project.Project, branch string) (snaps
 
 // changesSince words what differs from an earlier snapshot, or returns "".
 func changesSince(ctx context.Context, p *project.Project, branch string, before snapshot) (string, error) {
-	if err := p.Repo.SettleMove(ctx); err != nil {
+	if err := p.Repo.RecoverMove(ctx); err != nil {
 		return "", err
 	}
 	after, err := takeSnapshot(ctx, p, branch)
