@@ -12,7 +12,9 @@ import (
 )
 
 // groupByTarget returns the changes to land on each branch, and what keeps others from any branch.
-func groupByTarget(ctx context.Context, p *project.Project, request Request) (map[string][]*change.Change, finding.List, error) {
+func groupByTarget(
+	ctx context.Context, p *project.Project, request Request,
+) (map[string][]*change.Change, finding.List, error) {
 	if request.Branch != "" {
 		if _, err := p.Target(ctx, request.Branch); err != nil {
 			return nil, nil, err
@@ -29,11 +31,13 @@ func groupByTarget(ctx context.Context, p *project.Project, request Request) (ma
 		case err != nil:
 			return nil, nil, err
 		case request.Branch == "" && tip == "":
-			message := fmt.Sprintf("%s did not land: it was built for %s, and there is no such branch now", c.ID, c.Target)
+			message := fmt.Sprintf("%s did not land: it was built for %s, and there is no such branch now",
+				c.ID, c.Target)
 			found = append(found, finding.New("no_branch", message, "sluice land --base-branch BRANCH "+c.ID))
 		case request.Branch != "" && request.Branch != c.Target && len(request.IDs) == 0 && tip != "":
 			message := fmt.Sprintf("%s stays ready, as it was built for %s", c.ID, c.Target)
-			fix := fmt.Sprintf("to land it on %s all the same: sluice land --base-branch %[1]s %s", request.Branch, c.ID)
+			fix := fmt.Sprintf("to land it on %s all the same: sluice land --base-branch %[1]s %s",
+				request.Branch, c.ID)
 			found = append(found, finding.Warn("other_branch", message, fix))
 		default:
 			branch := cmp.Or(request.Branch, c.Target)

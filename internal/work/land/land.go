@@ -42,9 +42,9 @@ func Land(ctx context.Context, p *project.Project, request Request) (Outcome, er
 	}
 	defer lock.Close()
 	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
-		return Outcome{}, err
+		return Outcome{}, fmt.Errorf("wait for another landing: %w", err)
 	}
-	if err := p.Repo.SettleMove(ctx); err != nil {
+	if err := p.Repo.RecoverMove(ctx); err != nil {
 		return Outcome{}, err
 	}
 	groups, found, err := groupByTarget(ctx, p, request)
@@ -71,7 +71,9 @@ func Land(ctx context.Context, p *project.Project, request Request) (Outcome, er
 }
 
 // landOn lands changes on the request's branch.
-func landOn(ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*change.Change) (Outcome, error) {
+func landOn(
+	ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*change.Change,
+) (Outcome, error) {
 	const mostRounds = 5
 	// A person may commit while the tests run. Then all is done again on their commit.
 	for range mostRounds {
@@ -90,7 +92,8 @@ func landOn(ctx context.Context, p *project.Project, judge *gate.Judge, request 
 			return q.conclude(ctx, changes)
 		}
 	}
-	return Outcome{}, finding.New("branch_busy", request.Branch+" kept moving while the merge was tested", "land again when it is quieter")
+	message := request.Branch + " kept moving while the merge was tested"
+	return Outcome{}, finding.New("branch_busy", message, "land again when it is quieter")
 }
 
 // conclude writes each change's fate into its record.
@@ -110,7 +113,8 @@ func (q *queue) conclude(ctx context.Context, changes []*change.Change) (Outcome
 			outcome.Findings = append(outcome.Findings, finding.Note("landed_before", c.ID+" was merged already", ""))
 		}
 		if c.State != change.Landed {
-			outcome.Findings = append(outcome.Findings, finding.New(fate.code, c.ID+" did not land: "+fate.why, fate.fix))
+			message := c.ID + " did not land: " + fate.why
+			outcome.Findings = append(outcome.Findings, finding.New(fate.code, message, fate.fix))
 		}
 	}
 	return outcome, nil

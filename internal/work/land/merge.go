@@ -43,24 +43,29 @@ func (q *queue) merge(ctx context.Context, batch []*change.Change) (*chain, erro
 			return nil, err
 		}
 		if len(merged.Conflicts) > 0 {
-			f := returned("conflict", fmt.Sprintf("it conflicts with %s in %s", q.branch, finding.Some(merged.Conflicts, 5)))
+			files := finding.Some(merged.Conflicts, 5)
+			f := returned("conflict", fmt.Sprintf("it conflicts with %s in %s", q.branch, files))
 			f.conflicts = q.project.AllFromRepo(merged.Conflicts)
 			ch.fates[c.ID] = f
 			continue
 		}
 		ch.merged = append(ch.merged, c)
-		if ch.requirements[c.ID], err = q.view.RequirementsOf(c); err != nil {
+		ch.requirements[c.ID], err = q.view.RequirementsOf(c)
+		if err != nil {
 			return nil, err
 		}
 		if len(ch.requirements[c.ID]) > 0 {
-			if merged.Tree, err = q.markRows(merged.Tree, ch, c); err != nil {
+			merged.Tree, err = q.markRows(merged.Tree, ch, c)
+			if err != nil {
 				return nil, err
 			}
 		}
-		if merged.Tree, err = q.markInMerge(ctx, merged.Tree, ch.tip, c); err != nil {
+		merged.Tree, err = q.markInMerge(ctx, merged.Tree, ch.tip, c)
+		if err != nil {
 			return nil, err
 		}
-		if ch.tip, err = repo.Commit(ctx, merged.Tree, commitmsg.Of(c).Merge(), ch.tip, c.Tip); err != nil {
+		ch.tip, err = repo.Commit(ctx, merged.Tree, commitmsg.Of(c).Merge(), ch.tip, c.Tip)
+		if err != nil {
 			return nil, err
 		}
 		ch.fates[c.ID] = fate{landed: true, merge: ch.tip}
@@ -79,10 +84,12 @@ func (q *queue) blockedByParent(c *change.Change, ch *chain) (*fate, error) {
 			return new(returned("parent_changed", fmt.Sprintf("it builds on %s, which changed", id))), nil
 		case parent.State == change.Landed && parent.Target != q.branch && !q.view.Files.Exists(proof.Path(id)):
 			why := fmt.Sprintf("it builds on %s, which landed on %s and not on %s", id, parent.Target, q.branch)
-			fix := fmt.Sprintf("merge %s into %s, or: sluice land --base-branch %[1]s %[3]s", parent.Target, q.branch, c.ID)
+			fix := fmt.Sprintf("merge %s into %s, or: sluice land --base-branch %[1]s %[3]s",
+				parent.Target, q.branch, c.ID)
 			return new(refused("parent_elsewhere", why, fix)), nil
 		case parent.State != change.Landed && !q.fates[id].landed && !ch.fates[id].landed && !q.view.Merged(parent):
-			return new(refused("parent_first", fmt.Sprintf("it builds on %s, which has not landed", id), "land "+id+" with it or before it")), nil
+			why := fmt.Sprintf("it builds on %s, which has not landed", id)
+			return new(refused("parent_first", why, "land "+id+" with it or before it")), nil
 		}
 	}
 	return nil, nil
@@ -108,7 +115,8 @@ func (q *queue) markRows(tree git.ID, ch *chain, c *change.Change) (git.ID, erro
 	var delivered []*change.Change
 	if ch.rows == nil {
 		ch.rows = loaded.Matrix.Marker()
-		delivered = slices.DeleteFunc(slices.Clone(q.candidates), func(earlier *change.Change) bool { return !q.fates[earlier.ID].landed })
+		notLanded := func(earlier *change.Change) bool { return !q.fates[earlier.ID].landed }
+		delivered = slices.DeleteFunc(slices.Clone(q.candidates), notLanded)
 	}
 	for _, c := range append(delivered, c) {
 		for id := range c.Delivers {

@@ -71,7 +71,8 @@ func OpenPullRequests(ctx context.Context, p *project.Project, request Request) 
 			return nil, nil, err
 		}
 		if proc.Find("gh") == "" || p.Repo.Config("remote."+pub.remote+".url") == "" {
-			return nil, nil, finding.Usage("no_pull_requests", "a pull request needs gh on PATH and the remote "+pub.remote,
+			message := "a pull request needs gh on PATH and the remote " + pub.remote
+			return nil, nil, finding.Usage("no_pull_requests", message,
 				"install the GitHub CLI, run `gh auth login`, and add the remote")
 		}
 		pub.open = pub.openWithGH
@@ -89,7 +90,9 @@ func OpenPullRequests(ctx context.Context, p *project.Project, request Request) 
 
 // PublishAfterRun pushes the ready ones among changes and runs the pull-request command for each, if the settings or
 // the flags ask for that. A failure is a warning, and the next run tries again.
-func PublishAfterRun(ctx context.Context, p *project.Project, changes []*change.Change, flags config.Overrides) finding.List {
+func PublishAfterRun(
+	ctx context.Context, p *project.Project, changes []*change.Change, flags config.Overrides,
+) finding.List {
 	var found finding.List
 	for _, c := range changes {
 		if c.State != change.Ready || !asksToPush(p, c.Target, flags) {

@@ -19,7 +19,8 @@ import (
 // openWithGH opens a pull request with the evidence as its body, or brings the one that is there up to date.
 func (p *publisher) openWithGH(ctx context.Context, c *change.Change) (string, error) {
 	title, body, _ := strings.Cut(commitmsg.Of(c).Merge(), "\n\n")
-	if review := c.Review(); review != nil && review.Text != "" {
+	review := c.Review()
+	if review != nil && review.Text != "" {
 		body = finding.Plain(review.Text) + "\n\n" + body
 	}
 	secrets := p.project.Repo.Secrets
@@ -27,7 +28,8 @@ func (p *publisher) openWithGH(ctx context.Context, c *change.Change) (string, e
 	body = strings.ReplaceAll(strings.TrimSpace(secrets.Redact(body)), "\n", "\n    ")
 	body = "Proved by Sluice.\n\n    " + body + "\n"
 	gh := func(args ...string) (string, error) {
-		argv := slices.Concat([]string{"gh", "pr"}, args, []string{"--title", secrets.Redact(title), "--body-file", "-"})
+		wording := []string{"--title", secrets.Redact(title), "--body-file", "-"}
+		argv := slices.Concat([]string{"gh", "pr"}, args, wording)
 		out, err := proc.Cmd{Argv: argv, Dir: p.project.Root, Stdin: strings.NewReader(body)}.Output(ctx)
 		return cmp.Or(finding.Line(string(out), 300), c.Branch()), err
 	}
@@ -35,7 +37,8 @@ func (p *publisher) openWithGH(ctx context.Context, c *change.Change) (string, e
 	if createErr == nil {
 		return url, nil
 	}
-	if url, err := gh("edit", c.Branch()); err == nil {
+	url, err := gh("edit", c.Branch())
+	if err == nil {
 		return url, nil
 	}
 	return "", createErr

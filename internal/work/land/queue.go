@@ -58,22 +58,28 @@ func returned(code, why string) fate {
 	return fate{returned: true, code: code, why: why, fix: "`sluice run` repairs it and proves it again"}
 }
 
-func newQueue(ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*change.Change) (*queue, error) {
+func newQueue(
+	ctx context.Context, p *project.Project, judge *gate.Judge, request Request, changes []*change.Change,
+) (*queue, error) {
 	branch := request.Branch
 	q := &queue{project: p, judge: judge, branch: branch, ignoreClaims: request.IgnoreClaims, fates: map[string]fate{}}
 	q.claims = sync.OnceValues(func() ([]board.Claim, error) { return p.Claims(ctx) })
 	var err error
-	if q.main, err = p.Repo.Tip(branch); err != nil {
+	q.main, err = p.Repo.Tip(branch)
+	if err != nil {
 		return nil, err
 	}
 	q.tip = q.main
-	if q.view, err = p.At(q.main); err != nil {
+	q.view, err = p.At(q.main)
+	if err != nil {
 		return nil, err
 	}
-	if q.settings, err = q.view.Settings(); err != nil {
+	q.settings, err = q.view.Settings()
+	if err != nil {
 		return nil, err
 	}
-	if q.checkout, err = p.Repo.LocalWorkOn(ctx, branch, q.main); err != nil {
+	q.checkout, err = p.Repo.LocalWorkOn(ctx, branch, q.main)
+	if err != nil {
 		return nil, err
 	}
 	for _, c := range changes {
@@ -94,7 +100,8 @@ func newQueue(ctx context.Context, p *project.Project, judge *gate.Judge, reques
 func (q *queue) run(ctx context.Context) (moved bool, err error) {
 	// Changes that were proved with another --test-cmd are not tested together.
 	for rest := q.candidates; len(rest) > 0; {
-		size := slices.IndexFunc(rest, func(c *change.Change) bool { return c.Options.TestCommand != rest[0].Options.TestCommand })
+		testedOtherwise := func(c *change.Change) bool { return c.Options.TestCommand != rest[0].Options.TestCommand }
+		size := slices.IndexFunc(rest, testedOtherwise)
 		if size < 0 {
 			size = len(rest)
 		}
@@ -107,14 +114,17 @@ func (q *queue) run(ctx context.Context) (moved bool, err error) {
 		return false, nil
 	}
 	err = q.project.Repo.MoveBranch(ctx, q.branch, q.main, q.tip)
-	if now, _ := q.project.Repo.Tip(q.branch); now != q.main {
+	now, _ := q.project.Repo.Tip(q.branch)
+	if now != q.main {
 		return now != q.tip && err != nil, nil
 	}
 	if _, explained := errors.AsType[finding.Finding](err); explained || document.NoRoom(err) {
 		return false, err
 	}
-	return false, finding.New("checkout_in_the_way", fmt.Sprintf("the merge passed, but %s could not be moved: %s", q.branch, finding.Line(fmt.Sprint(err), 400)),
-		"finish what git is doing there, or commit or stash the files that it names; then land again")
+	said := finding.Line(fmt.Sprint(err), 400)
+	message := fmt.Sprintf("the merge passed, but %s could not be moved: %s", q.branch, said)
+	const fix = "finish what git is doing there, or commit or stash the files that it names; then land again"
+	return false, finding.New("checkout_in_the_way", message, fix)
 }
 
 // try merges a batch onto the tip and tests it once. If that fails, it tries each half.
@@ -142,7 +152,8 @@ func (q *queue) try(ctx context.Context, batch []*change.Change) error {
 	case objection != "" && len(batch) > 1:
 		return q.tryHalves(ctx, batch)
 	case objection != "":
-		fix := "reword the commit on " + batch[0].Branch() + ` and run again, or add skip = ["commit-msg"] under [hooks]`
+		fix := "reword the commit on " + batch[0].Branch() +
+			` and run again, or add skip = ["commit-msg"] under [hooks]`
 		q.fates[batch[0].ID] = refused("commit_msg_refuses", "the commit-msg hook refuses it: "+objection, fix)
 		return nil
 	}
@@ -151,7 +162,8 @@ func (q *queue) try(ctx context.Context, batch []*change.Change) error {
 	case err != nil:
 		return err
 	case report.OK:
-		if q.tip, err = q.lowerDebt(ctx, chain, report); err != nil {
+		q.tip, err = q.lowerDebt(ctx, chain, report)
+		if err != nil {
 			return err
 		}
 	case report.Stuck():
@@ -159,14 +171,17 @@ func (q *queue) try(ctx context.Context, batch []*change.Change) error {
 			chain.fates[c.ID] = refused("main_is_red", report.Summary(), "fix "+q.branch+", then land again")
 		}
 	case len(batch) == 1:
-		chain.fates[batch[0].ID] = returned("clash", fmt.Sprintf("it fails together with what is on %s: %s", q.branch, report.Summary()))
+		why := fmt.Sprintf("it fails together with what is on %s: %s", q.branch, report.Summary())
+		chain.fates[batch[0].ID] = returned("clash", why)
 	default:
 		return q.tryHalves(ctx, batch)
 	}
 	for _, c := range chain.merged {
-		f, own := chain.fates[c.ID], *report
+		f := chain.fates[c.ID]
+		own := *report
 		own.Code, own.Tests = c.Gate().Code, c.Gate().Tests // and not the whole batch's, for each
-		f.report, f.took = &own, time.Since(begun)/time.Duration(len(chain.merged))
+		f.report = &own
+		f.took = time.Since(begun) / time.Duration(len(chain.merged))
 		chain.fates[c.ID] = f
 	}
 	maps.Copy(q.fates, chain.fates)
@@ -182,20 +197,25 @@ func (q *queue) tryHalves(ctx context.Context, batch []*change.Change) error {
 
 // request asks that the merge keeps what main has, less what was waived, and what the changes gained.
 func (q *queue) request(chain *chain) gate.Request {
-	request := gate.Request{Kind: gate.Land, Base: q.tip, Head: chain.tip, Settings: q.settings.With(chain.merged[0].Options.Overrides)}
-	request.Target, request.PassedPreCommit = q.branch, true
+	settings := q.settings.With(chain.merged[0].Options.Overrides)
+	request := gate.Request{Kind: gate.Land, Base: q.tip, Head: chain.tip, Settings: settings}
+	request.Target = q.branch
+	request.PassedPreCommit = true
 	for _, c := range chain.merged {
+		isHook := func(ran proof.Command) bool { return ran.Name == gate.HookKey(git.PreCommit) }
 		// The hook may have been installed after the change was proved.
-		if !slices.ContainsFunc(c.Gate().Commands, func(ran proof.Command) bool { return ran.Name == gate.HookKey(git.PreCommit) }) {
+		if !slices.ContainsFunc(c.Gate().Commands, isHook) {
 			request.PassedPreCommit = false
 		}
 		request.Requirements = append(request.Requirements, chain.requirements[c.ID]...)
 		for _, waiver := range c.Waivers() {
 			for _, test := range waiver.Tests {
-				request.Asked = append(request.Asked, proof.Waiver{Name: test, Reason: waiver.Reason, GrantedBy: waiver.GrantedBy})
+				asked := proof.Waiver{Name: test, Reason: waiver.Reason, GrantedBy: waiver.GrantedBy}
+				request.Asked = append(request.Asked, asked)
 			}
+			waived := func(test string) bool { return slices.Contains(waiver.Tests, test) }
 			// A dependent change may have been allowed to remove what its parent gained.
-			request.MustPass = slices.DeleteFunc(request.MustPass, func(test string) bool { return slices.Contains(waiver.Tests, test) })
+			request.MustPass = slices.DeleteFunc(request.MustPass, waived)
 		}
 		request.MustPass = append(request.MustPass, c.Gate().Gained...)
 	}

@@ -25,23 +25,28 @@ func (q *queue) screen(ctx context.Context, c *change.Change) (*fate, error) {
 	case c.State != change.Ready:
 		return new(refused("not_ready", fmt.Sprintf("it is %s, not ready", c.State), inbox.FirstCommand(c))), nil
 	}
-	if edited, err := q.project.Store.Edited(c); errors.Is(err, record.ErrWorkGone) {
+	edited, err := q.project.Store.Edited(c)
+	if errors.Is(err, record.ErrWorkGone) {
 		return new(refused("work_gone", err.Error(), "`sluice run "+c.ID+"` builds it again")), nil
 	} else if edited != "" || err != nil {
-		return new(refused("branch_edited", c.Branch()+" has changed since it was proved", "`sluice run "+c.ID+"` proves it as it is now")), err
+		fix := "`sluice run " + c.ID + "` proves it as it is now"
+		return new(refused("branch_edited", c.Branch()+" has changed since it was proved", fix)), err
 	}
-	if held, err := q.project.Repo.IsAncestor(ctx, c.Main, q.main); err != nil {
+	held, err := q.project.Repo.IsAncestor(ctx, c.Main, q.main)
+	if err != nil {
 		return nil, err
 	} else if !held && c.Target != q.branch {
-		return new(refused("other_branch", fmt.Sprintf("it was built on %s, which has commits that %s lacks", c.Target, q.branch),
-			"`sluice land "+c.ID+"` lands it on "+c.Target)), nil
+		why := fmt.Sprintf("it was built on %s, which has commits that %s lacks", c.Target, q.branch)
+		return new(refused("other_branch", why, "`sluice land "+c.ID+"` lands it on "+c.Target)), nil
 	} else if !held {
 		return new(returned("main_rewritten", q.branch+" no longer holds the commit that it was built on")), nil
 	}
-	if outdated, err := q.screenWording(c); outdated != nil || err != nil {
+	outdated, err := q.screenWording(c)
+	if outdated != nil || err != nil {
 		return outdated, err
 	}
-	if found, err := q.project.Unwanted(ctx, c); len(found) > 0 || err != nil {
+	found, err := q.project.Unwanted(ctx, c)
+	if len(found) > 0 || err != nil {
 		return new(returned("unwanted_content", "it adds "+found.String())), err
 	}
 	return q.screenPaths(c)
@@ -56,11 +61,13 @@ func (q *queue) screenWording(c *change.Change) (*fate, error) {
 		}
 		r := q.view.Spec().Get(id)
 		if r == nil || r.Deprecated() {
-			return new(refused("requirement_gone", "its requirement was removed or deprecated", "sluice reject "+c.ID)), nil
+			const why = "its requirement was removed or deprecated"
+			return new(refused("requirement_gone", why, "sluice reject "+c.ID)), nil
 		}
 		reworded = reworded || r.Hash() != hash
 	}
-	if obstacle := source.Of(c).Obstacle(q.landing(q.main), c); obstacle != nil {
+	obstacle := source.Of(c).Obstacle(q.landing(q.main), c)
+	if obstacle != nil {
 		return new(refused(obstacle.Code, obstacle.Why, obstacle.Fix)), nil
 	}
 	if reworded {
@@ -79,13 +86,16 @@ func (q *queue) screenPaths(c *change.Change) (*fate, error) {
 		return nil, err
 	}
 	judged, touched := q.project.AllFromRepo(git.Paths(work)), git.Paths(slices.Concat(work, proofs))
-	if color := risk.ColorOf(q.settings, judged); color.Above(c.Color) {
-		return new(returned("zone_raised", fmt.Sprintf("it was proved as %s, and the zones now make it %s", c.Color, color))), nil
+	color := risk.ColorOf(q.settings, judged)
+	if color.Above(c.Color) {
+		why := fmt.Sprintf("it was proved as %s, and the zones now make it %s", c.Color, color)
+		return new(returned("zone_raised", why)), nil
 	}
 	if slices.ContainsFunc(judged, func(file string) bool { return risk.Protected(q.settings, file) }) {
 		return new(returned("now_protected", "it changes files that are protected now")), nil
 	}
-	if held, err := q.claimed(c, touched); held != nil || err != nil {
+	held, err := q.claimed(c, touched)
+	if held != nil || err != nil {
 		return held, err
 	}
 	if len(c.Delivers) > 0 && q.view.Spec().Matrix != nil {
@@ -96,8 +106,10 @@ func (q *queue) screenPaths(c *change.Change) (*fate, error) {
 		route, _ := files.Route(spec.MatrixFile) // it has just been read
 		touched = append(touched, route.File)
 	}
-	if mine := q.checkout.InTheWay(touched); len(mine) > 0 {
-		return new(refused("uncommitted_work", "it would overwrite your uncommitted "+finding.Some(mine, 5), "commit, stash or move that, then land again")), nil
+	mine := q.checkout.InTheWay(touched)
+	if len(mine) > 0 {
+		why := "it would overwrite your uncommitted " + finding.Some(mine, 5)
+		return new(refused("uncommitted_work", why, "commit, stash or move that, then land again")), nil
 	}
 	return nil, nil
 }
