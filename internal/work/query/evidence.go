@@ -78,8 +78,10 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 		return nil, err
 	}
 	e := &Evidence{
-		Result: Results([]*change.Change{c})[0], Head: c.Head(), Needs: append([]change.Hold{}, c.Holds()...), Asked: []Wording{},
-		Gained: []string{}, Waivers: c.Waivers(), Exceptions: []string{}, Review: c.Review(), Decided: append([]string{}, inbox.Decided(c)...), Actions: []Action{},
+		Result: Results([]*change.Change{c})[0], Head: c.Head(), Needs: append([]change.Hold{}, c.Holds()...),
+		Asked:  []Wording{},
+		Gained: []string{}, Waivers: c.Waivers(), Exceptions: []string{}, Review: c.Review(),
+		Decided: append([]string{}, inbox.Decided(c)...), Actions: []Action{},
 	}
 	e.LandsAfter = append([]string{}, slices.DeleteFunc(slices.Sorted(maps.Keys(c.Parents)), func(id string) bool {
 		parent, _ := p.Store.Get(id) // landing reports a record that cannot be read
@@ -90,7 +92,9 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 	}
 	if c.Gate() != nil {
 		e.Untraced = c.Gate().Untraced
-		e.Gained, e.BuildOnly, e.Exceptions = append(e.Gained, c.Gate().Gained...), c.Gate().BuildOnly, append(e.Exceptions, c.Gate().Exceptions...)
+		e.Gained = append(e.Gained, c.Gate().Gained...)
+		e.BuildOnly = c.Gate().BuildOnly
+		e.Exceptions = append(e.Exceptions, c.Gate().Exceptions...)
 	}
 	if c.Ask != "" || c.Plan != nil {
 		asked := Wording{Title: c.Title, Text: c.Ask, Scenarios: []string{}}
@@ -104,13 +108,15 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 		view = p.OnDisk()
 	}
 	for _, id := range slices.Sorted(maps.Keys(c.Delivers)) {
-		if r := view.Spec().Get(id); r != nil {
+		r := view.Spec().Get(id)
+		if r != nil {
 			e.Asked = append(e.Asked, wordingOf(r))
 		}
 	}
 	if c.HasWork() {
 		patch, err := p.Repo.Patch(ctx, c.Base(), c.Head(), 3)
-		if e.Diff = finding.Head(patch, longestDiff); err != nil || len(patch) > longestDiff {
+		e.Diff = finding.Head(patch, longestDiff)
+		if err != nil || len(patch) > longestDiff {
 			e.Diff += "\nThis is not the whole diff. See: git diff " + c.Base().Short() + " " + c.Head().Short()
 		}
 	}

@@ -88,10 +88,12 @@ func requirementGraph(view *project.View, changes map[string]*change.Change) dia
 		if _, known := at[id]; !known {
 			standing, _ := view.Standing(view.Spec().Get(id)) // validate reports a proof that cannot be read
 			class := requirementOf(standing).Says()
-			if c := changes[id]; c != nil && c.Open() {
+			c := changes[id]
+			if c != nil && c.Open() {
 				class = string(c.State)
 			}
-			at[id], g.Nodes = len(g.Nodes), append(g.Nodes, diagram.Node{Label: id + " " + standing.Title, Class: class})
+			at[id] = len(g.Nodes)
+			g.Nodes = append(g.Nodes, diagram.Node{Label: id + " " + standing.Title, Class: class})
 		}
 		return at[id]
 	}

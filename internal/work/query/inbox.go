@@ -41,13 +41,17 @@ func Inbox(ctx context.Context, p *project.Project, id string) ([]InboxItem, err
 	}
 	items := []InboxItem{}
 	for i, result := range Results(r.changes) {
-		if c := r.changes[i]; c.ID == id || id == "" && inbox.NeedsPerson(c) {
-			items = append(items, InboxItem{result, append([]change.Hold{}, c.Holds()...), append([]string{}, inbox.Decided(c)...), inbox.Text(c), ""})
+		c := r.changes[i]
+		if c.ID == id || id == "" && inbox.NeedsPerson(c) {
+			holds := append([]change.Hold{}, c.Holds()...)
+			decided := append([]string{}, inbox.Decided(c)...)
+			items = append(items, InboxItem{result, holds, decided, inbox.Text(c), ""})
 			if id != "" && c.HasWork() {
 				const lines = 40
 				patch, _ := p.Repo.Patch(ctx, c.Base(), c.Head(), 2) // its commits may have been pruned since
 				shown := slices.Collect(strings.Lines(patch))
-				if items[0].Diff = strings.Join(shown[:min(len(shown), lines)], ""); len(shown) > lines {
+				items[0].Diff = strings.Join(shown[:min(len(shown), lines)], "")
+				if len(shown) > lines {
 					items[0].Diff += fmt.Sprintf("… and %d more lines", len(shown)-lines)
 				}
 			}

@@ -66,7 +66,9 @@ type Planned struct {
 }
 
 // ShowPlan returns the plan for a selection.
-func ShowPlan(ctx context.Context, p *project.Project, selection source.Selection, options change.Options, retry bool) (*Plan, finding.List, error) {
+func ShowPlan(
+	ctx context.Context, p *project.Project, selection source.Selection, options change.Options, retry bool,
+) (*Plan, finding.List, error) {
 	overrides := options.Overrides
 	r, err := read(p, overrides)
 	if err != nil {
@@ -112,17 +114,22 @@ func ShowPlan(ctx context.Context, p *project.Project, selection source.Selectio
 }
 
 func planned(item source.Item, c *change.Change, retry bool) Planned {
-	planned := Planned{ID: item.ID, Title: item.Objective.Title, Type: item.Objective.Type.String(), Color: item.Objective.MinColor, After: append([]string{}, item.Objective.After...)}
+	planned := Planned{
+		ID: item.ID, Title: item.Objective.Title, Type: item.Objective.Type.String(), Color: item.Objective.MinColor,
+		After: append([]string{}, item.Objective.After...),
+	}
 	if item.Standing != nil {
 		planned.Category = item.Standing.Category
 	}
 	if c != nil && c.Hash == item.Objective.Hash && (c.State != change.Landed || item.Standing == nil) {
 		planned.State = c.State
 		if !planned.Color.Above(c.Color) {
-			planned.Color, item.Objective.Why = c.Color, c.WhyColor()
+			planned.Color = c.Color
+			item.Objective.Why = c.WhyColor()
 		}
 	}
-	planned.Why, planned.Stops = cmp.Or(item.Objective.Why, "its paths are not known yet, and will decide"), planned.Color.Stops()
+	planned.Why = cmp.Or(item.Objective.Why, "its paths are not known yet, and will decide")
+	planned.Stops = planned.Color.Stops()
 	switch state := planned.State; {
 	case planned.Category == spec.NeedsFeature:
 		planned.Skip = "no scenarios"
@@ -166,9 +173,12 @@ func ceiling(tasks int, settings *config.Settings) Ceiling {
 	if settings.Replans() {
 		attempts++ // after a replan
 	}
-	metered := slices.ContainsFunc(slices.Collect(maps.Values(settings.AgentsInUse())), func(a config.Agent) bool { return a.Command == "" })
-	most := Ceiling{tasks, tasks * attempts, metered, config.Allowance{USD: each.USD * float64(tasks), Tokens: each.Tokens * int64(tasks)}}
-	if budget := settings.Limits.BudgetUSD; budget > 0 {
+	isNative := func(a config.Agent) bool { return a.Command == "" }
+	metered := slices.ContainsFunc(slices.Collect(maps.Values(settings.AgentsInUse())), isNative)
+	allowance := config.Allowance{USD: each.USD * float64(tasks), Tokens: each.Tokens * int64(tasks)}
+	most := Ceiling{tasks, tasks * attempts, metered, allowance}
+	budget := settings.Limits.BudgetUSD
+	if budget > 0 {
 		most.USD = min(most.USD, budget)
 	}
 	return most

@@ -62,7 +62,9 @@ type Calls struct {
 }
 
 // ShowPlanFile reads a plan, and returns it with all that its pre-flight finds.
-func ShowPlanFile(p *project.Project, selection source.Selection, options change.Options) (*PlanFile, finding.List, error) {
+func ShowPlanFile(
+	p *project.Project, selection source.Selection, options change.Options,
+) (*PlanFile, finding.List, error) {
 	r, err := read(p, options.Overrides)
 	if err != nil {
 		return nil, nil, err
@@ -73,11 +75,14 @@ func ShowPlanFile(p *project.Project, selection source.Selection, options change
 		return nil, nil, err
 	}
 	shown := &PlanFile{
-		SchemaVersion: schemaVersion, ID: item.ID, Title: item.Objective.Title, Format: item.Plan.Format, Color: item.Objective.MinColor,
+		SchemaVersion: schemaVersion, ID: item.ID, Title: item.Objective.Title,
+		Format: item.Plan.Format, Color: item.Objective.MinColor,
 		Waves: waves(item.Objective.Assignments), Commands: []string{}, Verify: append([]string{}, item.Plan.Verify...),
 	}
 	for _, task := range item.Plan.Tasks {
-		shown.Tasks = append(shown.Tasks, PlanTask{task.ID, task.Title, task.Done, append([]string{}, task.Paths...), append([]string{}, task.After...), task.Manual})
+		paths := append([]string{}, task.Paths...)
+		after := append([]string{}, task.After...)
+		shown.Tasks = append(shown.Tasks, PlanTask{task.ID, task.Title, task.Done, paths, after, task.Manual})
 	}
 	for _, open := range item.Objective.Assignments {
 		shown.Pending += len(open.Covers)
@@ -114,7 +119,9 @@ func waves(open []change.Assignment) [][]Dispatch {
 		if wave == len(all) {
 			all = append(all, nil)
 		}
-		all[wave] = append(all[wave], Dispatch{a.ID, a.Title, len(a.Covers), append([]string{}, a.After...), append([]string{}, a.Verify...), a.Manual})
+		after := append([]string{}, a.After...)
+		verify := append([]string{}, a.Verify...)
+		all[wave] = append(all[wave], Dispatch{a.ID, a.Title, len(a.Covers), after, verify, a.Manual})
 	}
 	return all
 }

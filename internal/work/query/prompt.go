@@ -16,7 +16,9 @@ import (
 
 // Prompt returns exactly what the builder of the selected change would be told next.
 // For a plan, taskID names the task; without it, it is the first that is still to be built.
-func Prompt(ctx context.Context, p *project.Project, selection source.Selection, taskID string, overrides config.Overrides) (string, error) {
+func Prompt(
+	ctx context.Context, p *project.Project, selection source.Selection, taskID string, overrides config.Overrides,
+) (string, error) {
 	r, err := read(p, overrides)
 	if err != nil {
 		return "", err
@@ -34,10 +36,12 @@ func Prompt(ctx context.Context, p *project.Project, selection source.Selection,
 		if taskID == "" {
 			return !t.Manual && t.Phase != change.Done || c.IsClosing(t)
 		}
-		return t.ID == taskID || slices.ContainsFunc(t.Covers, func(covered proof.Task) bool { return covered.ID == taskID })
+		isNamed := func(covered proof.Task) bool { return covered.ID == taskID }
+		return t.ID == taskID || slices.ContainsFunc(t.Covers, isNamed)
 	})
 	if at < 0 || c.Tasks[at].Manual {
-		return "", finding.Usage("unknown_task", fmt.Sprintf("no builder is to be given a task %q", taskID), "`sluice plan` with the same file lists the tasks")
+		message := fmt.Sprintf("no builder is to be given a task %q", taskID)
+		return "", finding.Usage("unknown_task", message, "`sluice plan` with the same file lists the tasks")
 	}
 	claims, err := p.Claims(ctx)
 	if err != nil {

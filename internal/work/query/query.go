@@ -86,7 +86,8 @@ func Results(changes []*change.Change) []Result {
 		results[i] = Result{
 			ID: c.ID, Title: c.Title, State: c.Shown(), Branch: c.Branch(), Target: c.Target,
 			Attempts: c.Attempts(), Reason: c.Reason, Color: c.Color, Why: c.WhyColor(), Stops: c.Color.Stops(),
-			Usage: c.Usage, Waits: waits, Notes: len(inbox.Decided(c)) + len(inbox.OfferChoices(c))/2, Next: inbox.Choices(c),
+			Usage: c.Usage, Waits: waits, Notes: len(inbox.Decided(c)) + len(inbox.OfferChoices(c))/2,
+			Next: inbox.Choices(c),
 		}
 	}
 	return results

@@ -32,7 +32,11 @@ func requirementOf(s project.Standing) Requirement {
 	}
 	if len(s.Rows) > 0 {
 		row := s.Rows[0]
-		r.Status, r.ScenarioID, r.FeatureFile, r.TechnicalArtifact, r.TestArtifact = row.Status, row.ScenarioID, row.Feature, row.Code, row.Test
+		r.Status = row.Status
+		r.ScenarioID = row.ScenarioID
+		r.FeatureFile = row.Feature
+		r.TechnicalArtifact = row.Code
+		r.TestArtifact = row.Test
 	}
 	return r
 }

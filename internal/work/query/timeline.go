@@ -58,7 +58,8 @@ func ShowTimeline(p *project.Project) (*Timeline, error) {
 			if name == string(job.Machine) {
 				name = e.Gate + " gate"
 			}
-			steps[e.Change] = append(steps[e.Change], Span{name, e.Task, e.At.Add(-time.Duration(e.Duration * float64(time.Second))), e.At, e.Result, e.Note})
+			began := e.At.Add(-time.Duration(e.Duration * float64(time.Second)))
+			steps[e.Change] = append(steps[e.Change], Span{name, e.Task, began, e.At, e.Result, e.Note})
 		}
 	}
 	t := &Timeline{Running: p.Store.RunIsAtWork(), Earlier: len(r.changes) - len(changes)}
@@ -96,12 +97,16 @@ func ShowLogs(p *project.Project, id, name string) (Logs, error) {
 	entries, _ := os.ReadDir(p.Store.Outputs(c.Key())) // no agent may have been called yet
 	written := map[string]time.Time{}
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.Size() > 0 && !strings.HasSuffix(entry.Name(), ".json") && !strings.HasPrefix(entry.Name(), ".") {
-			logs.Names, written[entry.Name()] = append(logs.Names, entry.Name()), info.ModTime()
+		isLog := !strings.HasSuffix(entry.Name(), ".json") && !strings.HasPrefix(entry.Name(), ".")
+		info, err := entry.Info()
+		if err == nil && info.Size() > 0 && isLog {
+			logs.Names = append(logs.Names, entry.Name())
+			written[entry.Name()] = info.ModTime()
 		}
 	}
 	slices.SortStableFunc(logs.Names, func(a, b string) int { return written[a].Compare(written[b]) })
-	if logs.Shown = name; !slices.Contains(logs.Names, name) {
+	logs.Shown = name
+	if !slices.Contains(logs.Names, name) {
 		logs.Shown = append([]string{""}, logs.Names...)[len(logs.Names)]
 	}
 	if logs.Shown != "" {
