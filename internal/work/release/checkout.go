@@ -37,9 +37,11 @@ func (s *shipment) prepare(ctx context.Context, step string) error {
 	}
 	// Production can be watched and rolled back from a new checkout, but nothing can be promoted from one.
 	if step != config.Observe && step != config.Rollback && s.state.Steps[config.Build] == ok {
-		return finding.New("artifact_gone", "the folder in which "+s.state.Tag+" was built is gone", "sluice release --abandon, then release again")
+		message := "the folder in which " + s.state.Tag + " was built is gone"
+		return finding.New("artifact_gone", message, "sluice release --abandon, then release again")
 	}
-	repo, dir := s.project.Repo, s.checkout()
+	repo := s.project.Repo
+	dir := s.checkout()
 	err := s.removeCheckout(ctx)
 	if err == nil {
 		_, err = repo.Run(ctx, "worktree", "add", "--quiet", "--force", "--detach", dir, string(s.commit))
@@ -50,7 +52,8 @@ func (s *shipment) prepare(ctx context.Context, step string) error {
 	if err == nil {
 		err = job.CopyInto(dir, s.project, s.settings)
 	}
-	if setup := s.settings.Workspace.Setup; err == nil && setup != "" {
+	setup := s.settings.Workspace.Setup
+	if err == nil && setup != "" {
 		_, err = s.shell(ctx, config.Check{Name: "setup", Command: setup})
 	}
 	if err != nil {
@@ -61,7 +64,7 @@ func (s *shipment) prepare(ctx context.Context, step string) error {
 
 func (s *shipment) removeCheckout(ctx context.Context) error {
 	if err := os.Remove(s.ready()); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return fmt.Errorf("remove the release's checkout: %w", err)
 	}
 	if _, err := os.Stat(s.checkout()); err != nil {
 		return nil //nolint:nilerr // there is none
@@ -88,9 +91,11 @@ func (s *shipment) shell(ctx context.Context, step config.Check) (time.Duration,
 	if err != nil {
 		return 0, err
 	}
+	versions := []string{"SLUICE_VERSION=" + s.state.Tag, "SLUICE_PREVIOUS_VERSION=" + s.state.Previous}
 	ending, err := s.warden.Run(ctx, proc.Order{
-		Argv: argv, Dir: filepath.Join(s.checkout(), s.project.Dir), Stdout: s.logFile(step.Name), Timeout: s.settings.Timeout(),
-		Env: slices.Concat(git.Environ(), env, []string{"SLUICE_VERSION=" + s.state.Tag, "SLUICE_PREVIOUS_VERSION=" + s.state.Previous}),
+		Argv: argv, Dir: filepath.Join(s.checkout(), s.project.Dir),
+		Stdout: s.logFile(step.Name), Timeout: s.settings.Timeout(),
+		Env: slices.Concat(git.Environ(), env, versions),
 	})
 	err = cmp.Or(err, s.project.Repo.Secrets.RedactFile(s.logFile(step.Name)))
 	how := fmt.Sprintf("exits %d", ending.Exit)
@@ -106,11 +111,13 @@ func (s *shipment) shell(ctx context.Context, step config.Check) (time.Duration,
 	case ending.Exit == 0:
 		return ending.Took, nil
 	}
-	return ending.Took, finding.New("step_failed", strings.TrimSpace(fmt.Sprintf("the step %s of %s %s\n%s", step.Name, s.state.Tag, how, s.output(step.Name))),
-		"its whole output is in "+s.logFile(step.Name))
+	said := fmt.Sprintf("the step %s of %s %s\n%s", step.Name, s.state.Tag, how, s.output(step.Name))
+	fix := "its whole output is in " + s.logFile(step.Name)
+	return ending.Took, finding.New("step_failed", strings.TrimSpace(said), fix)
 }
 
-// output returns the end of what a step printed, without the values of secret variables, since a builder may be shown it.
+// output returns the end of what a step printed, without the values of secret variables, since a builder
+// may be shown it.
 func (s *shipment) output(step string) string {
 	const shown = 2000
 	return s.project.Repo.Secrets.RedactOutput(job.Tail(s.logFile(step), shown))
@@ -132,19 +139,23 @@ func TryRollback(ctx context.Context, p *project.Project, commit git.ID, setting
 	held, _ := lock.TryLock()
 	last, err := load(p)
 	if err == nil && (!held || last != nil && !last.Closed) {
-		err = finding.Warn("release_unfinished", "the rollback was not tried, as a release is under way", "run doctor again after it")
+		const message = "the rollback was not tried, as a release is under way"
+		err = finding.Warn("release_unfinished", message, "run doctor again after it")
 	}
 	h, historyErr := readHistory(ctx, p, commit)
-	if err = cmp.Or(err, historyErr); err != nil {
+	err = cmp.Or(err, historyErr)
+	if err != nil {
 		return err
 	}
 	page, err := changelog.Open(document.Folder(p.Root))
 	if err != nil {
 		return err
 	}
-	s := &shipment{project: p, settings: settings, commit: commit, state: &state{Tag: "self-test", Number: "self-test", Previous: h.running(page, last)}}
+	trial := &state{Tag: "self-test", Number: "self-test", Previous: h.running(page, last)}
+	s := &shipment{project: p, settings: settings, commit: commit, state: trial}
 	defer s.close()
-	if err = cmp.Or(s.removeCheckout(ctx), s.prepare(ctx, config.Rollback)); err == nil {
+	err = cmp.Or(s.removeCheckout(ctx), s.prepare(ctx, config.Rollback))
+	if err == nil {
 		_, err = s.shell(ctx, config.Check{Name: "rollback_pre", Command: settings.Release.RollbackPre})
 	}
 	return cmp.Or(err, s.removeCheckout(ctx))

@@ -32,5 +32,6 @@ func commit(ctx context.Context, p *project.Project, tree git.ID, subject string
 			return p.Repo.Commit(ctx, tree, message, parents...)
 		}
 	}
-	return "", finding.New("commit_msg_refuses", "the commit-msg hook refuses the release: "+objection, gate.SkipHookFix(git.CommitMsg))
+	message := "the commit-msg hook refuses the release: " + objection
+	return "", finding.New("commit_msg_refuses", message, gate.SkipHookFix(git.CommitMsg))
 }

@@ -34,7 +34,8 @@ func draftRelease(ctx context.Context, p *project.Project, target project.Target
 	if err != nil {
 		return d, err
 	}
-	if d.history, err = readHistory(ctx, p, target.Commit); err != nil {
+	d.history, err = readHistory(ctx, p, target.Commit)
+	if err != nil {
 		return d, err
 	}
 	if _, err := changelogRoute(p, target.Commit); err != nil {
@@ -46,12 +47,15 @@ func draftRelease(ctx context.Context, p *project.Project, target project.Target
 	}
 	last := d.history.last()
 	_, entries := page.Under(changelog.Version{})
-	if d.Previous = last.Name; len(entries) == 0 && named == "" {
+	d.Previous = last.Name
+	if len(entries) == 0 && named == "" {
 		return d, nil
 	}
 	if d.history.foreign != "" && named == "" {
-		return d, finding.New("other_tags", fmt.Sprintf("there are tags such as %s, in a form that Sluice does not count from", d.history.foreign),
-			"release with the tool that made them, or name the version: sluice release VERSION")
+		message := fmt.Sprintf("there are tags such as %s, in a form that Sluice does not count from",
+			d.history.foreign)
+		const fix = "release with the tool that made them, or name the version: sluice release VERSION"
+		return d, finding.New("other_tags", message, fix)
 	}
 	// A breaking change counts also if its line was reworded or taken out.
 	for _, e := range d.history.unreleased() {
@@ -59,31 +63,42 @@ func draftRelease(ctx context.Context, p *project.Project, target project.Target
 			entries = append(entries, e)
 		}
 	}
-	if d.number = last.version.Next(entries); named != "" {
+	d.number = last.version.Next(entries)
+	if named != "" {
 		var ok bool
-		if d.number, ok = changelog.ParseVersion(named); !ok || d.number.Compare(last.version) <= 0 {
-			return d, finding.Usage("bad_version", fmt.Sprintf("%q is no version after %s", named, last.version), "name a higher one, such as "+last.version.Next(entries).String())
+		d.number, ok = changelog.ParseVersion(named)
+		if !ok || d.number.Compare(last.version) <= 0 {
+			message := fmt.Sprintf("%q is no version after %s", named, last.version)
+			fix := "name a higher one, such as " + last.version.Next(entries).String()
+			return d, finding.Usage("bad_version", message, fix)
 		}
 	}
-	if d.Tag = "v" + d.number.String(); last.Name != "" && !strings.HasPrefix(path.Base(last.Name), "v") {
+	d.Tag = "v" + d.number.String()
+	if last.Name != "" && !strings.HasPrefix(path.Base(last.Name), "v") {
 		d.Tag = d.number.String()
 	}
 	d.Tag = p.InRepo(d.Tag)
-	if taken, _ := p.Repo.Resolve(git.TagRefs + d.Tag); taken != "" { // the tag would then fail too
-		return d, finding.New("tag_exists", fmt.Sprintf("the tag %s exists, and %s does not hold it", d.Tag, target.Branch), "merge it, or name another version")
+	taken, _ := p.Repo.Resolve(git.TagRefs + d.Tag)
+	if taken != "" { // the tag would then fail too
+		message := fmt.Sprintf("the tag %s exists, and %s does not hold it", d.Tag, target.Branch)
+		return d, finding.New("tag_exists", message, "merge it, or name another version")
 	}
 	if named == "" && page.Has(d.number) {
-		return d, finding.New("version_untagged", fmt.Sprintf("the changelog has %s, and no tag of it is on %s", d.number, target.Branch), "fetch the tags, or name the version to release").At(page.Name(), 0)
+		message := fmt.Sprintf("the changelog has %s, and no tag of it is on %s", d.number, target.Branch)
+		const fix = "fetch the tags, or name the version to release"
+		return d, finding.New("version_untagged", message, fix).At(page.Name(), 0)
 	}
 	if err := page.Release(d.number, time.Now().Format(time.DateOnly), last.Name, d.Tag); err != nil {
 		return d, err
 	}
 	d.Notes, _ = page.Under(d.number)
-	d.State, d.NextCommand = "preview", strings.TrimSpace("sluice release "+named)+" --yes"
+	d.State = "preview"
+	d.NextCommand = strings.TrimSpace("sluice release "+named) + " --yes"
 	for _, step := range settings.Release.Forward() {
 		d.Steps = append(d.Steps, Step{Name: step.Name})
 	}
-	d.page, d.Findings = page, staleManifests(view, d.number)
+	d.page = page
+	d.Findings = staleManifests(view, d.number)
 	return d, nil
 }
 
@@ -93,9 +108,11 @@ func staleManifests(view *project.View, number changelog.Version) (found finding
 	for _, manifest := range stack.PackageFiles() {
 		name := manifest.Name
 		text, _ := view.Text(name) // most projects lack it
-		if match := stated.FindStringSubmatch(text); match != nil && match[1] != number.String() && !strings.HasPrefix(match[1], "0.0.0") {
-			found = append(found, finding.Warn("manifest_version", fmt.Sprintf("this says %s, and a release does not edit it", match[1]),
-				fmt.Sprintf("if it should say %s, commit that before you release", number)).At(name, 0))
+		match := stated.FindStringSubmatch(text)
+		if match != nil && match[1] != number.String() && !strings.HasPrefix(match[1], "0.0.0") {
+			message := fmt.Sprintf("this says %s, and a release does not edit it", match[1])
+			fix := fmt.Sprintf("if it should say %s, commit that before you release", number)
+			found = append(found, finding.Warn("manifest_version", message, fix).At(name, 0))
 		}
 	}
 	return found

@@ -43,7 +43,8 @@ func readHistory(ctx context.Context, p *project.Project, head git.ID) (*history
 	}
 	h := &history{holder: make(map[git.ID]int, len(parents))}
 	for _, tag := range tags {
-		if v, ok := changelog.ParseVersion(path.Base(tag.Name)); ok && path.Dir(tag.Name) == path.Clean(p.Dir) && parents[tag.Commit] != nil {
+		ours := path.Dir(tag.Name) == path.Clean(p.Dir)
+		if v, ok := changelog.ParseVersion(path.Base(tag.Name)); ok && ours && parents[tag.Commit] != nil {
 			h.versions = append(h.versions, tagged{Tag: tag, version: v})
 		}
 	}
@@ -52,16 +53,19 @@ func readHistory(ctx context.Context, p *project.Project, head git.ID) (*history
 	for i, v := range h.versions {
 		for open := []git.ID{v.Commit}; len(open) > 0; open = open[1:] {
 			if _, held := h.holder[open[0]]; !held {
-				h.holder[open[0]], open = i, append(open, parents[open[0]]...)
+				h.holder[open[0]] = i
+				open = append(open, parents[open[0]]...)
 			}
 		}
 	}
 	for _, tag := range tags {
-		if at, held := h.holder[tag.Commit]; held && at == len(h.versions)-1 && p.Dir == "" && namedVersion().MatchString(tag.Name) {
+		at, held := h.holder[tag.Commit]
+		if held && at == len(h.versions)-1 && p.Dir == "" && namedVersion().MatchString(tag.Name) {
 			h.foreign = tag.Name
 		}
 	}
-	messages, err := p.Repo.Messages(ctx, head, "^[[:space:]]*Changelog:", "^[[:space:]]*Breaking: *yes", "^This reverts commit")
+	messages, err := p.Repo.Messages(ctx, head,
+		"^[[:space:]]*Changelog:", "^[[:space:]]*Breaking: *yes", "^This reverts commit")
 	if err != nil {
 		return nil, err
 	}
@@ -73,8 +77,10 @@ func readHistory(ctx context.Context, p *project.Project, head git.ID) (*history
 		}
 		// Reverting a merge reverts all that it brought.
 		brought := match[1]
-		if of := parents[git.ID(match[1])]; len(of) > 1 {
-			if brought, err = p.Repo.Run(ctx, "rev-list", match[1], "^"+string(of[0])); err != nil {
+		of := parents[git.ID(match[1])]
+		if len(of) > 1 {
+			brought, err = p.Repo.Run(ctx, "rev-list", match[1], "^"+string(of[0]))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -88,7 +94,9 @@ func readHistory(ctx context.Context, p *project.Project, head git.ID) (*history
 
 var namedVersion = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\D+[@_-]v?\d+\.\d+\.\d+$`) })
 
-var reverts = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{40,64})`) })
+var reverts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^This reverts commit ([0-9a-f]{40,64})`)
+})
 
 // gather takes the messages with the newest first. A change that was reverted before its release is left out.
 func (h *history) gather(messages []git.Message, revertedBy map[git.ID]git.ID, project string) {
@@ -98,21 +106,26 @@ func (h *history) gather(messages []git.Message, revertedBy map[git.ID]git.ID, p
 	}
 	at := map[key]int{}
 	for _, m := range messages {
-		by, version := revertedBy[m.Commit], h.holder[m.Commit]
+		by := revertedBy[m.Commit]
+		version := h.holder[m.Commit]
 		for _, e := range changelog.InMessage(m.Text, project) {
 			// A change's proof and its merge carry the same entry.
-			own, k := &h.versions[version].entries, key{version, e.Section, e.Line}
+			own := &h.versions[version].entries
+			k := key{version, e.Section, e.Line}
 			if i, seen := at[k]; seen {
 				if i >= 0 {
 					(*own)[i] = (*own)[i].From(string(m.Commit), m.Written)
 				}
 				continue
 			}
-			if at[k] = -1; by == "" || h.holder[by] != version {
+			at[k] = -1
+			if by == "" || h.holder[by] != version {
 				at[k], *own = len(*own), append(*own, e.From(string(m.Commit), m.Written))
 			}
-			if later := &h.versions[h.holder[by]].entries; by != "" && h.holder[by] != version {
-				*later = append(*later, changelog.Entry{Section: "Changed", Line: "Reverted: " + e.Line}.From(string(by), m.Written))
+			later := &h.versions[h.holder[by]].entries
+			if by != "" && h.holder[by] != version {
+				reverted := changelog.Entry{Section: "Changed", Line: "Reverted: " + e.Line}
+				*later = append(*later, reverted.From(string(by), m.Written))
 			}
 		}
 	}
@@ -142,8 +155,11 @@ func (h *history) running(page *changelog.Page, last *state) string {
 func (h *history) unreleased() []changelog.Entry { return h.versions[len(h.versions)-1].entries }
 
 // page returns the changelog with all entries that it never had.
-func (h *history) page(ctx context.Context, p *project.Project, source document.Source) (page *changelog.Page, added int, err error) {
-	if page, err = changelog.Open(source); err != nil {
+func (h *history) page(
+	ctx context.Context, p *project.Project, source document.Source,
+) (page *changelog.Page, added int, err error) {
+	page, err = changelog.Open(source)
+	if err != nil {
 		return nil, 0, err
 	}
 	// What a person took out stays out.

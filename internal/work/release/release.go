@@ -68,8 +68,10 @@ func Release(ctx context.Context, p *project.Project, request Request, tell func
 			return Outcome{}, err
 		}
 		defer lock.Close()
-		if held, err := lock.TryLock(); !held {
-			return Outcome{}, cmp.Or(err, error(finding.New("release_running", "another release is under way", "wait for it to end")))
+		held, err := lock.TryLock()
+		if !held {
+			running := finding.New("release_running", "another release is under way", "wait for it to end")
+			return Outcome{}, cmp.Or(err, error(running))
 		}
 	}
 	target, err := p.Target(ctx, request.Branch)
@@ -98,9 +100,11 @@ func Release(ctx context.Context, p *project.Project, request Request, tell func
 		}
 		warnings = d.Findings
 	case request.Version != "" && strings.TrimPrefix(request.Version, "v") != last.Number:
-		return Outcome{}, finding.New("release_unfinished", last.Tag+" is not finished", "`sluice release --yes` goes on with it, and `--abandon` drops it")
+		const fix = "`sluice release --yes` goes on with it, and `--abandon` drops it"
+		return Outcome{}, finding.New("release_unfinished", last.Tag+" is not finished", fix)
 	}
-	if s.settings, err = p.SettingsAt(s.state.Base); err != nil {
+	s.settings, err = p.SettingsAt(s.state.Base)
+	if err != nil {
 		return Outcome{}, err
 	}
 	if request.Rollback {
@@ -108,15 +112,19 @@ func Release(ctx context.Context, p *project.Project, request Request, tell func
 		if err != nil {
 			return Outcome{}, err
 		}
-		if number, _ := changelog.ParseVersion(last.Number); h.last().version.Compare(number) > 0 {
-			return Outcome{}, finding.New("cannot_roll_back", "the last release made here is "+last.Tag+", and "+h.last().Name+" is newer", "take that one back yourself")
+		number, _ := changelog.ParseVersion(last.Number)
+		if h.last().version.Compare(number) > 0 {
+			message := "the last release made here is " + last.Tag + ", and " + h.last().Name + " is newer"
+			return Outcome{}, finding.New("cannot_roll_back", message, "take that one back yourself")
 		}
 	}
 	// A rollback that failed is tried as the branch has it now, where it may have been mended.
-	if s.commit = s.state.Commit; acts && s.state.Steps[config.Rollback] == ko {
+	s.commit = s.state.Commit
+	if acts && s.state.Steps[config.Rollback] == ko {
 		s.commit = target.Commit
 		s.settings, err = p.SettingsAt(s.commit)
-		if err = cmp.Or(err, s.removeCheckout(ctx)); err != nil {
+		err = cmp.Or(err, s.removeCheckout(ctx))
+		if err != nil {
 			return Outcome{}, err
 		}
 	}
@@ -140,18 +148,23 @@ func (s *shipment) begin(ctx context.Context, d draft) error {
 	}
 	changes, err := p.Changes()
 	view, viewErr := p.At(d.target.Commit)
-	if err = cmp.Or(err, viewErr); err != nil {
+	err = cmp.Or(err, viewErr)
+	if err != nil {
 		return err
 	}
 	for _, c := range changes {
 		if c.Hotfix != "" && c.Open() {
-			return finding.New("hotfix_open", fmt.Sprintf("%s failed in production, and this release would hold the same code", c.Hotfix), "land the hotfix, or drop it: sluice reject "+c.ID)
+			message := fmt.Sprintf("%s failed in production, and this release would hold the same code", c.Hotfix)
+			return finding.New("hotfix_open", message, "land the hotfix, or drop it: sluice reject "+c.ID)
 		}
-		if version, held := d.history.holder[c.Tip]; (c.State == change.Landed || view.Merged(c)) && (held && version == len(d.history.versions)-1 || c.RolledBack) {
+		version, held := d.history.holder[c.Tip]
+		inNewest := held && version == len(d.history.versions)-1
+		if (c.State == change.Landed || view.Merged(c)) && (inNewest || c.RolledBack) {
 			next.Changes = append(next.Changes, c.ID)
 		}
 	}
-	if next.Commit, err = commitPage(ctx, p, d.target.Commit, d.page, "Release "+d.Tag); err != nil {
+	next.Commit, err = commitPage(ctx, p, d.target.Commit, d.page, "Release "+d.Tag)
+	if err != nil {
 		return err
 	}
 	s.state = next
@@ -189,11 +202,14 @@ func changelogRoute(p *project.Project, commit git.ID) (document.Route, error) {
 	return files.Route(changelog.FileIn(files))
 }
 
-func commitPage(ctx context.Context, p *project.Project, parent git.ID, page *changelog.Page, subject string) (git.ID, error) {
+func commitPage(
+	ctx context.Context, p *project.Project, parent git.ID, page *changelog.Page, subject string,
+) (git.ID, error) {
 	content, err := page.Bytes()
 	tree, treeErr := p.Repo.TreeOf(parent)
 	_, userErr := p.Repo.User(ctx)
-	if err = cmp.Or(err, treeErr, userErr); err == nil {
+	err = cmp.Or(err, treeErr, userErr)
+	if err == nil {
 		tree, err = p.Repo.Put(tree, p.InRepo(page.Name()), content)
 	}
 	if err != nil {
@@ -230,9 +246,13 @@ func (s *shipment) yank(ctx context.Context) error {
 
 // publish tags the release and brings its changelog to the branch.
 func (s *shipment) publish(ctx context.Context) error {
-	repo, state := s.project.Repo, s.state
-	if tagged, _ := repo.Resolve(git.TagRefs + state.Tag); tagged != "" && tagged != state.Commit {
-		return finding.New("tag_exists", "the tag "+state.Tag+" was made meanwhile, on another commit than the one released", "git tag -d "+state.Tag+", then: sluice release --yes")
+	repo := s.project.Repo
+	state := s.state
+	tagged, _ := repo.Resolve(git.TagRefs + state.Tag)
+	if tagged != "" && tagged != state.Commit {
+		message := "the tag " + state.Tag + " was made meanwhile, on another commit than the one released"
+		fix := "git tag -d " + state.Tag + ", then: sluice release --yes"
+		return finding.New("tag_exists", message, fix)
 	} else if tagged == "" {
 		if err := repo.Tag(ctx, state.Tag, state.Commit, state.Tag+"\n\n"+state.Notes); err != nil {
 			return err
@@ -242,7 +262,8 @@ func (s *shipment) publish(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if held, err := repo.IsAncestor(ctx, state.Commit, tip); held || err != nil {
+	held, err := repo.IsAncestor(ctx, state.Commit, tip)
+	if held || err != nil {
 		return err
 	}
 	if err := repo.NeedIdleBranch(state.Branch); err != nil {
@@ -252,12 +273,15 @@ func (s *shipment) publish(ctx context.Context) error {
 	if tip != state.Base {
 		merged, err := repo.Merge(ctx, tip, state.Commit)
 		if err == nil && len(merged.Conflicts) > 0 {
-			err = finding.New("changelog_conflict", "the changelog was edited on "+state.Branch+" meanwhile", "git merge "+state.Tag+", then: sluice release --yes")
+			message := "the changelog was edited on " + state.Branch + " meanwhile"
+			fix := "git merge " + state.Tag + ", then: sluice release --yes"
+			err = finding.New("changelog_conflict", message, fix)
 		}
 		if err != nil {
 			return err
 		}
-		if next, err = commit(ctx, s.project, merged.Tree, "Merge "+state.Tag, tip, state.Commit); err != nil {
+		next, err = commit(ctx, s.project, merged.Tree, "Merge "+state.Tag, tip, state.Commit)
+		if err != nil {
 			return err
 		}
 	}

@@ -30,14 +30,16 @@ type shipment struct {
 }
 
 func (s *shipment) advance(ctx context.Context) error {
-	steps, promotion := s.state.Steps, s.state.Steps[config.Promote]
+	steps := s.state.Steps
+	promotion := s.state.Steps[config.Promote]
 	switch inDoubt := promotion == started || promotion == ko; {
 	case s.Abandon && s.state.Closed:
 		return finding.New("cannot_abandon", s.state.Tag+" is finished", "`sluice release --rollback` takes it back")
 	case s.Abandon:
 		return s.finish(ctx)
 	case s.Rollback && s.settings.Release.Rollback == "":
-		return finding.New("cannot_roll_back", s.state.Tag+" was released with no rollback command", "take it back yourself; for later versions, set rollback under [release]")
+		const fix = "take it back yourself; for later versions, set rollback under [release]"
+		return finding.New("cannot_roll_back", s.state.Tag+" was released with no rollback command", fix)
 	case s.Rollback && (promotion == "" || steps[config.Rollback] == ok):
 		return finding.New("cannot_roll_back", s.state.Tag+" was not promoted, or is rolled back already", "")
 	case s.Rollback || steps[config.Rollback] != "" || steps[config.Observe] == ko:
@@ -72,17 +74,22 @@ func (s *shipment) advance(ctx context.Context) error {
 	}
 	// What is in production is watched even if git refuses the tag or the branch.
 	published := cmp.Or(s.mark(false), s.publish(ctx))
-	if err := s.take(ctx, config.Check{Name: config.Observe, Command: s.settings.Release.Observe}); steps[config.Observe] == ko {
+	observe := config.Check{Name: config.Observe, Command: s.settings.Release.Observe}
+	err := s.take(ctx, observe)
+	if steps[config.Observe] == ko {
 		return slices.Concat(finding.From(published), finding.From(err), finding.From(s.retreat(ctx)))
-	} else if err = cmp.Or(err, published); err != nil {
+	}
+	if err := cmp.Or(err, published); err != nil {
 		return err
 	}
 	return s.finish(ctx)
 }
 
 func (s *shipment) doubt() finding.Finding {
-	return finding.New("promotion_in_doubt", "the promotion of "+s.state.Tag+" did not end well, and may have done all, some or none of its work",
-		"see what runs in production, then `sluice release` with --promotion done, --promotion repeat, --rollback or --abandon")
+	message := "the promotion of " + s.state.Tag + " did not end well, and may have done all, some or none of its work"
+	const fix = "see what runs in production, then `sluice release` with " +
+		"--promotion done, --promotion repeat, --rollback or --abandon"
+	return finding.New("promotion_in_doubt", message, fix)
 }
 
 // take runs a step that is set and has not passed.
@@ -103,7 +110,10 @@ func (s *shipment) take(ctx context.Context, step config.Check) error {
 	if err != nil && !failed {
 		return err
 	}
-	s.state.Steps[step.Name] = map[bool]string{false: ok, true: ko}[failed]
+	s.state.Steps[step.Name] = ok
+	if failed {
+		s.state.Steps[step.Name] = ko
+	}
 	if err := cmp.Or(s.save(), s.log(step.Name, s.state.Steps[step.Name], took.Seconds())); err != nil || failed {
 		return cmp.Or(err, error(failure))
 	}
@@ -115,16 +125,20 @@ func (s *shipment) take(ctx context.Context, step config.Check) error {
 
 func (s *shipment) log(step, result string, seconds float64) error {
 	return s.project.Store.Log(record.LogLine{
-		Change: s.state.Tag, Phase: record.PhaseRelease, Gate: step, Role: "machine", Agent: step, Result: result, Usage: change.Usage{Seconds: seconds},
+		Change: s.state.Tag, Phase: record.PhaseRelease, Gate: step, Role: "machine", Agent: step,
+		Result: result, Usage: change.Usage{Seconds: seconds},
 	})
 }
 
 // retreat rolls a release back, and opens a hotfix whether that works or not.
 func (s *shipment) retreat(ctx context.Context) error {
 	s.state.Closed = false
-	command, lacking := s.settings.Release.Rollback, "no rollback command is set"
-	if s.state.Previous == "" && (strings.Contains(command, "{previous}") || strings.Contains(command, "SLUICE_PREVIOUS_VERSION")) {
-		command, lacking = "", "there is no earlier version to go back to"
+	command := s.settings.Release.Rollback
+	lacking := "no rollback command is set"
+	needsPrevious := strings.Contains(command, "{previous}") || strings.Contains(command, "SLUICE_PREVIOUS_VERSION")
+	if s.state.Previous == "" && needsPrevious {
+		command = ""
+		lacking = "there is no earlier version to go back to"
 	}
 	found := finding.From(s.take(ctx, config.Check{Name: config.Rollback, Command: command}))
 	if s.state.Steps[config.Rollback] == ok {
@@ -162,9 +176,12 @@ func (s *shipment) mark(rolledBack bool) error {
 }
 
 func (s *shipment) openHotfix() error {
-	tag, how, detail := s.state.Tag, "was rolled back by a person", ""
+	tag := s.state.Tag
+	how := "was rolled back by a person"
+	detail := ""
 	if s.state.Steps[config.Observe] == ko {
-		how, detail = "failed its observation in production", s.output(config.Observe)
+		how = "failed its observation in production"
+		detail = s.output(config.Observe)
 	}
 	reason := fmt.Sprintf("%s %s", tag, how)
 	hotfix := source.Hotfix(tag, reason, s.state.Notes)
@@ -178,7 +195,9 @@ func (s *shipment) openHotfix() error {
 		return tx.Apply(hotfix.Begun(), change.IncidentOpened{Target: s.state.Branch, Reason: reason, Detail: detail})
 	})
 	if opened && err == nil {
-		if failure := s.project.Notify(s.settings.Notify, s.state.Hotfix, string(change.Waiting), s.state.Hotfix+": "+reason); failure != nil {
+		news := s.state.Hotfix + ": " + reason
+		failure := s.project.Notify(s.settings.Notify, s.state.Hotfix, string(change.Waiting), news)
+		if failure != nil {
 			s.tell(failure.Error())
 		}
 	}
@@ -192,22 +211,30 @@ func (s *shipment) finish(ctx context.Context) error {
 
 func (s *shipment) outcome() Outcome {
 	state := s.state
-	o := Outcome{State: "unfinished", Tag: state.Tag, Previous: state.Previous, Notes: state.Notes, Hotfix: state.Hotfix, NextCommand: "sluice release --yes"}
+	o := Outcome{
+		State: "unfinished", Tag: state.Tag, Previous: state.Previous, Notes: state.Notes, Hotfix: state.Hotfix,
+		NextCommand: "sluice release --yes",
+	}
 	for _, step := range s.settings.Release.Forward() {
 		o.Steps = append(o.Steps, Step{step.Name, state.Steps[step.Name]})
 	}
-	if result := state.Steps[config.Rollback]; result != "" {
+	result := state.Steps[config.Rollback]
+	if result != "" {
 		o.Steps = append(o.Steps, Step{config.Rollback, result})
 	}
 	switch promotion := state.Steps[config.Promote]; {
 	case state.Steps[config.Rollback] == ok:
-		o.State, o.NextCommand = string(change.RolledBack), ""
+		o.State = string(change.RolledBack)
+		o.NextCommand = ""
 	case state.Closed && s.Abandon:
-		o.State, o.NextCommand = "abandoned", ""
+		o.State = "abandoned"
+		o.NextCommand = ""
 	case state.Closed:
-		o.State, o.NextCommand = string(change.Released), "git push --follow-tags"
+		o.State = string(change.Released)
+		o.NextCommand = "git push --follow-tags"
 	case state.Steps[config.Rollback] != "":
-		o.NextCommand = "mend the rollback and commit it, then sluice release --rollback; or take it back yourself, then sluice release --abandon"
+		o.NextCommand = "mend the rollback and commit it, then sluice release --rollback; " +
+			"or take it back yourself, then sluice release --abandon"
 	case promotion == started || promotion == ko:
 		o.NextCommand = "sluice release --promotion done|repeat"
 	case state.Steps[config.Demo] == ok && promotion == "":

@@ -66,7 +66,9 @@ func load(p *project.Project) (*state, error) {
 	}
 	var s state
 	if err != nil || json.Unmarshal(content, &s) != nil || s.Version != record.Version || s.Steps == nil {
-		return nil, finding.New("bad_record", "this Sluice cannot read the record of the last release", "install a newer Sluice; or see what runs in production, and delete the file").At(file, 0)
+		const message = "this Sluice cannot read the record of the last release"
+		const fix = "install a newer Sluice; or see what runs in production, and delete the file"
+		return nil, finding.New("bad_record", message, fix).At(file, 0)
 	}
 	return &s, nil
 }
@@ -89,5 +91,6 @@ func Unfinished(p *project.Project) finding.List {
 	if last == nil || last.Closed {
 		return nil
 	}
-	return finding.List{finding.Warn("release_unfinished", "the release of "+last.Tag+" is not finished", "`sluice release` says where it stands")}
+	message := "the release of " + last.Tag + " is not finished"
+	return finding.List{finding.Warn("release_unfinished", message, "`sluice release` says where it stands")}
 }
