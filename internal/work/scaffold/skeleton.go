@@ -45,7 +45,10 @@ var skeletons = map[string]skeleton{
 		needs: []string{"go"}, lock: "GOWORK=off go mod tidy", locks: []string{"go.mod", "go.sum"},
 		values: map[string]string{"STACK": "Go", "TESTING": "go test and godog"},
 		settings: config.Settings{
-			Test:      config.Suite{Run: "go test -json -count=1 ./...", Report: golang.JSON, Paths: []string{"tests/**", "**/*_test.go", "**/testdata/**"}},
+			Test: config.Suite{
+				Run: "go test -json -count=1 ./...", Report: golang.JSON,
+				Paths: []string{"tests/**", "**/*_test.go", "**/testdata/**"},
+			},
 			Workspace: config.Workspace{Setup: "go mod download"},
 		},
 	},
