@@ -28,17 +28,19 @@ func (q *queue) screen(ctx context.Context, c *change.Change) (*fate, error) {
 	edited, err := q.project.Store.Edited(c)
 	if errors.Is(err, record.ErrWorkGone) {
 		return new(refused("work_gone", err.Error(), "`sluice run "+c.ID+"` builds it again")), nil
-	} else if edited != "" || err != nil {
+	}
+	if edited != "" || err != nil {
 		fix := "`sluice run " + c.ID + "` proves it as it is now"
 		return new(refused("branch_edited", c.Branch()+" has changed since it was proved", fix)), err
 	}
 	held, err := q.project.Repo.IsAncestor(ctx, c.Main, q.main)
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, err
-	} else if !held && c.Target != q.branch {
+	case !held && c.Target != q.branch:
 		why := fmt.Sprintf("it was built on %s, which has commits that %s lacks", c.Target, q.branch)
 		return new(refused("other_branch", why, "`sluice land "+c.ID+"` lands it on "+c.Target)), nil
-	} else if !held {
+	case !held:
 		return new(returned("main_rewritten", q.branch+" no longer holds the commit that it was built on")), nil
 	}
 	outdated, err := q.screenWording(c)
