@@ -52,8 +52,8 @@ func Sealed(t *testing.T, agent string, body func(t *testing.T)) {
 	only := strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^")
 	inner := exec.CommandContext(t.Context(), self,
 		"-test.v", "-test.timeout="+patience.String(), "-test.run=^"+only+"$")
-	env := Environ(t, sluice, filepath.Join(folder, agent), filepath.Join(folder, "node"), "bash")
-	inner.Env = append(env, sealedVariable+"=1")
+	inner.Env = Environ(t, sluice, filepath.Join(folder, agent), filepath.Join(folder, "node"), "bash")
+	inner.Env = append(inner.Env, sealedVariable+"=1")
 	inner.SysProcAttr = namespace
 	out := output(t, inner)
 	if !bytes.Contains(out, []byte("--- PASS: "+t.Name()+" ")) {
