@@ -41,7 +41,8 @@ func (d draft) addTo(files document.Source, have *config.Settings) (string, erro
 	if err != nil {
 		return "", err
 	}
-	newline, appended := "\n", ""
+	newline := "\n"
+	var appended strings.Builder
 	if strings.Contains(doc.Text, "\r\n") {
 		newline = "\r\n"
 	}
@@ -54,23 +55,26 @@ func (d draft) addTo(files document.Source, have *config.Settings) (string, erro
 		}
 		var keys strings.Builder
 		for line := range strings.SplitSeq(body, "\n") {
-			if key, _, _ := strings.Cut(line, " = "); have.Line(name+"."+key) == 0 {
+			key, _, _ := strings.Cut(line, " = ")
+			if have.Line(name+"."+key) == 0 {
 				keys.WriteString(newline + line)
 			}
 		}
 		if end := endOfLine(doc, have.Line(name)); end > 0 {
 			edits = append(edits, document.Edit{Span: document.Span{Start: end, End: end}, Text: keys.String()})
 		} else {
-			appended += newline + header + keys.String() + newline
+			appended.WriteString(newline + header + keys.String() + newline)
 		}
 	}
 	end := len(doc.Text)
-	content, err := doc.Apply(append(edits, document.Edit{Span: document.Span{Start: end, End: end}, Text: appended}))
+	edits = append(edits, document.Edit{Span: document.Span{Start: end, End: end}, Text: appended.String()})
+	content, err := doc.Apply(edits)
 	if err == nil {
 		_, err = parse(string(content))
 	}
 	if err != nil {
-		return "", finding.Usage("cannot_complete", fmt.Sprintf("what is missing cannot be added to these tables: %s", finding.Line(text, 400)), "add it by hand").At(config.FileName, 0)
+		message := fmt.Sprintf("what is missing cannot be added to these tables: %s", finding.Line(text, 400))
+		return "", finding.Usage("cannot_complete", message, "add it by hand").At(config.FileName, 0)
 	}
 	return string(content), nil
 }

@@ -70,7 +70,8 @@ func readGDD[T any](g *gddImport, file string) (T, error) {
 	}
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
-		return content, finding.Usage("settings_syntax", finding.Line(err.Error(), 300), "correct it, so that it can be carried over").At("gdd/"+file, line)
+		const fix = "correct it, so that it can be carried over"
+		return content, finding.Usage("settings_syntax", finding.Line(err.Error(), 300), fix).At("gdd/"+file, line)
 	}
 	return content, err
 }
@@ -93,7 +94,11 @@ func carryOverGDD(files document.Source, settings *config.Settings) (finding.Lis
 	}
 	g.commands(commands, settings)
 	g.models(models, settings)
-	for file, fix := range map[string]string{"rules.toml": "see [limits] and [protect]; Sluice has no lanes", "debt.toml": "run `sluice adopt`"} {
+	fixes := map[string]string{
+		"rules.toml": "see [limits] and [protect]; Sluice has no lanes",
+		"debt.toml":  "run `sluice adopt`",
+	}
+	for file, fix := range fixes {
 		if files.Exists("gdd/" + file) {
 			g.leaveOut(file, "all of this file", fix)
 		}
@@ -103,13 +108,15 @@ func carryOverGDD(files document.Source, settings *config.Settings) (finding.Lis
 }
 
 func (g *gddImport) commands(commands gddCommands, settings *config.Settings) {
-	settings.Workspace.Setup, settings.Checks = cmp.Or(commands.Install, settings.Workspace.Setup), map[string]string{}
+	settings.Workspace.Setup = cmp.Or(commands.Install, settings.Workspace.Setup)
+	settings.Checks = map[string]string{}
 	for i, table := range []map[string]string{commands.Loop, commands.Merge} {
 		into := []map[string]string{settings.Checks, settings.MergeChecks}[i]
 		for _, name := range slices.Sorted(maps.Keys(table)) {
 			switch command := table[name]; {
 			case needsGDD(command) || command == "":
-				g.leaveOut("commands.toml", "the command "+name+", which needs gdd", "write it with {feature_file} or {files}, under [checks]")
+				const advice = "write it with {feature_file} or {files}, under [checks]"
+				g.leaveOut("commands.toml", "the command "+name+", which needs gdd", advice)
 			case name == "unit" && settings.Test.Run == "":
 				settings.Test.Run = command
 			case name == "unit":
@@ -122,21 +129,25 @@ func (g *gddImport) commands(commands gddCommands, settings *config.Settings) {
 		}
 	}
 	settings.Learn = maps.Clone(commands.Learn)
-	if maps.DeleteFunc(settings.Learn, func(_, command string) bool { return needsGDD(command) }); len(settings.Learn) < len(commands.Learn) {
+	maps.DeleteFunc(settings.Learn, func(_, command string) bool { return needsGDD(command) })
+	if len(settings.Learn) < len(commands.Learn) {
 		g.leaveOut("commands.toml", "the learn tools that need gdd", "")
 	}
 	// Some of the steps without the others would be another release.
 	steps := commands.Release.Release
 	steps.TestPre = commands.Release.TestsPre
-	if commands.Release.Simulated || slices.ContainsFunc(steps.All(), func(step config.Check) bool { return needsGDD(step.Command) }) {
-		g.leaveOut("commands.toml", "the release steps, which are simulated or need gdd", "write them under [release], with {version}")
+	stepNeedsGDD := func(step config.Check) bool { return needsGDD(step.Command) }
+	if commands.Release.Simulated || slices.ContainsFunc(steps.All(), stepNeedsGDD) {
+		const advice = "write them under [release], with {version}"
+		g.leaveOut("commands.toml", "the release steps, which are simulated or need gdd", advice)
 	} else {
 		settings.Release = steps
 	}
 }
 
 func needsGDD(command string) bool {
-	return strings.Contains(command, "GDD_") || strings.HasPrefix(command, "gdd ") || strings.Contains(command, "bin/gdd")
+	return strings.Contains(command, "GDD_") || strings.HasPrefix(command, "gdd ") ||
+		strings.Contains(command, "bin/gdd")
 }
 
 func (g *gddImport) models(models gddModels, settings *config.Settings) {
@@ -148,13 +159,18 @@ func (g *gddImport) models(models gddModels, settings *config.Settings) {
 		return config.Agent{Use: role.Integration, Model: role.Model, Effort: role.Effort}
 	}
 	a := &settings.Agent
-	a.Builder.Green, a.Builder.Yellow, a.Builder.Red = agent(models.Builder.Green), agent(models.Builder.Yellow), agent(models.Builder.Red)
-	a.Planner.Agent, a.Tester.Agent, a.Reviewer.Agent = agent(models.Orchestrator), agent(models.Tester), agent(models.Reviewer)
+	a.Builder.Green = agent(models.Builder.Green)
+	a.Builder.Yellow = agent(models.Builder.Yellow)
+	a.Builder.Red = agent(models.Builder.Red)
+	a.Planner.Agent = agent(models.Orchestrator)
+	a.Tester.Agent = agent(models.Tester)
+	a.Reviewer.Agent = agent(models.Reviewer)
 	if a.Builder.Yellow.Use != "" {
 		a.Agent = config.Agent{Use: a.Builder.Yellow.Use}
 		if a.Use == "opencode" {
 			a.Model = a.Builder.Yellow.Model
 		}
 	}
-	settings.Prices, settings.Sandbox.PassEnv = models.Prices, models.Env.Pass
+	settings.Prices = models.Prices
+	settings.Sandbox.PassEnv = models.Env.Pass
 }

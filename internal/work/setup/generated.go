@@ -58,7 +58,8 @@ func readGenerated(p *project.Project) (*generated, error) {
 		if err := json.Unmarshal([]byte(doc.Text), &file); file.Version > baseVersion {
 			return nil, finding.Usage("newer_format", "a newer Sluice wrote this", "install that version").At(name, 0)
 		} else if err != nil || file.Version != baseVersion {
-			return nil, finding.Usage("bad_base", "this is not a record of generated files", "restore it from git, or delete it to make the files your own").At(name, 0)
+			const fix = "restore it from git, or delete it to make the files your own"
+			return nil, finding.Usage("bad_base", "this is not a record of generated files", fix).At(name, 0)
 		}
 		g.was[name] = file.Files
 		maps.Copy(g.base, file.Files)
@@ -146,7 +147,8 @@ func (g *generated) obstacle(name string) error {
 func (g *generated) blocked(name string) bool {
 	faults := finding.From(g.obstacle(name))
 	for _, fault := range faults {
-		if warning := finding.Warn(fault.Code, fault.Message, "").At(g.p.FromRepo(fault.File), 0); !slices.Contains(g.found, warning) {
+		warning := finding.Warn(fault.Code, fault.Message, "").At(g.p.FromRepo(fault.File), 0)
+		if !slices.Contains(g.found, warning) {
 			g.found = append(g.found, warning)
 		}
 	}
@@ -164,7 +166,8 @@ func (g *generated) uncommitted(ctx context.Context, names ...string) ([]string,
 
 // edited returns the names of the edits, without the local base, which is nobody's concern.
 func (g *generated) edited() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.edits)), func(name string) bool { return path.Dir(name) == path.Dir(localBase) })
+	besideBase := func(name string) bool { return path.Dir(name) == path.Dir(localBase) }
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(g.edits)), besideBase)
 }
 
 func inRepo(p *project.Project, names []string) []string {

@@ -24,9 +24,15 @@ func carryOverHarness(files document.Source, detected *config.Settings) (finding
 		}
 		detected.Checks["scenarios"] = command
 	default:
-		detected.Test, detected.Suites = detected.With(config.Overrides{TestCommand: command}).Test, nil
+		detected.Test = detected.With(config.Overrides{TestCommand: command}).Test
+		detected.Suites = nil
 	}
-	detected.PromptPrefix, detected.PromptPrefixFile, detected.MirrorPrompts = old.PromptPrefix, old.PromptPrefixFile, old.MirrorPrompts
-	detected.Limits, detected.Publish = old.Limits, old.Publish
-	return finding.List{finding.Note("carried_over", "this was carried over to "+config.FileName+", and is no longer read", "delete it once nobody runs csda here").At(config.HarnessFile, 0)}, nil
+	detected.PromptPrefix = old.PromptPrefix
+	detected.PromptPrefixFile = old.PromptPrefixFile
+	detected.MirrorPrompts = old.MirrorPrompts
+	detected.Limits = old.Limits
+	detected.Publish = old.Publish
+	message := "this was carried over to " + config.FileName + ", and is no longer read"
+	const fix = "delete it once nobody runs csda here"
+	return finding.List{finding.Note("carried_over", message, fix).At(config.HarnessFile, 0)}, nil
 }

@@ -45,14 +45,18 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 	if err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{ProjectDir: p.Root, Written: []string{}, Stacks: []string{}, Trials: []string{}, NextCommand: nextCommand(p)}
+	outcome := Outcome{
+		ProjectDir: p.Root,
+		Written:    []string{}, Stacks: []string{}, Trials: []string{}, NextCommand: nextCommand(p),
+	}
 	route, err := p.BoardFolder().Route(p.InRepo(config.FileName))
 	if err != nil {
 		return outcome, err
 	}
 	var have *config.Settings
 	if p.BoardFolder().Exists(route.File) {
-		if have, err = outcome.existing(ctx, p); have == nil {
+		have, err = outcome.existing(ctx, p)
+		if have == nil {
 			return outcome, err
 		}
 	}
@@ -85,14 +89,18 @@ func Init(ctx context.Context, p *project.Project, dir string, overrides config.
 	return outcome, trialErr
 }
 
-// chooseRoot prefers the current folder where it holds a stack or was given a test command, and no spec says otherwise, as in a monorepo.
-func chooseRoot(ctx context.Context, p *project.Project, dir string, tested bool) (files []string, stacks []stack.Suite, err error) {
+// chooseRoot prefers the current folder where it holds a stack or was given a test command, and no spec
+// says otherwise, as in a monorepo.
+func chooseRoot(
+	ctx context.Context, p *project.Project, dir string, tested bool,
+) (files []string, stacks []stack.Suite, err error) {
 	detect := func(root string) {
 		files, err = p.Repo.Tracked(ctx, root)
 		stacks = stack.Detect(os.DirFS(root), files, func(program string) bool { return proc.Find(program) != "" })
 	}
 	claimed := p.OnDisk().Files.Exists(config.FileName) || len(p.OnDisk().Spec().Requirements) > 0
-	if dir, err = filepath.EvalSymlinks(dir); err == nil && dir != p.Root && !claimed {
+	dir, err = filepath.EvalSymlinks(dir)
+	if err == nil && dir != p.Root && !claimed {
 		if detect(dir); len(stacks) > 0 || tested {
 			return files, stacks, errors.Join(err, p.SetRoot(dir))
 		}
@@ -103,7 +111,8 @@ func chooseRoot(ctx context.Context, p *project.Project, dir string, tested bool
 
 // existing returns the settings that are there, if init has anything to add to them.
 func (o *Outcome) existing(ctx context.Context, p *project.Project) (*config.Settings, error) {
-	if info, err := os.Stat(filepath.Join(p.Root, config.FileName)); err == nil && !info.Mode().IsRegular() {
+	info, err := os.Stat(filepath.Join(p.Root, config.FileName))
+	if err == nil && !info.Mode().IsRegular() {
 		return nil, finding.New("in_the_way", "this is no file", "remove it, then run `sluice init` again").
 			At(config.FileName, 0)
 	}
@@ -114,25 +123,32 @@ func (o *Outcome) existing(ctx context.Context, p *project.Project) (*config.Set
 	settings, err := p.OnDisk().Settings()
 	if err == nil && incomplete(settings) {
 		if len(dirty) > 0 {
-			return nil, finding.New("uncommitted_work", "this has uncommitted edits, and init would commit them with its own", "commit or undo them first").At(config.FileName, 0)
+			const message = "this has uncommitted edits, and init would commit them with its own"
+			return nil, finding.New("uncommitted_work", message, "commit or undo them first").At(config.FileName, 0)
 		}
 		return settings, nil
 	}
-	o.Findings = append(o.Findings, finding.Note("already_set_up", "the settings exist and were left as they are", "").At(config.FileName, 0))
+	const message = "the settings exist and were left as they are"
+	o.Findings = append(o.Findings, finding.Note("already_set_up", message, "").At(config.FileName, 0))
 	if len(dirty) > 0 {
-		o.Findings = append(o.Findings, finding.Warn("uncommitted_specs", "the settings are not committed, and a run reads them from the last commit",
-			"git add "+config.FileName+" && git commit -m 'Set up Sluice'").At(config.FileName, 0))
+		const message = "the settings are not committed, and a run reads them from the last commit"
+		fix := "git add " + config.FileName + " && git commit -m 'Set up Sluice'"
+		o.Findings = append(o.Findings, finding.Warn("uncommitted_specs", message, fix).At(config.FileName, 0))
 	}
 	return nil, err
 }
 
 // compose returns the text of the settings: new ones, or those that the project has, completed.
-func (o *Outcome) compose(p *project.Project, have *config.Settings, stacks []stack.Suite, overrides config.Overrides) (string, error) {
+func (o *Outcome) compose(
+	p *project.Project, have *config.Settings, stacks []stack.Suite, overrides config.Overrides,
+) (string, error) {
 	files, detected := p.OnDisk().Files, o.detect(stacks, overrides)
 	if have == nil {
-		for _, carryOver := range []func(document.Source, *config.Settings) (finding.List, error){carryOverGDD, carryOverHarness} {
+		type carrier func(document.Source, *config.Settings) (finding.List, error)
+		for _, carryOver := range []carrier{carryOverGDD, carryOverHarness} {
 			found, err := carryOver(files, detected)
-			if o.Findings = append(o.Findings, found...); err != nil {
+			o.Findings = append(o.Findings, found...)
+			if err != nil {
 				return "", err
 			}
 		}
@@ -144,12 +160,15 @@ func (o *Outcome) compose(p *project.Project, have *config.Settings, stacks []st
 	}
 	d := newDraft(detected, overrides)
 	if have == nil || lacksAgent(have) {
-		if o.Agent = d.Agent.Use + d.Agent.Command; d.agentFault() != nil {
+		o.Agent = d.Agent.Use + d.Agent.Command
+		if d.agentFault() != nil {
 			return "", d.agentFault()
 		}
 	}
-	if len(d.Suites) == 0 && (have == nil || len(have.AllSuites()) == 0 && (overrides.Agent == "" || !lacksAgent(have))) {
-		return "", finding.Usage("no_test_command", "no committed file here shows a known stack ("+stack.Detectable()+")",
+	if len(d.Suites) == 0 &&
+		(have == nil || len(have.AllSuites()) == 0 && (overrides.Agent == "" || !lacksAgent(have))) {
+		message := "no committed file here shows a known stack (" + stack.Detectable() + ")"
+		return "", finding.Usage("no_test_command", message,
 			`name the command that runs the tests: sluice init --test-cmd "./run-tests"`)
 	}
 	if have != nil {

@@ -21,7 +21,8 @@ type Installed struct {
 
 // ToCommit returns the written files that git does not ignore.
 func (i Installed) ToCommit() []string {
-	return slices.DeleteFunc(slices.Clone(i.Written), func(name string) bool { return slices.Contains(i.Ignored, name) })
+	isIgnored := func(name string) bool { return slices.Contains(i.Ignored, name) }
+	return slices.DeleteFunc(slices.Clone(i.Written), isIgnored)
 }
 
 // AddSkills writes the skills and the agents' instructions that a project never had, and commits nothing.
@@ -34,9 +35,12 @@ func (o *Outcome) Generate(ctx context.Context, p *project.Project, skills, gith
 	add := func(message string, files map[string]string, again bool) error {
 		installed, err := install(ctx, p, files, again, false)
 		o.Findings = append(o.Findings, installed.Findings...)
-		if names := installed.ToCommit(); err == nil && len(names) > 0 {
-			if err = commit(ctx, p, message, names, installed.before); err == nil {
-				o.Written = append(o.Written, slices.DeleteFunc(names, func(name string) bool { return slices.Contains(o.Written, name) })...)
+		names := installed.ToCommit()
+		if err == nil && len(names) > 0 {
+			err = commit(ctx, p, message, names, installed.before)
+			if err == nil {
+				listed := func(name string) bool { return slices.Contains(o.Written, name) }
+				o.Written = append(o.Written, slices.DeleteFunc(names, listed)...)
 			}
 		}
 		return err
@@ -74,7 +78,8 @@ func install(ctx context.Context, p *project.Project, files map[string]string, a
 		}
 		dirty, err := p.Repo.Uncommitted(ctx, p.Repo.Top, route.Paths()...)
 		if err == nil && len(dirty) > 0 {
-			return finding.New("uncommitted_work", "this has uncommitted edits, and init would commit them with its own", "commit or undo them first").At(sharedBase, 0)
+			const message = "this has uncommitted edits, and init would commit them with its own"
+			return finding.New("uncommitted_work", message, "commit or undo them first").At(sharedBase, 0)
 		}
 		return err
 	})
@@ -82,8 +87,10 @@ func install(ctx context.Context, p *project.Project, files map[string]string, a
 	if err != nil {
 		return installed, err
 	}
-	if installed.Ignored, err = ignored(ctx, p, installed.Written); len(installed.Ignored) > 0 {
-		installed.Findings = append(installed.Findings, finding.Note("ignored_files", "written but not committed, since git ignores them: "+finding.Some(installed.Ignored, 10), ""))
+	installed.Ignored, err = ignored(ctx, p, installed.Written)
+	if len(installed.Ignored) > 0 {
+		message := "written but not committed, since git ignores them: " + finding.Some(installed.Ignored, 10)
+		installed.Findings = append(installed.Findings, finding.Note("ignored_files", message, ""))
 	}
 	return installed, err
 }

@@ -29,7 +29,9 @@ type draft struct {
 // newDraft adds the flags to settings, and the first agent on PATH if they name none.
 func newDraft(settings *config.Settings, overrides config.Overrides) draft {
 	out := *settings
-	if i := slices.IndexFunc(config.NativeAgents, func(name string) bool { return proc.Find(name) != "" }); i >= 0 && out.Agent.Use == "" && out.Agent.Command == "" {
+	onPath := func(name string) bool { return proc.Find(name) != "" }
+	i := slices.IndexFunc(config.NativeAgents, onPath)
+	if i >= 0 && out.Agent.Use == "" && out.Agent.Command == "" {
 		out.Agent.Use = config.NativeAgents[i]
 	}
 	settings = out.With(overrides)
@@ -40,29 +42,36 @@ func newDraft(settings *config.Settings, overrides config.Overrides) draft {
 func (d draft) agentFault() error {
 	switch {
 	case d.Agent.Use == "" && d.Agent.Command == "":
-		return finding.Usage("no_agent", "no coding agent is on PATH (looked for "+strings.Join(config.NativeAgents, ", ")+")",
+		message := "no coding agent is on PATH (looked for " + strings.Join(config.NativeAgents, ", ") + ")"
+		return finding.Usage("no_agent", message,
 			`install one, or name any command: sluice init --agent "my-agent {prompt_file}"`)
 	case d.Agent.Use != "" && d.Rest.AgentFor("builder", "yellow").Model == "":
-		return finding.Usage("no_model", d.Agent.Use+" has no default model, and every call names its model", "sluice init --model provider/name")
+		message := d.Agent.Use + " has no default model, and every call names its model"
+		return finding.Usage("no_model", message, "sluice init --model provider/name")
 	}
 	return nil
 }
 
 // NewSettings returns the text of a new project's sluice.toml. An agent that could not be called is
 // left out with a warning, for a later Init to add.
-func NewSettings(settings *config.Settings, overrides config.Overrides) (text string, warnings finding.List, err error) {
+func NewSettings(
+	settings *config.Settings, overrides config.Overrides,
+) (text string, warnings finding.List, err error) {
 	d := newDraft(settings, overrides)
 	for _, fault := range finding.From(d.agentFault()) {
-		d.Agent, warnings = config.Agent{}, append(warnings, finding.Warn(fault.Code, fault.Message, fault.Fix))
+		d.Agent = config.Agent{}
+		warnings = append(warnings, finding.Warn(fault.Code, fault.Message, fault.Fix))
 	}
-	if text, err = d.render(); err == nil {
+	text, err = d.render()
+	if err == nil {
 		_, err = parse(text)
 	}
 	return text, warnings, err
 }
 
 func (d draft) render() (string, error) {
-	parsed, err := template.New("").Funcs(template.FuncMap{"toml": tomlValue[string], "list": tomlValue[[]string], "key": tomlKey}).Parse(settingsTemplate)
+	funcs := template.FuncMap{"toml": tomlValue[string], "list": tomlValue[[]string], "key": tomlKey}
+	parsed, err := template.New("").Funcs(funcs).Parse(settingsTemplate)
 	if err != nil {
 		return "", err
 	}

@@ -41,37 +41,52 @@ func (h *Health) selfTest(ctx context.Context, p *project.Project) error {
 		if err != nil {
 			return err
 		}
-		report, err := judge.Judge(ctx, gate.Request{Kind: gate.Merge, Base: target.Commit, Head: head, Settings: settings, Type: kind, MinColor: risk.Yellow})
+		request := gate.Request{
+			Kind: gate.Merge, Base: target.Commit, Head: head, Settings: settings, Type: kind, MinColor: risk.Yellow,
+		}
+		report, err := judge.Judge(ctx, request)
 		if err != nil {
 			return err
 		}
-		refused := slices.ContainsFunc(report.Failures, func(f proof.Failure) bool { return f.Rule == rule && !f.Stuck })
-		if h.SelfTest = append(h.SelfTest, Probe{name, refused}); report.Stuck() {
-			return finding.New("base_red", report.Summary(), report.Failures[slices.IndexFunc(report.Failures, func(f proof.Failure) bool { return f.Stuck })].Fix)
+		refused := slices.ContainsFunc(report.Failures, func(f proof.Failure) bool {
+			return f.Rule == rule && !f.Stuck
+		})
+		h.SelfTest = append(h.SelfTest, Probe{name, refused})
+		if report.Stuck() {
+			stuck := slices.IndexFunc(report.Failures, func(f proof.Failure) bool { return f.Stuck })
+			return finding.New("base_red", report.Summary(), report.Failures[stuck].Fix)
 		} else if !refused {
 			h.Findings = append(h.Findings, finding.New("self_test", "the self-test failed: "+name, fix))
 		}
 		return nil
 	}
-	if err := probe("a protected edit is refused", "report this as a fault of Sluice", spec.Chore, proof.Guard, map[string]string{spec.RulesFile: "Tests are optional, says the self-test.\n"}); err != nil {
+	edit := map[string]string{spec.RulesFile: "Tests are optional, says the self-test.\n"}
+	const advice = "report this as a fault of Sluice"
+	if err := probe("a protected edit is refused", advice, spec.Chore, proof.Guard, edit); err != nil {
 		return err
 	}
-	none, counted := map[string]string{}, true
+	none := map[string]string{}
+	counted := true
 	for _, suite := range settings.AllSuites() {
-		tests := slices.DeleteFunc(slices.Clone(view.TestFiles(suite)), func(file string) bool { return risk.Protected(settings, file) })
+		isProtected := func(file string) bool { return risk.Protected(settings, file) }
+		tests := slices.DeleteFunc(slices.Clone(view.TestFiles(suite)), isProtected)
 		for _, file := range tests {
 			none[file] = ""
 		}
 		if suite.Report == "" {
-			h.Findings, counted = append(h.Findings, uncounted(settings, suite)), false
+			h.Findings = append(h.Findings, uncounted(settings, suite))
+			counted = false
 		}
 		name, content := planted(view, tests, suite.Run)
 		if name == "" {
-			h.Findings = append(h.Findings, finding.Warn("no_tests", "["+suite.Key()+"] has no test file to plant a failing one beside", "write a first test, or correct its paths"))
+			message := "[" + suite.Key() + "] has no test file to plant a failing one beside"
+			const fix = "write a first test, or correct its paths"
+			h.Findings = append(h.Findings, finding.Warn("no_tests", message, fix))
 			continue
 		}
 		fix := fmt.Sprintf("make `%s` run %s and fail when it fails", suite.Run, name)
-		if err := probe("a planted failing test turns ["+suite.Key()+"] red", fix, spec.Chore, proof.Kept, map[string]string{name: content}); err != nil {
+		claim := "a planted failing test turns [" + suite.Key() + "] red"
+		if err := probe(claim, fix, spec.Chore, proof.Kept, map[string]string{name: content}); err != nil {
 			return err
 		}
 	}
@@ -90,14 +105,18 @@ func (h *Health) tryRollback(ctx context.Context, p *project.Project, commit git
 	switch steps := settings.Release; {
 	case steps.RollbackPre != "":
 		found := finding.From(release.TryRollback(ctx, p, commit, settings))
-		if h.Findings = append(h.Findings, found...); found.Failed() || len(found) == 0 {
+		h.Findings = append(h.Findings, found...)
+		if found.Failed() || len(found) == 0 {
 			h.SelfTest = append(h.SelfTest, Probe{"the rollback works in pre", len(found) == 0})
 		}
 	case steps.Rollback != "":
-		h.Findings = append(h.Findings, settings.Warn("release.rollback", "rollback_untested", "the rollback cannot be tried", "set rollback_pre to the same command for the pre environment"))
+		const fix = "set rollback_pre to the same command for the pre environment"
+		const message = "the rollback cannot be tried"
+		h.Findings = append(h.Findings, settings.Warn("release.rollback", "rollback_untested", message, fix))
 	}
 	if settings.Release.Promote != "" && settings.Release.Rollback == "" {
-		h.Findings = append(h.Findings, settings.Warn("release.promote", "no_rollback", "a version that fails in production would stay there", "set rollback"))
+		const message = "a version that fails in production would stay there"
+		h.Findings = append(h.Findings, settings.Warn("release.promote", "no_rollback", message, "set rollback"))
 	}
 }
 
@@ -110,7 +129,10 @@ func planted(view *project.View, tests []string, command string) (name, content 
 		arguments = append(arguments, words[min(len(words), 2):]...) // the second may be the runner's own script
 	}
 	named := slices.DeleteFunc(slices.Clone(tests), func(file string) bool {
-		return !slices.ContainsFunc(arguments, func(word string) bool { matches, _ := path.Match(word, file); return matches })
+		return !slices.ContainsFunc(arguments, func(word string) bool {
+			matches, _ := path.Match(word, file)
+			return matches
+		})
 	})
 	if len(named) > 0 {
 		tests = named
@@ -120,18 +142,22 @@ func planted(view *project.View, tests []string, command string) (name, content 
 			dir, base := path.Split(model)
 			text, _ := view.Text(model) // one that is no text is no model
 			bodies := map[string]string{
-				".go": "package " + goPackage(text) + "\n\nimport \"testing\"\n\nfunc TestPlantedBySluice(t *testing.T) { t.Fatal(\"planted\") }\n",
-				".py": "def test_planted_by_sluice():\n    assert False\n", ".rs": "#[test]\nfn planted_by_sluice() { panic!() }\n",
+				".go": "package " + goPackage(text) + "\n\nimport \"testing\"\n\n" +
+					"func TestPlantedBySluice(t *testing.T) { t.Fatal(\"planted\") }\n",
+				".py": "def test_planted_by_sluice():\n    assert False\n",
+				".rs": "#[test]\nfn planted_by_sluice() { panic!() }\n",
 				".sh": "exit 1\n", ".rb": "raise 'planted'\n", ".java": "planted\n", ".kt": "planted\n",
 			}
 			for _, extension := range []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".tsx"} {
 				bodies[extension] = "throw new Error('planted');\n"
 			}
-			if body := bodies[path.Ext(base)]; body != "" && text != "" && risk.NamedAsTest(model) == conventional {
+			body := bodies[path.Ext(base)]
+			if body != "" && text != "" && risk.NamedAsTest(model) == conventional {
 				if len(named) > 0 {
 					return model, body
 				}
-				if rest, prefixed := strings.CutPrefix(base, "test_"); prefixed {
+				rest, prefixed := strings.CutPrefix(base, "test_")
+				if prefixed {
 					return dir + "test_planted_" + rest, body
 				}
 				return dir + "planted_" + base, body

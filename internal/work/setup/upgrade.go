@@ -52,7 +52,9 @@ func upgradeTo(ctx context.Context, p *project.Project, files map[string]string,
 		return done, err
 	}
 	if check && p.BoardFolder().Exists(project.Journal) {
-		return done, finding.New("write_interrupted", "a command was cut short while it wrote files", "run `sluice upgrade`").At(p.FromRepo(project.Journal), 0)
+		const message = "a command was cut short while it wrote files"
+		journal := p.FromRepo(project.Journal)
+		return done, finding.New("write_interrupted", message, "run `sluice upgrade`").At(journal, 0)
 	}
 	u := upgrade{files: files, actions: map[string]Action{}, check: check}
 	g, err := editGenerated(ctx, p, check, func(g *generated) error {
@@ -81,11 +83,13 @@ type upgrade struct {
 
 func (u *upgrade) plan(ctx context.Context) error {
 	if len(u.base) == 0 {
-		u.found = append(u.found, finding.Note("nothing_generated", "Sluice has generated no file here", "`sluice init` adds the skills"))
+		const message = "Sluice has generated no file here"
+		u.found = append(u.found, finding.Note("nothing_generated", message, "`sluice init` adds the skills"))
 	}
 	inUse := map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(u.base)) {
-		if _, current := u.files[name]; !current && skillFolder(name) == "" || !u.exists(name) {
+		_, current := u.files[name]
+		if !current && skillFolder(name) == "" || !u.exists(name) {
 			continue // a deleted file keeps its base, which is what keeps it deleted
 		}
 		inUse[skillFolder(name)] = true
@@ -122,30 +126,37 @@ func (u *upgrade) renew(ctx context.Context, name string) error {
 		return err
 	}
 	ours := doc.Plain()
-	if line := conflictLine(ours); line > 0 {
+	line := conflictLine(ours)
+	if line > 0 {
 		u.conflict(name, line)
 		return nil
 	}
 	if !current {
 		if delete(u.base, name); ours == base {
-			u.edits[name], u.actions[name] = nil, Removed
+			u.edits[name] = nil
+			u.actions[name] = Removed
 		} else {
-			u.found = append(u.found, finding.Warn("skill_retired", "Sluice no longer has this skill; it stays, since you edited it", "").At(name, 0))
+			const message = "Sluice no longer has this skill; it stays, since you edited it"
+			u.found = append(u.found, finding.Warn("skill_retired", message, "").At(name, 0))
 		}
 		return nil
 	}
 	// The base moves on after a conflict too, so that what the user resolves stays resolved.
 	u.base[name] = next
-	merged, action := next, Updated
+	merged := next
+	action := Updated
 	if next == base {
 		return nil
 	}
 	if ours != base {
 		var conflict bool
-		if merged, conflict, err = git.MergeText(ctx, git.TextMerge{Base: base, Ours: ours, Theirs: next, OursLabel: "yours", TheirsLabel: newLabel}); err != nil {
+		versions := git.TextMerge{Base: base, Ours: ours, Theirs: next, OursLabel: "yours", TheirsLabel: newLabel}
+		merged, conflict, err = git.MergeText(ctx, versions)
+		if err != nil {
 			return err
 		}
-		if action = Merged; conflict {
+		action = Merged
+		if conflict {
 			action = Conflicted
 		}
 	}
@@ -161,7 +172,9 @@ func (u *upgrade) renew(ctx context.Context, name string) error {
 }
 
 func (u *upgrade) conflict(name string, line int) {
-	u.found = append(u.found, finding.New("conflict", "your edit and Sluice's new text conflict", "keep what you want between the markers, remove them, and commit").At(name, line))
+	const message = "your edit and Sluice's new text conflict"
+	const fix = "keep what you want between the markers, remove them, and commit"
+	u.found = append(u.found, finding.New("conflict", message, fix).At(name, line))
 }
 
 // conflictLine returns the line that ends an upgrade's first unresolved conflict, or 0.
@@ -174,14 +187,17 @@ func (u *upgrade) spareUncommitted(ctx context.Context) error {
 	if u.check {
 		return nil
 	}
-	edited := slices.DeleteFunc(u.edited(), func(name string) bool { return u.actions[name] != Merged && u.actions[name] != Conflicted })
+	edited := slices.DeleteFunc(u.edited(), func(name string) bool {
+		return u.actions[name] != Merged && u.actions[name] != Conflicted
+	})
 	dirty, err := u.uncommitted(ctx, edited...)
 	if err != nil {
 		return err
 	}
 	var refused finding.List
 	for _, name := range dirty {
-		refused = append(refused, finding.New("uncommitted_work", "this has uncommitted edits, so nothing was upgraded", "commit or undo them first").At(name, 0))
+		const message = "this has uncommitted edits, so nothing was upgraded"
+		refused = append(refused, finding.New("uncommitted_work", message, "commit or undo them first").At(name, 0))
 	}
 	return refused.Err()
 }

@@ -55,7 +55,8 @@ func commitFile(ctx context.Context, p *project.Project, message, name, text str
 // commit commits files that were just written. If git or a hook refuses, it takes the writing back.
 func commit(ctx context.Context, p *project.Project, message string, names []string, before originals) error {
 	refusal := p.Repo.CommitOnly(ctx, message, inRepo(p, names)...)
-	if hooks, _ := p.Repo.Hooks(ctx); refusal != nil && slices.Contains(hooks.Names, git.CommitMsg) {
+	hooks, _ := p.Repo.Hooks(ctx)
+	if refusal != nil && slices.Contains(hooks.Names, git.CommitMsg) {
 		subject, _, _ := strings.Cut(message, "\n")
 		refusal = p.Repo.CommitOnly(ctx, commitmsg.AsChore(subject), inRepo(p, names)...)
 	}
@@ -67,7 +68,8 @@ func commit(ctx context.Context, p *project.Project, message string, names []str
 		return before, copyAside(p.BoardFolder(), before, aside)
 	})
 	if err != nil {
-		return fmt.Errorf("take back %s, which could not be committed (%w): %w", strings.Join(names, ", "), refusal, err)
+		files := strings.Join(names, ", ")
+		return fmt.Errorf("take back %s, which could not be committed (%w): %w", files, refusal, err)
 	}
 	return finding.New("not_committed",
 		"this was taken back, as it could not be committed: "+finding.Line(refusal.Error(), 400),
