@@ -13,6 +13,9 @@ import (
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"sluice/internal/base/stack"
+	"sluice/internal/base/testreport"
 )
 
 // generator makes a schema from a type, with the comments and constants in its source.
@@ -25,7 +28,7 @@ type generator struct {
 func newGenerator(t *testing.T, tag string, packages ...string) generator {
 	g := generator{tag, map[string]string{}, map[string][]string{}}
 	for _, name := range packages {
-		files, _ := filepath.Glob("../internal/" + name + "/*.go")
+		files, _ := filepath.Glob("../internal/*/" + name + "/*.go")
 		for _, file := range files {
 			parsed, err := parser.ParseFile(token.NewFileSet(), file, nil, parser.ParseComments)
 			if err != nil {
@@ -108,6 +111,12 @@ func (g generator) schema(t reflect.Type) *jsonschema.Schema {
 
 func (g generator) text(t reflect.Type) *jsonschema.Schema {
 	choices := g.constants[nameOf(t)]
+	if t == reflect.TypeFor[testreport.Format]() { // each stack declares its own
+		choices = nil
+		for _, format := range stack.Formats() {
+			choices = append(choices, string(format))
+		}
+	}
 	if enum, ok := reflect.TypeAssert[interface{ Choices() []string }](reflect.Zero(t)); ok {
 		choices = enum.Choices()
 	}
