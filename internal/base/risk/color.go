@@ -39,7 +39,8 @@ func Highest(colors ...Color) Color {
 
 // prose is what people only read. Anything else under docs, such as a script or the settings of a site, is code.
 var prose = []string{
-	"**/*.md", "**/*.markdown", "docs/**/*.{txt,rst,adoc,asciidoc,org,pdf,png,jpg,jpeg,gif,webp,svg,ico,drawio,puml,mmd}",
+	"**/*.md", "**/*.markdown",
+	"docs/**/*.{txt,rst,adoc,asciidoc,org,pdf,png,jpg,jpeg,gif,webp,svg,ico,drawio,puml,mmd}",
 }
 
 // IsDocument reports whether a path is prose, whatever zone it is in.

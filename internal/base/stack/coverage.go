@@ -61,7 +61,9 @@ func Uncovered(files Files, sources, tests []string) []string {
 		reaches := func(test string) bool {
 			return slices.Contains(extensions, path.Ext(test)) && (module == "." || strings.HasPrefix(test, module+"/"))
 		}
-		if extensions != nil && !slices.ContainsFunc(tests, reaches) {
+		// The tests of the main package may stand in any of its sources.
+		testedInline := InlineTestsOf(source) != nil && module == "."
+		if extensions != nil && !testedInline && !slices.ContainsFunc(tests, reaches) {
 			uncovered = append(uncovered, source)
 		}
 	}

@@ -14,11 +14,13 @@ func TestMerge(t *testing.T) {
 		{Name: "b", Outcome: testreport.Failed, Detail: "why"},
 		{Name: "a", Outcome: testreport.Passed},
 		{Group: "g", Name: "a", Outcome: testreport.Passed},
+		{Name: "b", File: "other", Outcome: testreport.Passed},
 	})
 	want := []testreport.Case{
-		{Name: "b", Outcome: testreport.Failed, Detail: "why"},
-		{Name: "a", Outcome: testreport.Skipped},
+		{Name: "b", Outcome: testreport.Failed, Detail: "why", Namesakes: testreport.Namesakes{Passed: 1, Failed: 1}},
+		{Name: "a", Outcome: testreport.Skipped, Namesakes: testreport.Namesakes{Passed: 1}},
 		{Group: "g", Name: "a", Outcome: testreport.Passed},
+		{Name: "b", File: "other", Outcome: testreport.Passed},
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %v", got)

@@ -82,6 +82,7 @@ func runFakeTests(command *job.Command, program, tests []string) job.Result {
 			result.Tests = append(result.Tests, testreport.Case{Name: name, Outcome: outcome})
 		}
 	}
+	result.Tests = testreport.Merge(result.Tests)
 	return result
 }
 

@@ -16,10 +16,10 @@ func TestGates(t *testing.T) {
 		change
 		jobs int
 	}{
-		// The base, the head, and the head's tests without its code. The head with the old tests makes four.
-		"merge":            {change{head: feature, noted: all}, 4},
-		"merge, exit code": {change{settings: exitCode, head: feature, noted: all}, 4},
-		"merge, selected":  {change{settings: withFocus, head: feature, noted: all}, 4},
+		// The base, the head, twice the head's tests without its code, and the head with the old tests.
+		"merge":            {change{head: feature, noted: all}, 5},
+		"merge, exit code": {change{settings: exitCode, head: feature, noted: all}, 5},
+		"merge, selected":  {change{settings: withFocus, head: feature, noted: all}, 5},
 		"loop": {change{
 			head: feature, request: Request{Kind: Loop},
 			noted: passed(proof.Guard, proof.Kept, proof.Owed, proof.Checks),
@@ -36,7 +36,9 @@ func TestGates(t *testing.T) {
 		"no whole run without a gain": {change{
 			settings: withFocus, head: files{"tests/new_test.txt": "sums add", "lib": "new"}, want: fails("gained: "),
 		}, 3},
-		"a base that hangs is not run again": {change{base: files{"code": "hang"}, head: feature}, 3},
+		"a timeout is no gain, and is not run again": {change{
+			base: files{"code": "hang"}, head: feature, want: fails("gained: no test passes"),
+		}, 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			judge, request, runner := c.prepare(t)

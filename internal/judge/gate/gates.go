@@ -59,6 +59,7 @@ var gates = map[Kind][]stage{
 		},
 		{rule: hiddenTestsPass, skipIf: anyFailure},
 		{rule: mutationTestingPasses, skipIf: anyFailure},
+		{rule: eachSuite(rememberHead), skipIf: anyFailure},
 	},
 	Land: {
 		{
@@ -73,7 +74,7 @@ var gates = map[Kind][]stage{
 			decides: parts{proof.Kept, proof.Owed},
 		},
 		{rule: hiddenTestsPass, skipIf: anyFailure},
-		{rule: eachSuite(rememberMerge), skipIf: anyFailure},
+		{rule: eachSuite(rememberHead), skipIf: anyFailure},
 	},
 	draft: {
 		{rule: onlySpecsAndPlans, decides: parts{proof.Guard}},

@@ -101,14 +101,15 @@ func (s *Suite) allowForCommits(dropped *dropOuts, base Run) error {
 		return err
 	}
 	dropped.tests = dropped.tests.Where(func(test Test) bool {
-		now := base.find(test)
-		switch {
-		case now.Outcome == testreport.Failed:
+		switch base.find(test).Outcome {
+		case testreport.Failed:
 			return !accepted[test.Label] || acceptedThen[test.Label]
-		case now.Outcome == testreport.Skipped:
+		case testreport.Skipped:
 			return true
+		default:
+			// Beside a file that does not load, an edit explains nothing.
+			return hasWholeFailure(base) || !s.wasEdited(test, since)
 		}
-		return hasWholeFailure(base) || !s.wasEdited(test, since)
 	})
 	return nil
 }

@@ -17,7 +17,7 @@ const acceptFix = "mend them on the main branch, or accept that they stay out of
 
 // noTestDropsOut holds when the proof is as wide as it was: every test that was seen to pass still passes on the base
 // or again on the head, and few fail on both.
-func noTestDropsOut(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failure, error) {
+func noTestDropsOut(ctx context.Context, _ *Evidence, s *Suite) ([]proof.Failure, error) {
 	base, err := s.OnBase(ctx)
 	if err != nil {
 		return nil, err
@@ -90,8 +90,12 @@ func (s *Suite) unaccepted(failing Tests) (Tests, error) {
 	}), nil
 }
 
-// rememberMerge keeps what a merge passes, as main is about to move there.
-func rememberMerge(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failure, error) {
+// rememberHead keeps what the head passes where that is the new measure: for a merge that main is about to move to,
+// and for a change that waives tests, as others may be built on it.
+func rememberHead(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failure, error) {
+	if e.Kind != Land && len(e.Asked) == 0 {
+		return nil, nil
+	}
 	head, err := s.OnHead(ctx, wholeSuite)
 	if err != nil || !s.remembers() {
 		return nil, err

@@ -28,7 +28,8 @@ func (s *Suite) withheldSecretFault(base Run) error {
 	}
 	for _, file := range s.FilesOnBase() {
 		content, _ := files.ReadFile(file) // what cannot be read asks for nothing
-		at := slices.IndexFunc(base.Result.Secrets, func(name string) bool { return bytes.Contains(content, []byte(name)) })
+		isNamed := func(name string) bool { return bytes.Contains(content, []byte(name)) }
+		at := slices.IndexFunc(base.Result.Secrets, isNamed)
 		if at < 0 {
 			continue
 		}

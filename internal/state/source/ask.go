@@ -37,8 +37,8 @@ func forAsk(recipe change.Recipe, objective change.Objective) change.Recipe {
 
 var (
 	clauseEnd     = regexp.MustCompile(`(?i)[.,;!?]\s|\n|\s(?:and|then|so|as|that|which|like|per|from|with)\s`)
-	documentWords = regexp.MustCompile(`(?i)^document\b|\b(?:readme|changelog|docs|documentation|guide|tutorial|manual` +
-		`|faq|adr|typos?|spelling|wording|notes)\b|\.(?:md|markdown|rst|adoc)\b`)
+	documentWords = regexp.MustCompile(`(?i)^document\b|\b(?:readme|changelog|docs|documentation|guide|tutorial` +
+		`|manual|faq|adr|typos?|spelling|wording|notes)\b|\.(?:md|markdown|rst|adoc)\b`)
 	codeWords = regexp.MustCompile(`(?i)(?:^|\s)--\w|\b(?:flag|option|command|endpoint|function|button|generat\w+` +
 		`|pars\w+|render\w*|implement\w*|support\w*)\b`)
 )

@@ -133,17 +133,22 @@ func (a *Adoption) record(debts map[string]proof.Debt, check config.Check, resul
 	case result.Green():
 		delete(debts, check.Name)
 	case result.Class != "" || result.Found.Size() == 0:
-		refuse(result.Outcome()+" and names nothing that could be recorded", "make it pass, or have it print its findings, as `! gofmt -l . | grep .` does")
+		refuse(result.Outcome()+" and names nothing that could be recorded",
+			"make it pass, or have it print its findings, as `! gofmt -l . | grep .` does")
 	case indebted && !excused:
-		refuse("finds more than its debt, which can only shrink: "+finding.Line(finding.Some(fresh, 3), 400), "mend what is new")
+		some := finding.Line(finding.Some(fresh, 3), 400)
+		refuse("finds more than its debt, which can only shrink: "+some, "mend what is new")
 	default:
 		debts[check.Name] = result.Found
 	}
-	if debt, left := debts[check.Name]; left {
-		if a.Debt[check.Name] = debt.Size(); debt.Lines > 0 {
-			a.Findings = append(a.Findings, finding.Warn("debt_by_count", "the check "+check.Name+" names no files, so only the length of its output is held",
-				"have it print file:line: message, so that an old finding cannot be swapped for a new one"))
-		}
+	debt, left := debts[check.Name]
+	if left {
+		a.Debt[check.Name] = debt.Size()
+	}
+	if debt.Lines > 0 {
+		message := "the check " + check.Name + " names no files, so only the length of its output is held"
+		const fix = "have it print file:line: message, so that an old finding cannot be swapped for a new one"
+		a.Findings = append(a.Findings, finding.Warn("debt_by_count", message, fix))
 	}
 }
 

@@ -16,7 +16,9 @@ import (
 )
 
 // try runs each suite once in a clean room, as a gate would, and notes what a proof would not see.
-func (o *Outcome) try(ctx context.Context, p *project.Project, commit git.ID, settings *config.Settings, files []string) error {
+func (o *Outcome) try(
+	ctx context.Context, p *project.Project, commit git.ID, settings *config.Settings, files []string,
+) error {
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
 	judge := gate.NewJudge(p, runner)
@@ -43,8 +45,9 @@ func (o *Outcome) try(ctx context.Context, p *project.Project, commit git.ID, se
 		return nil
 	}
 	for _, file := range stack.Unexecuted(os.DirFS(p.Root), files, cases) {
-		o.Findings = append(o.Findings, finding.Warn("test_not_run", "the test command does not run this file, so it proves nothing",
-			"widen the command in "+config.FileName+", or add a [suites.NAME] for it").At(file, 0))
+		const message = "the test command does not run this file, so it proves nothing"
+		fix := "widen the command in " + config.FileName + ", or add a [suites.NAME] for it"
+		o.Findings = append(o.Findings, finding.Warn("test_not_run", message, fix).At(file, 0))
 	}
 	return nil
 }
@@ -56,13 +59,15 @@ func (o *Outcome) describe(settings *config.Settings, suite config.Suite, result
 	counts := map[testreport.Outcome]int{}
 	var failing []string
 	for _, c := range result.Tests {
-		if counts[c.Outcome]++; c.Outcome == testreport.Failed {
+		counts[c.Outcome]++
+		if c.Outcome == testreport.Failed {
 			failing = append(failing, c.ID())
 		}
 	}
 	how := result.Outcome()
 	if suite.Report != "" && result.Class == "" {
-		how = fmt.Sprintf("%d passed, %d failed, %d skipped", counts[testreport.Passed], counts[testreport.Failed], counts[testreport.Skipped])
+		how = fmt.Sprintf("%d passed, %d failed, %d skipped",
+			counts[testreport.Passed], counts[testreport.Failed], counts[testreport.Skipped])
 	}
 	o.Trials = append(o.Trials, fmt.Sprintf("[%s] %s", suite.Key(), how))
 	if suite.Report == "" {
@@ -70,14 +75,17 @@ func (o *Outcome) describe(settings *config.Settings, suite config.Suite, result
 	}
 	switch {
 	case len(failing) > 0:
-		warn("tests_fail", "already failing: "+finding.Line(finding.Some(failing, 5), 400), "changes are held only to the tests that pass, so mend these when you can")
+		warn("tests_fail", "already failing: "+finding.Line(finding.Some(failing, 5), 400),
+			"changes are held only to the tests that pass, so mend these when you can")
 	case !result.Green() && (suite.Report == "" || !stack.MeansNoTests(result.Exit)):
-		warn("tests_fail", fmt.Sprintf("the command %s on a clean checkout: %s", result.Outcome(), finding.Line(finding.Tail(result.Text, 300), 320)),
+		said := finding.Line(finding.Tail(result.Text, 300), 320)
+		warn("tests_fail", fmt.Sprintf("the command %s on a clean checkout: %s", result.Outcome(), said),
 			"make it pass; if it needs installed dependencies or ignored files, set setup or copy under [workspace]")
 	}
 }
 
 func uncounted(settings *config.Settings, suite config.Suite) finding.Finding {
-	return settings.Warn(suite.Key()+".run", "tests_uncounted", "this command has no report, so only its exit code counts, and a test that it skips goes unnoticed",
-		`have it write JUnit XML to {report}, and set report = "junit"`)
+	const message = "this command has no report, so only its exit code counts, and a test that it skips goes unnoticed"
+	const fix = `have it write JUnit XML to {report}, and set report = "junit"`
+	return settings.Warn(suite.Key()+".run", "tests_uncounted", message, fix)
 }
