@@ -29,13 +29,13 @@ type logs struct {
 	overflowed chan struct{}
 }
 
-// openLogs starts to copy into an order's files.
-func openLogs(order Order) (*logs, error) {
+// openLogs starts to copy into a program's files.
+func openLogs(program Program) (*logs, error) {
 	l := &logs{overflowed: make(chan struct{}, 1)}
 	var outErr, errErr error
-	l.stdout, outErr = l.pipeTo(order.Stdout, order.Reserve)
-	if order.Stderr != "" {
-		l.stderr, errErr = l.pipeTo(order.Stderr, 0)
+	l.stdout, outErr = l.pipeTo(program.Stdout, program.Reserve)
+	if program.Stderr != "" {
+		l.stderr, errErr = l.pipeTo(program.Stderr, 0)
 	}
 	if err := errors.Join(outErr, errErr); err != nil {
 		l.close()

@@ -61,18 +61,18 @@ func serve(lockFile string) error {
 	}()
 	out := json.NewEncoder(os.Stdout)
 	for next := range requests {
-		if next.Order == nil {
+		if next.Program == nil {
 			continue
 		}
-		order := *next.Order
-		if order.Env == nil {
-			order.Env = os.Environ()
+		program := *next.Program
+		if program.Env == nil {
+			program.Env = os.Environ()
 		}
-		order.Env = append(order.Env, markVariable+"="+lockFile)
+		program.Env = append(program.Env, markVariable+"="+lockFile)
 		_ = os.WriteFile(busyFile(lockFile), nil, 0o600) // only a second line of defence depends on it
 		// Writes fail only when Sluice is gone, and then the closed input ends this loop.
-		ending := oversee(order, requests, func(pid int) { _ = out.Encode(reply{PID: pid}) })
-		writeReceipt(order.Receipt, ending)
+		ending := oversee(program, requests, func(pid int) { _ = out.Encode(reply{PID: pid}) })
+		writeReceipt(program.Receipt, ending)
 		_ = os.Remove(busyFile(lockFile))
 		_ = out.Encode(reply{Ending: &ending})
 	}
@@ -86,14 +86,14 @@ func writeReceipt(path string, ending Ending) {
 	}
 }
 
-// oversee runs one order to the end of its last process.
-func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
+// oversee runs one program to the end of its last process.
+func oversee(program Program, stop <-chan request, started func(pid int)) Ending {
 	begun := time.Now()
-	output, err := openLogs(order)
+	output, err := openLogs(program)
 	if err != nil {
 		return Ending{Exit: 127, Fault: err.Error(), NoRoom: document.NoRoom(err)}
 	}
-	running, err := launch(order, output)
+	running, err := launch(program, output)
 	if err != nil {
 		output.close()
 		return Ending{Exit: 127, Fault: err.Error()}
@@ -101,7 +101,7 @@ func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 	started(running.pid)
 	exited := make(chan int, 1)
 	go func() { exited <- running.wait() }()
-	ending := await(order, output, exited, stop)
+	ending := await(program, output, exited, stop)
 	if ending.TimedOut || ending.Stopped || ending.Exceeded != "" {
 		running.interrupt()
 		select {
@@ -111,10 +111,10 @@ func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 			ending.Exit = <-exited
 		}
 	}
-	ending.NoRoom = DiskFull(order.Dir) || DiskFull(order.Stdout)
+	ending.NoRoom = DiskFull(program.Dir) || DiskFull(program.Stdout)
 	running.sweep()
 	output.close()
-	syncLogins(order)
+	syncLogins(program)
 	if output.printed.Load() > MaxOutput { // it may have ended before it could be stopped
 		ending.Exceeded = tooMuchOutput
 	}
@@ -127,12 +127,12 @@ func oversee(order Order, stop <-chan request, started func(pid int)) Ending {
 }
 
 // await returns when the program has exited, or with the reason why it must be stopped.
-func await(order Order, output *logs, exited <-chan int, stop <-chan request) Ending {
+func await(program Program, output *logs, exited <-chan int, stop <-chan request) Ending {
 	var deadline, loginsDue <-chan time.Time
-	if order.Timeout > 0 {
-		deadline = time.After(order.Timeout)
+	if program.Timeout > 0 {
+		deadline = time.After(program.Timeout)
 	}
-	if len(order.Logins) > 0 {
+	if len(program.Logins) > 0 {
 		loginsDue = time.Tick(100 * time.Millisecond)
 	}
 	usageDue := time.Tick(time.Second)
@@ -150,7 +150,7 @@ func await(order Order, output *logs, exited <-chan int, stop <-chan request) En
 				return Ending{Exceeded: what}
 			}
 		case <-loginsDue:
-			syncLogins(order)
+			syncLogins(program)
 		case <-stop:
 			select {
 			case exit := <-exited:
@@ -162,29 +162,29 @@ func await(order Order, output *logs, exited <-chan int, stop <-chan request) En
 	}
 }
 
-func syncLogins(order Order) {
-	for _, login := range order.Logins {
-		_ = login.Sync() // whoever gave the order tries once more, and can report a failure
+func syncLogins(program Program) {
+	for _, login := range program.Logins {
+		_ = login.Sync() // whoever gave the program tries once more, and can report a failure
 	}
 }
 
-func launch(order Order, output *logs) (running *tree, err error) {
-	stdin, err := os.Open(cmp.Or(order.Stdin, os.DevNull))
+func launch(program Program, output *logs) (running *tree, err error) {
+	stdin, err := os.Open(cmp.Or(program.Stdin, os.DevNull))
 	if err != nil {
 		return nil, err
 	}
 	defer stdin.Close() // the child has its own
 	start := func(argv []string) (err error) {
 		cmd := exec.Command(argv[0], argv[1:]...)
-		cmd.Dir, cmd.Env = order.Dir, order.Env
+		cmd.Dir, cmd.Env = program.Dir, program.Env
 		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, output.stdout, output.stderr
 		running, err = startTree(cmd)
 		return err
 	}
-	if order.Sandbox == nil {
-		err = start(order.Argv)
+	if program.Sandbox == nil {
+		err = start(program.Argv)
 	} else {
-		err = order.Sandbox.Start(order.Argv, start)
+		err = program.Sandbox.Start(program.Argv, start)
 	}
 	return running, err
 }

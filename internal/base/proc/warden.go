@@ -13,9 +13,9 @@ import (
 
 const wardenArgument = "__warden"
 
-// Order is an untrusted program for a Warden to run. Its streams are files, which the warden fills
+// Program is an untrusted program for a Warden to run. Its streams are files, which the warden fills
 // with at most MaxOutput bytes, also once Sluice has died.
-type Order struct {
+type Program struct {
 	Argv    []string      `json:"argv"`
 	Dir     string        `json:"dir"`
 	Env     []string      `json:"env"`
@@ -33,7 +33,7 @@ type Order struct {
 	Receipt string `json:"receipt"`
 }
 
-// Ending is how an Order ended. By then none of its processes is left.
+// Ending is how a Program ended. By then none of its processes is left.
 type Ending struct {
 	Exit     int           `json:"exit"`
 	TimedOut bool          `json:"timedOut"`
@@ -53,7 +53,7 @@ func BlankReceipt(path string) error {
 	return os.WriteFile(path, bytes.Repeat([]byte(" "), room), 0o600)
 }
 
-// ReadReceipt returns the Ending that a Warden left in an Order's Receipt.
+// ReadReceipt returns the Ending that a Warden left in a Program's Receipt.
 func ReadReceipt(path string) (Ending, bool) {
 	var ending Ending
 	data, err := os.ReadFile(path)
@@ -63,9 +63,9 @@ func ReadReceipt(path string) (Ending, bool) {
 	return ending, true
 }
 
-// request is a line to the warden. One without an order stops the running one.
+// request is a line to the warden. One without a program stops the running one.
 type request struct {
-	Order *Order `json:"order"`
+	Program *Program `json:"program"`
 }
 
 // reply is a line from the warden: first the process id, then the ending.
@@ -74,7 +74,7 @@ type reply struct {
 	Ending *Ending `json:"ending"`
 }
 
-// Warden is a second Sluice process that runs one Order at a time. It adopts the orphans of
+// Warden is a second Sluice process that runs one Program at a time. It adopts the orphans of
 // what it runs, and it outlives a killed Sluice just long enough to end them all.
 type Warden struct {
 	lockFile string
@@ -100,13 +100,13 @@ func StartWarden(lockFile string) (*Warden, error) {
 	return &Warden{lockFile: lockFile, pipe: pipe, replies: json.NewDecoder(pipe.Out)}, nil
 }
 
-// Run runs the order until it ends, times out or ctx is done. After an error the warden is dead.
-func (w *Warden) Run(ctx context.Context, order Order) (Ending, error) {
+// Run runs the program until it ends, times out or ctx is done. After an error the warden is dead.
+func (w *Warden) Run(ctx context.Context, program Program) (Ending, error) {
 	if ctx.Err() != nil {
 		return Ending{Exit: -1, Stopped: true}, nil
 	}
 	send := json.NewEncoder(w.pipe.In)
-	if err := send.Encode(request{Order: &order}); err != nil {
+	if err := send.Encode(request{Program: &program}); err != nil {
 		return Ending{}, fmt.Errorf("reach the process warden: %w", err)
 	}
 	stopSent := make(chan struct{})
@@ -129,7 +129,7 @@ func (w *Warden) Run(ctx context.Context, order Order) (Ending, error) {
 			return Ending{}, fmt.Errorf("the process warden ended early: %w", err)
 		}
 	}
-	logRun(order.Argv, order.Dir, last.Ending.Exit, last.Ending.Took)
+	logRun(program.Argv, program.Dir, last.Ending.Exit, last.Ending.Took)
 	return *last.Ending, nil
 }
 
@@ -141,7 +141,7 @@ const markVariable = "SLUICE_WARDEN"
 
 func busyFile(lockFile string) string { return lockFile + ".busy" }
 
-// endAbandoned ends the processes of a warden that was itself killed in the middle of an order.
+// endAbandoned ends the processes of a warden that was itself killed in the middle of a program.
 func endAbandoned(lockFile string) {
 	if _, err := os.Stat(busyFile(lockFile)); err == nil {
 		killMarked(markVariable + "=" + lockFile)

@@ -29,12 +29,12 @@ func TestWardenEndsEveryDescendant(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer warden.Close()
-			order := proc.Order{
+			program := proc.Program{
 				Argv: []string{"sh", "-c", escape + test.rest}, Dir: dir, Timeout: test.timeout,
 				Stdout: filepath.Join(dir, "out"), Receipt: filepath.Join(dir, "receipt"),
 			}
-			ending, err := warden.Run(t.Context(), order)
-			if receipt, _ := proc.ReadReceipt(order.Receipt); err != nil || receipt != ending {
+			ending, err := warden.Run(t.Context(), program)
+			if receipt, _ := proc.ReadReceipt(program.Receipt); err != nil || receipt != ending {
 				t.Fatalf("ending %+v, receipt %+v, error %v", ending, receipt, err)
 			}
 			if ending.Took = 0; ending != test.want {
@@ -61,11 +61,11 @@ func TestWardenCapsOutput(t *testing.T) {
 		"head -c 60000000 /dev/zero; :":  true,
 		"head -c 1000000 /dev/zero >&2 ": false,
 	} {
-		order := proc.Order{
+		program := proc.Program{
 			Argv: []string{"sh", "-c", script}, Dir: dir, Timeout: time.Minute,
 			Stdout: filepath.Join(dir, "out"), Stderr: filepath.Join(dir, "err"),
 		}
-		ending, err := warden.Run(t.Context(), order)
+		ending, err := warden.Run(t.Context(), program)
 		if err != nil || ending.TimedOut || (ending.Exceeded != "") != exceeds || (ending.Exit != 0) != exceeds {
 			t.Errorf("%s ended as %+v, with the error %v", script, ending, err)
 		}

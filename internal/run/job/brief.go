@@ -19,30 +19,30 @@ import (
 const roomForReply = 256 << 10
 
 // brief writes the prompt and the named files, and returns the program to run.
-func (l *Local) brief(j *placedJob, call *agent.Call) (proc.Order, error) {
+func (l *Local) brief(j *placedJob, call *agent.Call) (proc.Program, error) {
 	job := j.job
 	promptFile, err := l.writePrompt(j)
 	if err != nil {
-		return proc.Order{}, fmt.Errorf("write the prompt: %w", err)
+		return proc.Program{}, fmt.Errorf("write the prompt: %w", err)
 	}
-	order, _ := j.order(func(name string) bool { return agent.NeedsSecret(job.Call.Agent, name) })
-	order.Stdin, order.Stdout, order.Stderr = promptFile, l.Output(job.ID, ".raw"), l.Output(job.ID, ".err")
-	order.Reserve = roomForReply
-	if err := j.confineAgent(&order); err != nil {
-		return proc.Order{}, err
+	program, _ := j.program(func(name string) bool { return agent.NeedsSecret(job.Call.Agent, name) })
+	program.Stdin, program.Stdout, program.Stderr = promptFile, l.Output(job.ID, ".raw"), l.Output(job.ID, ".err")
+	program.Reserve = roomForReply
+	if err := j.confineAgent(&program); err != nil {
+		return proc.Program{}, err
 	}
 	invocation, err := call.Invoke(agent.Request{
-		Agent: job.Call.Agent, PromptFile: promptFile, Dir: j.dir, Temp: j.Temp, Stderr: order.Stderr,
+		Agent: job.Call.Agent, PromptFile: promptFile, Dir: j.dir, Temp: j.Temp, Stderr: program.Stderr,
 		ReadOnly: job.Call.Parent == "", Confined: j.confined(), Stores: j.stores.Writable,
 		BudgetUSD: job.Call.Allowance.USD, Commands: job.Call.Commands,
 	})
-	order.Argv = invocation.Argv
-	order.Env = slices.Concat(order.Env, []string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env)
+	program.Argv = invocation.Argv
+	program.Env = slices.Concat(program.Env, []string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env)
 	// This is for `sluice check`.
 	if self, err := os.Executable(); err == nil && proc.Find("sluice") == "" {
-		order.Env = append(order.Env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+		program.Env = append(program.Env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
 	}
-	return order, err
+	return program, err
 }
 
 // writePrompt returns the agent's copy of the prompt, since the record is not for it to know or touch.
@@ -63,23 +63,23 @@ func (l *Local) writePrompt(j *placedJob) (string, error) {
 }
 
 // confineAgent is confine for an agent, which also gets views of its own folders.
-func (j *placedJob) confineAgent(order *proc.Order) error {
+func (j *placedJob) confineAgent(program *proc.Program) error {
 	call := j.job.Call
 	if !j.confined() {
 		if agent.ConfinesItself(call.Agent) && call.Parent != "" {
-			return j.redirectStores(order, &sandbox.Policy{}, call.Commands)
+			return j.redirectStores(program, &sandbox.Policy{}, call.Commands)
 		}
 		return nil
 	}
 	commands := append([]string{call.Agent.Command, call.Agent.Use}, call.Commands...)
-	if err := j.confine(order, commands); err != nil {
+	if err := j.confine(program, commands); err != nil {
 		return err
 	}
 	access, err := j.agentHome().Prepare(call.Agent)
 	if err != nil {
 		return err
 	}
-	policy := order.Sandbox
+	policy := program.Sandbox
 	policy.Unreadable = append(policy.Unreadable, access.Unreadable...)
 	policy.Open(access.Readable...)
 	policy.Allow(access.Writable...)
@@ -87,7 +87,7 @@ func (j *placedJob) confineAgent(order *proc.Order) error {
 	if call.Parent == "" && call.Agent.Use != "" {
 		policy.Writable = slices.DeleteFunc(policy.Writable, func(dir string) bool { return dir == j.Root })
 	}
-	order.Env, order.Logins = append(order.Env, access.Env...), access.Logins
+	program.Env, program.Logins = append(program.Env, access.Env...), access.Logins
 	return nil
 }
 

@@ -36,7 +36,7 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 		return result, err
 	}
 	call := agent.NewCall(job.Call.Agent, job.Call.Session, j.agentHome())
-	order, err := l.brief(j, call)
+	program, err := l.brief(j, call)
 	if err != nil {
 		return Result{}, err
 	}
@@ -48,7 +48,7 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 		return Result{}, err
 	}
 	started()
-	ending, err := watch(ctx, j, call, order)
+	ending, err := watch(ctx, j, call, program)
 	if err != nil {
 		// The warden was killed, perhaps just after the agent had ended.
 		if ending = w.LastEnding(); ending.Stopped {
@@ -59,14 +59,14 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 }
 
 // watch runs the agent and reads along, to end early a call that cannot succeed or has spent its allowance.
-func watch(ctx context.Context, j *placedJob, call *agent.Call, order proc.Order) (proc.Ending, error) {
+func watch(ctx context.Context, j *placedJob, call *agent.Call, program proc.Program) (proc.Ending, error) {
 	const interval = 250 * time.Millisecond
 	running, stop := context.WithCancel(ctx)
 	watched := make(chan struct{})
 	go func() {
 		defer close(watched)
 		defer stop()
-		for !call.Follow(order.Stdout, false) && !j.job.Call.spends(call) {
+		for !call.Follow(program.Stdout, false) && !j.job.Call.spends(call) {
 			select {
 			case <-running.Done():
 				return
@@ -74,7 +74,7 @@ func watch(ctx context.Context, j *placedJob, call *agent.Call, order proc.Order
 			}
 		}
 	}()
-	ending, err := j.Run(running, order)
+	ending, err := j.Run(running, program)
 	stop()
 	<-watched
 	return ending, err

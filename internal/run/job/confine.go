@@ -34,9 +34,9 @@ func (j *placedJob) confined() bool {
 	return mechanism != sandbox.None
 }
 
-// order returns what runs a program in the project's folder, and the secrets that it does not get.
+// program returns what runs a program in the project's folder, and the secrets that it does not get.
 // needs, if not nil, names those that the program cannot do without.
-func (j *placedJob) order(needs func(name string) bool) (order proc.Order, withheld []string) {
+func (j *placedJob) program(needs func(name string) bool) (program proc.Program, withheld []string) {
 	env, withheld := sandbox.WithoutSecrets(git.Environ(), func(name string) bool {
 		return sandbox.Named(j.job.Sandbox.PassEnv, name) || needs != nil && needs(name)
 	})
@@ -47,39 +47,39 @@ func (j *placedJob) order(needs func(name string) bool) (order proc.Order, withh
 		slotVariable + "=" + cmp.Or(os.Getenv(slotVariable), strconv.Itoa(j.Number)),
 		workspace.HomeVariable + "=" + filepath.Join(j.Temp, "sluice"),
 	})
-	return proc.Order{Dir: j.dir, Env: env, Timeout: j.job.Timeout}, withheld
+	return proc.Program{Dir: j.dir, Env: env, Timeout: j.job.Timeout}, withheld
 }
 
-// confine puts an order in the sandbox, if there is one. commands are the shell lines that it is to run.
-func (j *placedJob) confine(order *proc.Order, commands []string) error {
+// confine puts a program in the sandbox, if there is one. commands are the shell lines that it is to run.
+func (j *placedJob) confine(program *proc.Program, commands []string) error {
 	if !j.confined() {
 		return nil
 	}
 	policy := j.basePolicy()
 	j.openPrograms(policy, commands)
-	order.Sandbox, j.policy = policy, policy
-	return errors.Join(j.redirectStores(order, policy, commands), j.passRegistryLogins(order, policy))
+	program.Sandbox, j.policy = policy, policy
+	return errors.Join(j.redirectStores(program, policy, commands), j.passRegistryLogins(program, policy))
 }
 
-// redirectStores has an order's tools use views in place of the user's package stores, and opens those.
-func (j *placedJob) redirectStores(order *proc.Order, policy *sandbox.Policy, commands []string) (err error) {
+// redirectStores has a program's tools use views in place of the user's package stores, and opens those.
+func (j *placedJob) redirectStores(program *proc.Program, policy *sandbox.Policy, commands []string) (err error) {
 	j.stores, err = j.Stores(workspace.StoreRequest{
 		Commit: j.job.Commit, Dir: j.dir, Commands: commands, Shared: j.shared(), Policy: *policy,
 	})
 	policy.Open(j.stores.Readable...)
 	policy.Allow(j.stores.Writable...)
-	order.Env = j.stores.Redirect(order.Env)
+	program.Env = j.stores.Redirect(program.Env)
 	return err
 }
 
-// passRegistryLogins gives an order a .netrc with only the entries for package registries.
-func (j *placedJob) passRegistryLogins(order *proc.Order, policy *sandbox.Policy) error {
+// passRegistryLogins gives a program a .netrc with only the entries for package registries.
+func (j *placedJob) passRegistryLogins(program *proc.Program, policy *sandbox.Policy) error {
 	files := sandbox.Locate(sandbox.Netrc...)
 	if len(files) == 0 || policy.CanRead(files[0]) {
 		return nil
 	}
 	netrc := filepath.Join(j.Temp, ".netrc")
-	order.Env = append(order.Env, "NETRC="+netrc)
+	program.Env = append(program.Env, "NETRC="+netrc)
 	logins := sandbox.RegistryLogins(files[0], j.job.Workspace.Setup)
 	// The setup command may have left a link in its place.
 	if err := document.WriteAtomic(netrc, []byte(logins), false); err != nil {

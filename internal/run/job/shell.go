@@ -31,24 +31,24 @@ func (j *placedJob) shell(ctx context.Context, line string, values shell.Values)
 	if err != nil {
 		return Result{}, err
 	}
-	order, withheld := j.order(nil)
-	order.Argv, order.Env, order.Stdout = argv, append(order.Env, env...), j.Private("output.log")
-	if err := j.confine(&order, []string{line}); err != nil {
+	program, withheld := j.program(nil)
+	program.Argv, program.Env, program.Stdout = argv, append(program.Env, env...), j.Private("output.log")
+	if err := j.confine(&program, []string{line}); err != nil {
 		return Result{}, err
 	}
-	ending, err := j.Run(ctx, order)
+	ending, err := j.Run(ctx, program)
 	if err != nil {
 		return Result{}, err
 	}
 	result := j.resultOf(ending)
 	result.Secrets = slices.Clone(withheld)
 	portable := strings.NewReplacer(j.dir+string(filepath.Separator), "", j.dir, ".", j.Temp, "$TMPDIR")
-	result.Text = portable.Replace(Tail(order.Stdout, tailBytes))
+	result.Text = portable.Replace(Tail(program.Stdout, tailBytes))
 	// A runner may exit 0 although it could not write its report.
 	if result.Exit == 0 && !j.ranOutOfRoom || result.Class == Interrupted {
 		return result, nil
 	}
-	output := Tail(order.Stdout, scannedBytes)
+	output := Tail(program.Stdout, scannedBytes)
 	j.noteDenials(&result, output)
 	result.Withheld = slices.DeleteFunc(withheld, func(name string) bool { return !strings.Contains(output+line, name) })
 	return result, j.needRoom()

@@ -66,12 +66,12 @@ func (w *Workspace) close() {
 func (w *Workspace) Private(name string) string { return filepath.Join(w.slot, name) }
 
 // Run runs a program, and returns when all its processes have ended.
-func (w *Workspace) Run(ctx context.Context, order proc.Order) (proc.Ending, error) {
+func (w *Workspace) Run(ctx context.Context, program proc.Program) (proc.Ending, error) {
 	const longestPatience = 250 * time.Millisecond
 	slow := time.AfterFunc(min(w.checkoutCost/2, longestPatience), w.pool.widen)
 	defer slow.Stop()
-	order.Receipt = w.Private("receipt.json")
-	ending, err := w.warden.Run(ctx, order)
+	program.Receipt = w.Private("receipt.json")
+	ending, err := w.warden.Run(ctx, program)
 	w.spoilt = w.spoilt || err != nil
 	return ending, err
 }

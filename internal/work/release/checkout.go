@@ -88,7 +88,7 @@ func (s *shipment) shell(ctx context.Context, step config.Check) (time.Duration,
 	if err != nil {
 		return 0, err
 	}
-	ending, err := s.warden.Run(ctx, proc.Order{
+	ending, err := s.warden.Run(ctx, proc.Program{
 		Argv: argv, Dir: filepath.Join(s.checkout(), s.project.Dir), Stdout: s.logFile(step.Name), Timeout: s.settings.Timeout(),
 		Env: slices.Concat(git.Environ(), env, []string{"SLUICE_VERSION=" + s.state.Tag, "SLUICE_PREVIOUS_VERSION=" + s.state.Previous}),
 	})
