@@ -50,6 +50,7 @@ func (s *Settings) check() finding.List {
 		c.command(check.Key, check.Command, taskPlaceholders...)
 	}
 	c.command("workspace.setup", s.Workspace.Setup)
+	c.services()
 	c.inside("workspace.copy", s.Workspace.Copy...)
 	c.inside("workspace.keep", s.Workspace.Keep...)
 	if s.PromptPrefixFile != "" {

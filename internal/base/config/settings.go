@@ -23,21 +23,22 @@ type Settings struct {
 	// MirrorPrompts copies each builder's prompt to .specops/harness-prompts.
 	MirrorPrompts bool `toml:"mirror_prompts"`
 	// Notify is a command for when something needs a person.
-	Notify      string            `toml:"notify"`
-	Agent       Agents            `toml:"agent"`
-	Tiers       Tiers             `toml:"tiers"`
-	Prices      map[string]Price  `toml:"prices"`
-	Test        Suite             `toml:"test"`
-	Suites      map[string]Suite  `toml:"suites"`
-	Checks      map[string]string `toml:"checks"`
-	MergeChecks map[string]string `toml:"merge_checks"`
-	Workspace   Workspace         `toml:"workspace"`
-	Protect     Protect           `toml:"protect"`
-	Sandbox     Sandbox           `toml:"sandbox"`
-	Hooks       Hooks             `toml:"hooks"`
-	Review      Review            `toml:"review"`
-	Fleet       Fleet             `toml:"fleet"`
-	Release     Release           `toml:"release"`
+	Notify      string             `toml:"notify"`
+	Agent       Agents             `toml:"agent"`
+	Tiers       Tiers              `toml:"tiers"`
+	Prices      map[string]Price   `toml:"prices"`
+	Test        Suite              `toml:"test"`
+	Suites      map[string]Suite   `toml:"suites"`
+	Checks      map[string]string  `toml:"checks"`
+	MergeChecks map[string]string  `toml:"merge_checks"`
+	Workspace   Workspace          `toml:"workspace"`
+	Services    map[string]Service `toml:"services"`
+	Protect     Protect            `toml:"protect"`
+	Sandbox     Sandbox            `toml:"sandbox"`
+	Hooks       Hooks              `toml:"hooks"`
+	Review      Review             `toml:"review"`
+	Fleet       Fleet              `toml:"fleet"`
+	Release     Release            `toml:"release"`
 	// Learn names the project's own tools for finding what keeps going wrong, such as duplicated or dead code.
 	Learn   map[string]string `toml:"learn"`
 	Limits  Limits            `toml:"limits"`

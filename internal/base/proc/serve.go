@@ -103,13 +103,7 @@ func oversee(program Program, stop <-chan request, started func(pid int)) Ending
 	go func() { exited <- running.wait() }()
 	ending := await(program, output, exited, stop)
 	if ending.TimedOut || ending.Stopped || ending.Exceeded != "" {
-		running.interrupt()
-		select {
-		case ending.Exit = <-exited:
-		case <-time.After(grace):
-			running.kill()
-			ending.Exit = <-exited
-		}
+		ending.Exit = end(running, program.Farewell, exited)
 	}
 	ending.NoRoom = DiskFull(program.Dir) || DiskFull(program.Stdout)
 	running.sweep()
@@ -124,6 +118,26 @@ func oversee(program Program, stop <-chan request, started func(pid int)) Ending
 	ending.NoRoom = ending.NoRoom || output.noRoom.Load()
 	ending.Took = time.Since(begun)
 	return ending
+}
+
+// end stops a program, ever more firmly, and returns its exit code.
+func end(running *tree, farewell time.Duration, exited <-chan int) int {
+	if farewell > 0 {
+		running.interruptRoot()
+		select {
+		case exit := <-exited:
+			return exit
+		case <-time.After(farewell):
+		}
+	}
+	running.interrupt()
+	select {
+	case exit := <-exited:
+		return exit
+	case <-time.After(grace):
+		running.kill()
+		return <-exited
+	}
 }
 
 // await returns when the program has exited, or with the reason why it must be stopped.
@@ -164,7 +178,7 @@ func await(program Program, output *logs, exited <-chan int, stop <-chan request
 
 func syncLogins(program Program) {
 	for _, login := range program.Logins {
-		_ = login.Sync() // whoever gave the program tries once more, and can report a failure
+		_ = login.Sync() // whoever asked for the program tries once more, and can report a failure
 	}
 }
 

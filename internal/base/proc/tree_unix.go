@@ -43,6 +43,8 @@ func (t *tree) wait() int {
 	}
 }
 
+func (t *tree) interruptRoot() { _ = syscall.Kill(t.pid, syscall.SIGTERM) }
+
 func (t *tree) interrupt() { _ = syscall.Kill(-t.pid, syscall.SIGTERM) }
 
 func (t *tree) kill() { killGroup(t.pid) }

@@ -58,6 +58,8 @@ func (t *tree) wait() int {
 	return t.cmd.ProcessState.ExitCode()
 }
 
+func (t *tree) interruptRoot() { t.kill() }
+
 func (t *tree) interrupt() { t.kill() }
 
 func (t *tree) kill() { _ = windows.TerminateJobObject(t.job, 1) }

@@ -23,6 +23,8 @@ type Program struct {
 	Stdout  string        `json:"stdout"`
 	Stderr  string        `json:"stderr"` // empty to share Stdout
 	Timeout time.Duration `json:"timeout"`
+	// Farewell is how long its first process has, once asked to end, before the others are asked too.
+	Farewell time.Duration `json:"farewell"`
 	// Reserve is how many bytes of Stdout are stored even if the disk fills up meanwhile.
 	Reserve int64 `json:"reserve"`
 	// Sandbox confines the program; nil leaves it free.

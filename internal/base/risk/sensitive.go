@@ -87,6 +87,7 @@ func NewWatch(settings *config.Settings, base document.Source) Watch {
 		steps = append(steps, step.Command)
 	}
 	gateCommands := slices.Collect(maps.Values(settings.GateCommands()))
+	gateCommands = slices.AppendSeq(gateCommands, maps.Values(settings.ServiceCommands()))
 	return Watch{runByGates: NamedBy(base, gateCommands...), runByRelease: NamedBy(base, steps...)}
 }
 

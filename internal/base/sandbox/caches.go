@@ -11,7 +11,7 @@ const CacheVariable = "SLUICE_CACHE"
 
 // buildCacheVariables name folders of compiled code, which are too large for a view.
 var buildCacheVariables = []string{
-	"GOCACHE", "GOLANGCI_LINT_CACHE", "CARGO_TARGET_DIR", "CCACHE_DIR", "SCCACHE_DIR", "NPM_CONFIG_STORE_DIR",
+	"GOCACHE", "GOLANGCI_LINT_CACHE", "CCACHE_DIR", "SCCACHE_DIR", "NPM_CONFIG_STORE_DIR",
 }
 
 // bigDownloads are folders of the user's cache that tests read and that are too large to fetch again.

@@ -104,7 +104,7 @@ func writableFolder(path string) string {
 	for _, err := os.Stat(existing); err != nil && existing != filepath.Dir(existing); _, err = os.Stat(existing) {
 		existing = filepath.Dir(existing)
 	}
-	if !userMayWrite(existing) {
+	if !UserMayWrite(existing) {
 		return ""
 	}
 	// Nobody should be advised to open their whole home.

@@ -31,6 +31,20 @@ func Locate(places ...string) []string {
 	return paths
 }
 
+// Glob returns the paths that match patterns which are written as for Locate, or from a folder.
+func Glob(dir string, patterns ...string) []string {
+	var paths []string
+	for _, pattern := range patterns {
+		for _, alternative := range alternatives(pattern) {
+			for _, spelled := range spellings(alternative) {
+				found, _ := filepath.Glob(filepath.Join(dir, fromHome(spelled))) // a broken pattern matches nothing
+				paths = append(paths, found...)
+			}
+		}
+	}
+	return paths
+}
+
 // PlacesNamedBy returns the places of credentials that one of some variables names. In those, * stands for any text.
 func PlacesNamedBy(variables []string) []string {
 	var places []string

@@ -49,9 +49,9 @@ func (s Store) Redirect(env []string, dir string) []string {
 			env = append(env, name+"="+dir)
 			continue
 		}
-		env = append(env, JavaOptions+"="+strings.TrimSpace(lastValue(env, JavaOptions)+` "`+name+"="+dir+`"`))
+		env = append(env, JavaOptions+"="+strings.TrimSpace(Lookup(env, JavaOptions)+` "`+name+"="+dir+`"`))
 		// Maven's own options would overrule the JVM's.
-		options := lastValue(env, "MAVEN_OPTS")
+		options := Lookup(env, "MAVEN_OPTS")
 		if strings.Contains(options, name) {
 			property := regexp.MustCompile(regexp.QuoteMeta(name) + `=\S+`)
 			env = append(env, "MAVEN_OPTS="+property.ReplaceAllString(options, ""))
@@ -60,7 +60,8 @@ func (s Store) Redirect(env []string, dir string) []string {
 	return env
 }
 
-func lastValue(env []string, name string) string {
+// Lookup returns the value that a variable has in an environment, in which the last entry counts.
+func Lookup(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
 		value, found := strings.CutPrefix(entry, name+"=")
 		if found {

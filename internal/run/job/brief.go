@@ -28,19 +28,22 @@ func (l *Local) brief(j *placedJob, call *agent.Call) (proc.Program, error) {
 	program, _ := j.program(func(name string) bool { return agent.NeedsSecret(job.Call.Agent, name) })
 	program.Stdin, program.Stdout, program.Stderr = promptFile, l.Output(job.ID, ".raw"), l.Output(job.ID, ".err")
 	program.Reserve = roomForReply
+	if err := j.relocate(&program); err != nil {
+		return proc.Program{}, err
+	}
 	if err := j.confineAgent(&program); err != nil {
 		return proc.Program{}, err
 	}
 	invocation, err := call.Invoke(agent.Request{
 		Agent: job.Call.Agent, PromptFile: promptFile, Dir: j.dir, Temp: j.Temp, Stderr: program.Stderr,
-		ReadOnly: job.Call.Parent == "", Confined: j.confined(), Stores: j.stores.Writable,
+		ReadOnly: job.Call.Parent == "", Confined: j.confined(), Stores: slices.Concat(j.stores.Writable, j.builds),
 		BudgetUSD: job.Call.Allowance.USD, Commands: job.Call.Commands,
 	})
 	program.Argv = invocation.Argv
 	program.Env = slices.Concat(program.Env, []string{"SLUICE_TASK=" + job.Call.Task}, invocation.Env)
 	// This is for `sluice check`.
 	if self, err := os.Executable(); err == nil && proc.Find("sluice") == "" {
-		program.Env = append(program.Env, "PATH="+os.Getenv("PATH")+string(os.PathListSeparator)+filepath.Dir(self))
+		program.Env = append(program.Env, "PATH="+sandbox.Lookup(program.Env, "PATH")+listSeparator+filepath.Dir(self))
 	}
 	return program, err
 }

@@ -35,6 +35,12 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 	if err != nil || result.Class != "" && !repairable {
 		return result, err
 	}
+	defer j.stopServices()
+	if job.Call.Parent != "" && !repairable {
+		if err := j.startServices(ctx); err != nil {
+			return Result{}, err
+		}
+	}
 	call := agent.NewCall(job.Call.Agent, job.Call.Session, j.agentHome())
 	program, err := l.brief(j, call)
 	if err != nil {
@@ -55,6 +61,7 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 			ending = proc.Ending{Exit: -1, Fault: err.Error()}
 		}
 	}
+	j.stopServices() // they may write to the workspace
 	return l.finish(context.WithoutCancel(ctx), j, call, ending)
 }
 

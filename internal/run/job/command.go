@@ -28,11 +28,17 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 		return Result{}, err
 	}
 	defer l.rooms.Release(w)
-	j, command := l.place(job, w), job.Command
+	j := l.place(job, w)
 	defer os.Remove(w.Private("output.log")) // it may hold secrets
 	if result, err := l.prepare(ctx, j, copies); err != nil || result.Class != "" {
 		return result, err
 	}
+	return j.runCommand(ctx, started)
+}
+
+// runCommand runs the job's command in a workspace that is ready for it, and reads its report.
+func (j *placedJob) runCommand(ctx context.Context, started func()) (Result, error) {
+	command := j.job.Command
 	if command.Hook != nil {
 		if err := j.stage(command.Hook); err != nil {
 			return Result{}, fmt.Errorf("set a clean room up for a hook: %w", err)
@@ -44,11 +50,10 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 			return Result{}, err
 		}
 	}
-	report := filepath.Join(w.Temp, stack.ReportFileName(command.Report))
+	report := filepath.Join(j.Temp, stack.ReportFileName(command.Report))
 	values := shell.Values{"report": {report}}
 	maps.Copy(values, command.Values)
-	started()
-	result, err := j.shell(ctx, command.Line, values)
+	result, err := j.shellWithServices(ctx, values, started)
 	if err != nil || result.Class != "" {
 		return result, err
 	}
@@ -57,7 +62,7 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 			return Result{}, err
 		}
 	}
-	if log, err := os.Open(w.Private("output.log")); err == nil {
+	if log, err := os.Open(j.Private("output.log")); err == nil {
 		if command.Findings && result.Exit != 0 {
 			result.Found = findingsIn(log, j.dir)
 		}
@@ -75,6 +80,19 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 		result.Class, result.Message = Broken, "runs a program that cannot be found or started"
 	}
 	return result, nil
+}
+
+func (j *placedJob) shellWithServices(ctx context.Context, values shell.Values, started func()) (Result, error) {
+	defer j.stopServices()
+	if err := j.startServices(ctx); err != nil {
+		return Result{}, err
+	}
+	started()
+	result, err := j.shell(ctx, j.job.Command.Line, values)
+	if err != nil || result.Class == Interrupted {
+		return result, err
+	}
+	return result, j.checkServices(ctx)
 }
 
 // projectReports returns the report files in the project's folder.

@@ -44,10 +44,14 @@ func (j *placedJob) program(needs func(name string) bool) (program proc.Program,
 	env = slices.Concat(env, sandbox.TempEnv(j.Temp), []string{
 		"PWD=" + j.dir, // some agents follow it and not the real working folder
 		"SLUICE_ROLE=" + string(j.job.Role),
-		slotVariable + "=" + cmp.Or(os.Getenv(slotVariable), strconv.Itoa(j.Number)),
+		j.slot(),
 		workspace.HomeVariable + "=" + filepath.Join(j.Temp, "sluice"),
 	})
-	return proc.Program{Dir: j.dir, Env: env, Timeout: j.job.Timeout}, withheld
+	return proc.Program{Dir: j.dir, Env: j.withServices(env), Timeout: j.job.Timeout}, withheld
+}
+
+func (j *placedJob) slot() string {
+	return slotVariable + "=" + cmp.Or(os.Getenv(slotVariable), strconv.Itoa(j.Number))
 }
 
 // confine puts a program in the sandbox, if there is one. commands are the shell lines that it is to run.
@@ -63,9 +67,12 @@ func (j *placedJob) confine(program *proc.Program, commands []string) error {
 
 // redirectStores has a program's tools use views in place of the user's package stores, and opens those.
 func (j *placedJob) redirectStores(program *proc.Program, policy *sandbox.Policy, commands []string) (err error) {
-	j.stores, err = j.Stores(workspace.StoreRequest{
-		Commit: j.job.Commit, Dir: j.dir, Commands: commands, Shared: j.shared(), Policy: *policy,
-	})
+	// Restoring the views would pull them from under a running service.
+	if !j.confined() || !slices.ContainsFunc(j.services, (*service).hasStarted) {
+		j.stores, err = j.Stores(workspace.StoreRequest{
+			Commit: j.job.Commit, Dir: j.dir, Commands: commands, Shared: j.shared(), Policy: *policy,
+		})
+	}
 	policy.Open(j.stores.Readable...)
 	policy.Allow(j.stores.Writable...)
 	program.Env = j.stores.Redirect(program.Env)

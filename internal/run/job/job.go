@@ -107,8 +107,10 @@ type Command struct {
 func NewCommand(site Site, commit, tree git.ID, command Command) Job {
 	keyed := command
 	keyed.RedSince, keyed.OnBase = time.Time{}, false
-	key, _ := json.Marshal(Job{Commit: tree, Site: Site{Dir: site.Dir, Workspace: site.Workspace}, Command: &keyed}) //nolint:errchkjson // plain data
-	return Job{ID: fmt.Sprintf("%x", sha256.Sum256(key))[:32], Role: Machine, Commit: commit, Site: site, Command: &command}
+	keyedSite := Site{Dir: site.Dir, Workspace: site.Workspace, Services: site.Services}
+	key, _ := json.Marshal(Job{Commit: tree, Site: keyedSite, Command: &keyed}) //nolint:errchkjson // plain data
+	id := fmt.Sprintf("%x", sha256.Sum256(key))[:32]
+	return Job{ID: id, Role: Machine, Commit: commit, Site: site, Command: &command}
 }
 
 // Class is what went wrong with a job. A command's non-zero exit is a result and has none.
@@ -166,5 +168,6 @@ type Result struct {
 
 // Green reports whether a command ran to its end, exited 0 and reported no failed test.
 func (r Result) Green() bool {
-	return r.Class == "" && r.Exit == 0 && !slices.ContainsFunc(r.Tests, func(c testreport.Case) bool { return c.Outcome == testreport.Failed })
+	hasFailed := func(c testreport.Case) bool { return c.Outcome == testreport.Failed }
+	return r.Class == "" && r.Exit == 0 && !slices.ContainsFunc(r.Tests, hasFailed)
 }

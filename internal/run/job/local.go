@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"runtime"
+	"sync"
 
 	"sluice/internal/run/workspace"
 	"sluice/internal/state/project"
@@ -15,6 +16,9 @@ type Local struct {
 	project       *project.Project
 	agents, rooms *workspace.Pool
 	copies        copyCache
+	toolchain     toolchain
+	checkouts     func() []string
+	pointers      func() []pointer
 }
 
 // NewLocal returns a runner for that many agents at once, and as many commands as there are cores.
@@ -28,11 +32,14 @@ func NewLocal(p *project.Project, agents int) *Local {
 
 // NewLocalOf returns a runner for that many agents and commands at once.
 func NewLocalOf(p *project.Project, agents, rooms int) *Local {
+	checkouts := sync.OnceValue(func() []string { return workspace.Checkouts(p.Repo) })
 	return &Local{
-		Results: Results{Store: p.Store},
-		project: p,
-		agents:  workspace.NewPool(p.Repo, workspace.ForAgents, agents),
-		rooms:   workspace.NewPool(p.Repo, workspace.CleanRooms, rooms),
+		Results:   Results{Store: p.Store},
+		project:   p,
+		agents:    workspace.NewPool(p.Repo, workspace.ForAgents, agents),
+		rooms:     workspace.NewPool(p.Repo, workspace.CleanRooms, rooms),
+		checkouts: checkouts,
+		pointers:  sync.OnceValue(func() []pointer { return findPointers(checkouts()) }),
 	}
 }
 
@@ -51,7 +58,11 @@ func (l *Local) Submit(ctx context.Context, job Job, started func()) (Result, er
 	if err != nil {
 		return Result{}, err
 	}
-	return l.Once(job, copies.digest, func() (Result, error) {
+	variant := ""
+	if job.Command != nil {
+		variant = l.surroundings(job.Site, job.Command.Line, copies)
+	}
+	return l.Once(job, variant, func() (Result, error) {
 		if job.Call != nil {
 			return l.call(ctx, job, copies, started)
 		}

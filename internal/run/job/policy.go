@@ -26,6 +26,10 @@ func (j *placedJob) basePolicy() *sandbox.Policy {
 	policy.Open(j.Readable()...)
 	policy.Allow(j.Root, j.Temp)
 	policy.Allow(j.shared()...)
+	policy.Allow(j.builds...)
+	for _, s := range j.services {
+		policy.Allow(s.Dir)
+	}
 	if len(j.job.Hidden) == 0 {
 		for _, dir := range j.repo.ObjectDirs() {
 			policy.Open(sandbox.Real(dir))

@@ -31,11 +31,17 @@ type placedJob struct {
 	writable []string
 	// ranOutOfRoom says that the last program ended on a full disk.
 	ranOutOfRoom bool
+	// settingUp says that the setup command is running, and plain that nothing is to confine or redirect programs.
+	settingUp, plain bool
+	// builds are the workspace's own folders in place of those that the user shares between checkouts.
+	builds   []string
+	services []*service
+	pointers func() []pointer
 }
 
 func (l *Local) place(job Job, w *workspace.Workspace) *placedJob {
 	dir := filepath.Join(w.Root, filepath.FromSlash(job.Dir))
-	return &placedJob{Workspace: w, repo: l.project.Repo, job: job, dir: dir}
+	return &placedJob{Workspace: w, repo: l.project.Repo, job: job, dir: dir, pointers: l.pointers}
 }
 
 // prepare fills the workspace and runs the setup command if that is due. The result has a Class
@@ -47,7 +53,11 @@ func (l *Local) prepare(ctx context.Context, j *placedJob, copies copies) (Resul
 		return Result{}, err
 	}
 	layout := workspace.Layout{Clone: clone, Dir: job.Dir, Keep: job.Workspace.Keep}
-	due := job.Role != Reviewer && !l.installed(j)
+	setup := workspace.Setup{Command: job.Workspace.Setup}
+	if setup.Command != "" {
+		setup.Surroundings = l.surroundings(job.Site, setup.Command, copies)
+	}
+	due := job.Role != Reviewer && !l.installed(j, setup)
 	if due {
 		if err := j.Uninstall(); err != nil {
 			return Result{}, err
@@ -69,10 +79,10 @@ func (l *Local) prepare(ctx context.Context, j *placedJob, copies copies) (Resul
 			return Result{}, document.DiskFull("there is no room left in " + dir)
 		}
 	}
-	if err := errors.Join(os.MkdirAll(j.dir, 0o755), j.Put(files)); err != nil || !due || job.Workspace.Setup == "" {
+	if err := errors.Join(os.MkdirAll(j.dir, 0o755), j.Put(files)); err != nil || !due || setup.Command == "" {
 		return Result{}, err
 	}
-	result, err := j.setUp(ctx, layout)
+	result, err := j.setUp(ctx, setup, layout)
 	if err != nil || result.Class != "" {
 		return result, err
 	}
@@ -91,8 +101,10 @@ func (l *Local) cloneFor(job Job) (git.Clone, error) {
 	return clone, err
 }
 
-// setUp runs the setup command, and keeps what it has installed. The result has a Class if it failed.
-func (j *placedJob) setUp(ctx context.Context, layout workspace.Layout) (Result, error) {
+// runSetup runs the setup command. The result has a Class if it failed.
+func (j *placedJob) runSetup(ctx context.Context) (Result, error) {
+	j.settingUp = true
+	defer func() { j.settingUp = false }()
 	setup, log := j.job.Workspace.Setup, j.Private("output.log")
 	result, err := j.shell(ctx, setup, nil)
 	shorten(log)
@@ -101,7 +113,17 @@ func (j *placedJob) setUp(ctx context.Context, layout workspace.Layout) (Result,
 	}
 	if !result.Green() {
 		result.Class, result.Message = SetupFailed, fmt.Sprintf("the setup command `%s` %s", setup, result.Outcome())
-		return result, nil
+	}
+	return result, nil
+}
+
+// setUp runs the setup command, and keeps what it has installed. The result has a Class if it failed.
+func (j *placedJob) setUp(ctx context.Context, setup workspace.Setup, layout workspace.Layout) (Result, error) {
+	stopWatching := j.WatchSetup()
+	result, err := j.runSetup(ctx)
+	stopWatching()
+	if err != nil || result.Class != "" {
+		return result, err
 	}
 	command := j.job.Command
 	switch {
@@ -118,8 +140,7 @@ func (j *placedJob) setUp(ctx context.Context, layout workspace.Layout) (Result,
 }
 
 // installed reports whether the setup command's work in the workspace holds for the job's commit.
-func (l *Local) installed(j *placedJob) bool {
-	setup := j.job.Workspace.Setup
+func (l *Local) installed(j *placedJob, setup workspace.Setup) bool {
 	commit := j.Installed(setup, j.job.Dir)
 	if commit == "" {
 		return false
@@ -129,9 +150,9 @@ func (l *Local) installed(j *placedJob) bool {
 	if err != nil || filesErr != nil {
 		return false
 	}
-	named := risk.NamedBy(files, setup)
+	named := risk.NamedBy(files, setup.Command)
 	return !slices.ContainsFunc(deltas, func(d git.Delta) bool {
-		return risk.IsManifest(d.Path) || slices.Contains(named, l.project.FromRepo(d.Path))
+		return risk.IsManifest(d.Path) || slices.Contains(named, l.project.FromRepo(d.Path)) || j.Outdates(d)
 	})
 }
 
@@ -141,5 +162,6 @@ func (l *Local) untracked(job Job, copies copies) ([]workspace.File, error) {
 		return nil, nil
 	}
 	files, err := l.project.Repo.Files(job.Commit, "")
-	return slices.DeleteFunc(slices.Clone(copies.files), func(f workspace.File) bool { return files.Exists(f.Path) }), err
+	isTracked := func(f workspace.File) bool { return files.Exists(f.Path) }
+	return slices.DeleteFunc(slices.Clone(copies.files), isTracked), err
 }

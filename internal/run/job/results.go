@@ -31,7 +31,7 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 	}
 	shared, err, _ := r.running.Do(file, func() (any, error) {
 		stored, ok := readResult(file)
-		if ok && (job.Call != nil || stored.Green() || !stored.Ended.Before(job.Command.RedSince)) {
+		if ok && (job.Call != nil || stored.holdsFor(job.Command)) {
 			slog.Debug("job reused", "id", job.ID, "role", string(job.Role), "exit", stored.Exit)
 			return stored, nil
 		}
@@ -41,7 +41,8 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 		}
 		result, err := run()
 		result = result.redacted(r.Store.Secrets())
-		slog.Debug("job ended", "id", job.ID, "exit", result.Exit, "class", string(result.Class), "said", result.Message)
+		slog.Debug("job ended", "id", job.ID, "exit", result.Exit,
+			"class", string(result.Class), "said", result.Message)
 		if err != nil || job.Call != nil || result.Class != "" || result.Blocked() {
 			return result, err
 		}
@@ -49,6 +50,13 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 	})
 	result, _ := shared.(Result)
 	return result, err
+}
+
+// holdsFor reports whether a stored result may stand for a command. Not all that a command depends on can be
+// seen, so none does for long.
+func (r Result) holdsFor(command *Command) bool {
+	const longest = 24 * time.Hour
+	return time.Since(r.Ended) < longest && (r.Green() || !r.Ended.Before(command.RedSince))
 }
 
 // Stored implements Runner.

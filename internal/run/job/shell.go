@@ -12,6 +12,7 @@ import (
 
 	"sluice/internal/base/document"
 	"sluice/internal/base/finding"
+	"sluice/internal/base/git"
 	"sluice/internal/base/proc"
 	"sluice/internal/base/shell"
 )
@@ -27,15 +28,11 @@ const (
 
 // shell runs a shell command, whose output stays in the workspace's log until the next one.
 func (j *placedJob) shell(ctx context.Context, line string, values shell.Values) (Result, error) {
-	argv, env, err := shell.Shell(line, values)
+	program, withheld, err := j.shellProgram(line, values)
 	if err != nil {
 		return Result{}, err
 	}
-	program, withheld := j.program(nil)
-	program.Argv, program.Env, program.Stdout = argv, append(program.Env, env...), j.Private("output.log")
-	if err := j.confine(&program, []string{line}); err != nil {
-		return Result{}, err
-	}
+	program.Stdout = j.Private("output.log")
 	ending, err := j.Run(ctx, program)
 	if err != nil {
 		return Result{}, err
@@ -50,8 +47,34 @@ func (j *placedJob) shell(ctx context.Context, line string, values shell.Values)
 	}
 	output := Tail(program.Stdout, scannedBytes)
 	j.noteDenials(&result, output)
-	result.Withheld = slices.DeleteFunc(withheld, func(name string) bool { return !strings.Contains(output+line, name) })
+	isUnnamed := func(name string) bool { return !strings.Contains(output+line, name) }
+	result.Withheld = slices.DeleteFunc(withheld, isUnnamed)
 	return result, j.needRoom()
+}
+
+// shellProgram returns what runs a shell command in the workspace, and the secrets that it does not get.
+func (j *placedJob) shellProgram(line string, values shell.Values) (proc.Program, []string, error) {
+	argv, env, err := shell.Shell(line, values)
+	if err != nil {
+		return proc.Program{}, nil, err
+	}
+	if j.plain {
+		env = j.withServices(slices.Concat(git.Environ(), env, []string{"PWD=" + j.dir, j.slot()}))
+		return proc.Program{Argv: argv, Dir: j.dir, Env: env, Timeout: j.job.Timeout}, nil, nil
+	}
+	program, withheld := j.program(nil)
+	program.Argv = argv
+	program.Env = append(program.Env, env...)
+	// Without it, some runners wait for files to change. With it, installers leave out what hooks need.
+	command := j.job.Command
+	if command != nil && command.Hook == nil && !j.settingUp && os.Getenv("CI") == "" {
+		program.Env = append(program.Env, "CI=true")
+	}
+	if err := j.relocate(&program); err != nil {
+		return proc.Program{}, nil, err
+	}
+	err = j.confine(&program, []string{line})
+	return program, withheld, err
 }
 
 func (j *placedJob) resultOf(ending proc.Ending) Result {

@@ -10,7 +10,7 @@ import (
 
 // Forbidden returns the folders that no job may write to, but for its own workspace.
 func Forbidden(repo *git.Repo) []string {
-	return append(Checkouts(repo), sandbox.Real(repo.CommonDir), Home())
+	return append(Checkouts(repo), sandbox.Real(repo.CommonDir), Home(), cacheHome())
 }
 
 // Checkouts returns the real paths of the user's checkouts of a repository.
@@ -25,7 +25,7 @@ func Checkouts(repo *git.Repo) []string {
 // Unreadable returns the folders that no setting lets a job read: the git directory, which holds the record, and
 // all workspaces.
 func Unreadable(repo *git.Repo) []string {
-	closed := []string{sandbox.Real(repo.CommonDir), defaultHome()}
+	closed := []string{sandbox.Real(repo.CommonDir), defaultHome(), userCache()}
 	home := Home()
 	if home == defaultHome() {
 		return closed
@@ -42,5 +42,5 @@ func Unreadable(repo *git.Repo) []string {
 
 // Readable returns what a job must read of Sluice's own files about its workspace.
 func (w *Workspace) Readable() []string {
-	return []string{w.Root, w.Temp, w.tree.Excludes, w.Private(originFile)}
+	return []string{w.Root, w.Temp, w.tree.Excludes, w.Private(originFile), w.StartupDir()}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/gofrs/flock"
 
@@ -28,10 +30,46 @@ func Home() string {
 	return defaultHome()
 }
 
+// defaultHome has no dot folder in its path, since many tools refuse or pass over what lies below one.
 func defaultHome() string {
-	if cache, err := os.UserCacheDir(); err == nil {
-		return realPath(filepath.Join(cache, "sluice"))
+	cache := userCache()
+	if !isBelowDot(cache) {
+		return cache
 	}
+	home := sandbox.Real("~")
+	if filepath.IsAbs(home) && !isBelowDot(home) && sandbox.UserMayWrite(home) {
+		return realPath(filepath.Join(home, "sluice-workspaces"))
+	}
+	if !isBelowDot(tempHome()) {
+		return tempHome()
+	}
+	return cache
+}
+
+func isBelowDot(dir string) bool { return strings.Contains(filepath.ToSlash(dir), "/.") }
+
+// userCache holds the caches, unless the user chose a home. Earlier versions kept the workspaces there too.
+func userCache() string {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return tempHome()
+	}
+	return realPath(filepath.Join(cache, "sluice"))
+}
+
+// homes returns the folders that may hold workspaces, the present one first.
+func homes() []string { return slices.Compact([]string{Home(), cacheHome()}) }
+
+// cacheHome returns the folder that the caches lie in.
+func cacheHome() string {
+	home := Home()
+	if home == defaultHome() {
+		return userCache()
+	}
+	return home
+}
+
+func tempHome() string {
 	return realPath(filepath.Join(os.TempDir(), fmt.Sprintf("sluice-%d", os.Getuid())))
 }
 
@@ -57,8 +95,8 @@ const (
 const cachesInChosenHome = "sluice-build-caches"
 
 func cacheDir(name string) string {
-	home := Home()
-	if home != defaultHome() {
+	home := cacheHome()
+	if home != userCache() {
 		return filepath.Join(home, cachesInChosenHome, name)
 	}
 	return filepath.Join(home, "caches", name)

@@ -23,9 +23,15 @@ type installation struct {
 	Dir     string   `json:"dir"`
 	Commit  git.ID   `json:"commit"`
 	Files   []string `json:"files"`
+	// Surroundings stands for the tools and variables that it met, and Inputs is what it read.
+	Surroundings string `json:"surroundings"`
+	Inputs       inputs `json:"inputs"`
 	// Fingerprint tells whether a later job changed those files.
 	Fingerprint uint64 `json:"fingerprint"`
 }
+
+// Setup is a setup command, with a digest of the tools and variables that it meets.
+type Setup struct{ Command, Surroundings string }
 
 func (w *Workspace) loadInstallation() {
 	data, err := os.ReadFile(w.Private("installed.json"))
@@ -44,11 +50,13 @@ func (w *Workspace) saveInstallation() error {
 
 // Installed returns the commit for which a setup command ran in dir, if what it installed is
 // still there untouched; otherwise "".
-func (w *Workspace) Installed(command, dir string) git.ID {
-	if w.installed.Command != command || w.installed.Dir != dir || w.installed.Fingerprint != w.fingerprint(w.installed.Files) {
+func (w *Workspace) Installed(setup Setup, dir string) git.ID {
+	last := w.installed
+	isSame := last.Command == setup.Command && last.Surroundings == setup.Surroundings && last.Dir == dir
+	if !isSame || last.Fingerprint != w.fingerprint(last.Files) {
 		return ""
 	}
-	return w.installed.Commit
+	return last.Commit
 }
 
 // Uninstall has the next Reset remove what the setup command installed.
@@ -65,7 +73,7 @@ func (w *Workspace) Uninstall() error {
 
 // Install takes what is untracked now, less the given paths, as the setup command's work, and
 // undoes that command's edits of tracked files.
-func (w *Workspace) Install(ctx context.Context, command string, layout Layout, without []string) error {
+func (w *Workspace) Install(ctx context.Context, setup Setup, layout Layout, without []string) error {
 	files, err := w.tree.Strays(layout.Head)
 	if err != nil {
 		return err
@@ -75,9 +83,13 @@ func (w *Workspace) Install(ctx context.Context, command string, layout Layout, 
 		return err
 	}
 	files = slices.DeleteFunc(files, func(file string) bool {
-		return file == ".git" || slices.Contains(without, file) || slices.Contains(caches.paths, file) || volatile(path.Base(file))
+		isCache := slices.Contains(caches.paths, file) || volatile(path.Base(file))
+		return file == ".git" || slices.Contains(without, file) || isCache
 	})
-	w.installed = installation{command, layout.Dir, layout.Head, files, w.fingerprint(files)}
+	w.installed = installation{
+		Command: setup.Command, Surroundings: setup.Surroundings, Dir: layout.Dir, Commit: layout.Head,
+		Files: files, Inputs: w.lastRead, Fingerprint: w.fingerprint(files),
+	}
 	if err := w.saveInstallation(); err != nil {
 		return err
 	}

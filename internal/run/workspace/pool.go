@@ -111,7 +111,11 @@ func (p *Pool) open(slot string) (*Workspace, error) {
 	if locked, err := lock.TryLock(); !locked {
 		return nil, err
 	}
-	if err := errors.Join(os.MkdirAll(slot, 0o700), os.WriteFile(filepath.Join(slot, originFile), []byte(p.repo.CommonDir), 0o600)); err != nil {
+	err := errors.Join(
+		os.MkdirAll(slot, 0o700),
+		os.WriteFile(filepath.Join(slot, originFile), []byte(p.repo.CommonDir), 0o600),
+	)
+	if err != nil {
 		return nil, errors.Join(err, lock.Close())
 	}
 	return newWorkspace(p, slot, lock)
@@ -132,9 +136,18 @@ func (p *Pool) Release(w *Workspace) {
 // Recover calls finish for each workspace whose holder died in the middle of a job, once all of
 // that job's processes have ended.
 func (p *Pool) Recover(finish func(*Workspace) error) error {
-	slots, _ := os.ReadDir(p.dir) // there may be no pool yet
+	for _, home := range homes() {
+		if err := p.recoverIn(filepath.Join(home, filepath.Base(p.dir)), finish); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Pool) recoverIn(pool string, finish func(*Workspace) error) error {
+	slots, _ := os.ReadDir(pool) // there may be no pool yet
 	for _, slot := range slots {
-		dir := filepath.Join(p.dir, slot.Name())
+		dir := filepath.Join(pool, slot.Name())
 		if _, err := os.Stat(filepath.Join(dir, unfinishedFile)); err != nil {
 			continue
 		}

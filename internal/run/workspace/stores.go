@@ -57,7 +57,7 @@ func (w *Workspace) Stores(request StoreRequest) (Stores, error) {
 		tools.stores = sandbox.CompleteStores(stack.Stores(isInstalled))
 		sandbox.PrepareBuildCache(cache)
 	})
-	uses := w.usesFiles(request)
+	uses := func(names []string) bool { return w.HasFile(request.Commit, request.Dir, names) }
 	goCache := os.Getenv("GOCACHE")
 	if goCache != "" && request.Policy.CanRead(sandbox.Real(goCache)) && uses([]string{"go.mod"}) {
 		tools.warmed.Do(func() { sandbox.WarmGoCache(cache) })
@@ -95,19 +95,17 @@ func (w *Workspace) viewOf(store sandbox.Store, policy sandbox.Policy) sandbox.V
 	}
 }
 
-// usesFiles returns what tells whether the repository has a file with one of some names, in which * stands for
-// any text. Beyond the project's own folder, it goes by the first commit that the pool was asked about.
-func (w *Workspace) usesFiles(request StoreRequest) func(names []string) bool {
-	return func(names []string) bool {
-		isNamed := func(name string) bool { return sandbox.Named(names, name) }
-		entries, _ := os.ReadDir(request.Dir) // a job may have removed it
-		if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return isNamed(entry.Name()) }) {
-			return true
-		}
-		tools := &w.pool.tools
-		tools.listed.Do(func() { tools.fileNames = fileNames(w.pool.repo, request.Commit) })
-		return slices.ContainsFunc(tools.fileNames, isNamed)
+// HasFile reports whether the repository has a file with one of some names, in which * stands for any text.
+// Beyond the project's own folder, dir, it goes by the first commit that the pool was asked about.
+func (w *Workspace) HasFile(commit git.ID, dir string, names []string) bool {
+	isNamed := func(name string) bool { return sandbox.Named(names, name) }
+	entries, _ := os.ReadDir(dir) // a job may have removed it
+	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return isNamed(entry.Name()) }) {
+		return true
 	}
+	tools := &w.pool.tools
+	tools.listed.Do(func() { tools.fileNames = fileNames(w.pool.repo, commit) })
+	return slices.ContainsFunc(tools.fileNames, isNamed)
 }
 
 func fileNames(repo *git.Repo, commit git.ID) []string {

@@ -34,6 +34,9 @@ type slot struct {
 	orphaned bool
 }
 
+// isLeftBehind reports whether it lies where an earlier version kept workspaces.
+func (s slot) isLeftBehind() bool { return filepath.Dir(filepath.Dir(s.dir)) != Home() }
+
 // Patterns for the names of what Sluice makes in a pool.
 const (
 	slotName     = `(` + string(ForAgents) + `|` + string(CleanRooms) + `)-[1-9]\d*`
@@ -65,11 +68,14 @@ func readSlot(dir string) (_ slot, own bool) {
 // slots returns every workspace, the longest unused first.
 func slots() []slot {
 	var found []slot
-	// A slot's lock is made before the slot, and outlasts it.
-	locks, _ := fs.Glob(os.DirFS(Home()), "*/*-[0-9]*.lock") // the pattern is valid
-	for _, lock := range locks {
-		if s, own := readSlot(filepath.Join(Home(), strings.TrimSuffix(lock, ".lock"))); own {
-			found = append(found, s)
+	for _, home := range homes() {
+		// A slot's lock is made before the slot, and outlasts it.
+		locks, _ := fs.Glob(os.DirFS(home), "*/*-[0-9]*.lock") // the pattern is valid
+		for _, lock := range locks {
+			s, own := readSlot(filepath.Join(home, strings.TrimSuffix(lock, ".lock")))
+			if own {
+				found = append(found, s)
+			}
 		}
 	}
 	slices.SortFunc(found, func(a, b slot) int { return a.used.Compare(b.used) })
@@ -106,7 +112,7 @@ func Tidy(limit int64) Footprint {
 		_, err := os.Stat(filepath.Join(s.dir, unfinishedFile))
 		unfinished, old := err == nil, time.Since(s.used) > unusedFor
 		// A repository that seems gone may be on a disk that is not mounted, so its work is given time.
-		due := s.orphaned && old || !unfinished && (s.orphaned || old || f.Bytes+f.CacheBytes > limit)
+		due := s.orphaned && old || !unfinished && (s.orphaned || old || s.isLeftBehind() || f.Bytes+f.CacheBytes > limit)
 		// The bulk goes first, so that a removal that is cut off still has its origin.
 		if due && errors.Join(removeAll(filepath.Join(s.dir, "work")), removeAll(s.dir)) == nil {
 			f.Workspaces, f.Bytes, f.Freed = f.Workspaces-1, f.Bytes-s.bytes, f.Freed+s.bytes
@@ -114,7 +120,7 @@ func Tidy(limit int64) Footprint {
 		_ = lock.Close()
 		pool := filepath.Dir(s.dir)
 		remains := func(other slot) bool { return filepath.Dir(other.dir) == pool && isFolder(other.dir) }
-		if s.orphaned && !slices.ContainsFunc(all, remains) {
+		if (s.orphaned || s.isLeftBehind()) && !slices.ContainsFunc(all, remains) {
 			removePool(pool)
 		}
 	}
@@ -132,7 +138,10 @@ func removePool(pool string) {
 			_ = removeAll(filepath.Join(pool, entry.Name())) // it takes little room
 		}
 	}
-	_ = removeAll(filepath.Join(cacheDir(downloadsCache), filepath.Base(pool))) // it goes with the caches at the latest
+	// The downloads serve on if the repository has a pool in the present home. They go with the caches at the latest.
+	if filepath.Dir(pool) == Home() || !isFolder(filepath.Join(Home(), filepath.Base(pool))) {
+		_ = removeAll(filepath.Join(cacheDir(downloadsCache), filepath.Base(pool)))
+	}
 	if isFolder(pool) {
 		_ = os.Remove(pool) // fails if it holds something of the user's
 	}
@@ -158,7 +167,8 @@ func removeCaches() (err error) {
 func TidyIfDue(limit int64, took time.Duration) {
 	stamp := filepath.Join(Home(), ".sluice-tidied")
 	info, err := os.Stat(stamp)
-	if took > 30*time.Second || err == nil && time.Since(info.ModTime()) > time.Hour {
+	hasMoved := err != nil && exists(filepath.Join(cacheHome(), filepath.Base(stamp)))
+	if hasMoved || took > 30*time.Second || err == nil && time.Since(info.ModTime()) > time.Hour {
 		Tidy(limit)
 		_ = os.Chtimes(stamp, time.Time{}, time.Now()) // a missing one is made below
 	}

@@ -35,13 +35,17 @@ type Workspace struct {
 	// checkoutCost is how long the first checkout took.
 	checkoutCost time.Duration
 	installed    installation
-	excludes     string
+	// lastRead is what the last setup command read.
+	lastRead inputs
+	excludes string
 }
 
 func newWorkspace(p *Pool, slot string, lock *flock.Flock) (*Workspace, error) {
 	// The folder keeps the project's name, which some tools derive names from.
 	name := filepath.Base(strings.TrimSuffix(p.repo.CommonDir, ".git"))
-	w := &Workspace{Root: filepath.Join(slot, "work", name), Temp: filepath.Join(slot, "tmp"), pool: p, slot: slot, lock: lock}
+	w := &Workspace{pool: p, slot: slot, lock: lock}
+	w.Root = filepath.Join(slot, "work", name)
+	w.Temp = filepath.Join(slot, "tmp")
 	w.tree = git.Worktree{Repo: p.repo, Dir: w.Root, Index: w.Private("index"), Excludes: w.Private("excludes")}
 	var err error
 	if w.warden, err = proc.StartWarden(w.Private("warden.lock")); err != nil {
@@ -64,6 +68,15 @@ func (w *Workspace) close() {
 
 // Private returns the path of one of Sluice's own files about the workspace.
 func (w *Workspace) Private(name string) string { return filepath.Join(w.slot, name) }
+
+// StartupDir returns the folder for what interpreters run first. Jobs can read it and not change it.
+func (w *Workspace) StartupDir() string { return w.Private("sluice-startup") }
+
+// BuildDir returns the workspace's own stand-in for a folder of builds that the user shares between checkouts.
+func (w *Workspace) BuildDir(variable string) (string, error) {
+	dir := filepath.Join(w.Private("builds"), strings.ToLower(variable))
+	return dir, os.MkdirAll(dir, 0o700)
+}
 
 // Run runs a program, and returns when all its processes have ended.
 func (w *Workspace) Run(ctx context.Context, program proc.Program) (proc.Ending, error) {

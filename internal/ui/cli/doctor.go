@@ -16,17 +16,25 @@ import (
 )
 
 func (a *app) doctorCommand() *cobra.Command {
-	var clean, login bool
+	var asked setup.Checkup
 	command := &cobra.Command{
 		Use: "doctor", Short: "Check the set-up, test the gates, and show the disk space in use", Args: cobra.NoArgs,
 		Run: a.inProject(func(ctx context.Context, p *project.Project, _ []string) (reply, error) {
-			defer a.explainWait("Running the tests several times, to see that bad changes are refused.")()
-			health := setup.Doctor(ctx, p, clean, login)
-			return reply{payload: asJSON(health), findings: health.Findings, text: func(out io.Writer) { writeHealth(out, health, clean) }}, nil
+			why := "Running the tests several times, to see that bad changes are refused."
+			if asked.Compare {
+				why = "Running the tests in a clean room and in a fresh clone."
+			}
+			defer a.explainWait(why)()
+			health := setup.Doctor(ctx, p, asked)
+			text := func(out io.Writer) { writeHealth(out, health, asked.Clean) }
+			return reply{payload: asJSON(health), findings: health.Findings, text: text}, nil
 		}),
 	}
-	command.Flags().BoolVar(&clean, "clean", false, "remove idle workspaces, build caches, cached results and agents' raw output")
-	command.Flags().BoolVar(&login, "login", false, "also make one tiny call of each agent, to check its login")
+	command.Flags().BoolVar(&asked.Clean, "clean", false,
+		"remove idle workspaces, build caches, cached results and agents' raw output")
+	command.Flags().BoolVar(&asked.Login, "login", false, "also make one tiny call of each agent, to check its login")
+	command.Flags().BoolVar(&asked.Compare, "compare", false,
+		"also run the tests in a fresh clone with no sandbox, and name those that differ from the clean room")
 	return command
 }
 
@@ -46,8 +54,14 @@ func writeHealth(out io.Writer, h setup.Health, cleaned bool) {
 	for _, probe := range h.SelfTest {
 		line("self-test", map[bool]string{true: "ok: ", false: "FAILED: "}[probe.OK]+probe.Name)
 	}
+	for _, c := range h.Comparisons {
+		const form = "[%s] %d passed in the clean room and %d in a fresh clone; %d differ"
+		differing := len(c.OnlyInRoom) + len(c.OnlyInClone)
+		line("compared", fmt.Sprintf(form, c.Suite, c.PassedInRoom, c.PassedInClone, differing))
+	}
 	pool := h.Workspaces
-	line("workspaces", fmt.Sprintf("%d take %s, and their build caches %s, in %s", pool.Workspaces, size(pool.Bytes), size(pool.CacheBytes), pool.Dir))
+	line("workspaces", fmt.Sprintf("%d take %s, and their build caches %s, in %s",
+		pool.Workspaces, size(pool.Bytes), size(pool.CacheBytes), pool.Dir))
 	line("record", size(h.RecordBytes))
 	if cleaned {
 		line("freed", size(h.Freed))

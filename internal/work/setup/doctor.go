@@ -26,6 +26,7 @@ type Health struct {
 	Workspaces  workspace.Footprint     `json:"workspaces"`
 	RecordBytes int64                   `json:"recordBytes"`
 	SelfTest    []Probe                 `json:"selfTest"`
+	Comparisons []Comparison            `json:"comparisons,omitempty"`
 	// LoggedIn names the agents that answered a call.
 	LoggedIn []string `json:"loggedIn"`
 	// Freed is how much cleaning removed.
@@ -36,12 +37,20 @@ type Health struct {
 	untested bool
 }
 
-// Doctor checks that a run could start, tests its gates, and measures what Sluice keeps on
-// disk. With clean, it first removes all of that which can be made again. Only with login
-// does it call agents.
-func Doctor(ctx context.Context, p *project.Project, clean, login bool) Health {
+// Checkup says what doctor is to do beyond the usual.
+type Checkup struct {
+	// Clean first removes all that can be made again.
+	Clean bool
+	// Login calls each agent once.
+	Login bool
+	// Compare sets the clean room beside a fresh clone, in place of the self-test.
+	Compare bool
+}
+
+// Doctor checks that a run could start, tests its gates, and measures what Sluice keeps on disk.
+func Doctor(ctx context.Context, p *project.Project, asked Checkup) Health {
 	h := Health{Agents: map[string]config.Agent{}, SelfTest: []Probe{}, LoggedIn: []string{}}
-	if clean {
+	if asked.Clean {
 		h.Workspaces = workspace.Tidy(0)
 	} else {
 		h.Workspaces = workspace.Measure()
@@ -52,18 +61,23 @@ func Doctor(ctx context.Context, p *project.Project, clean, login bool) Health {
 		h.Findings = finding.From(err)
 		return h
 	}
-	if clean {
+	if asked.Clean {
 		h.Freed += p.Store.Prune(0)
 	}
 	h.RecordBytes = document.Size(p.Store.Dir)
 	version, _ := p.Repo.Run(ctx, "version") // it has just worked
 	h.Git = strings.TrimPrefix(version, "git version ")
 	h.Findings = append(h.Findings, finding.From(h.examine(ctx, p))...)
-	if !clean && !h.Findings.Failed() && !h.untested { // it would fill again what was just freed
+	switch {
+	case h.Findings.Failed() || h.untested:
+	case asked.Compare:
+		err := h.compare(ctx, p)
+		h.Findings = append(h.Findings, finding.From(err)...)
+	case !asked.Clean: // it would fill again what was just freed
 		err := h.selfTest(ctx, p)
 		h.Findings = append(h.Findings, finding.From(err)...)
 	}
-	if login && !h.Findings.Failed() {
+	if asked.Login && !h.Findings.Failed() {
 		var err error
 		h.LoggedIn, err = preflight.TryLogins(ctx, p)
 		h.Findings = append(h.Findings, finding.From(err)...)

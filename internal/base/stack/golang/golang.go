@@ -29,7 +29,8 @@ var Stack = kit.Stack{
 	Settings:  kit.Patterns{Names: []string{".golangci.*"}},
 	RootFiles: []string{"go.mod"},
 
-	Stores: stores,
+	Stores:    stores,
+	Toolchain: []string{"$GOROOT/VERSION", "$XDG_CONFIG_HOME/go/env", "~/Library/Application Support/go/env"},
 	Programs: kit.Programs{
 		Downloaders:   []string{"go"},
 		Checkers:      []string{"golangci-lint", "staticcheck"},

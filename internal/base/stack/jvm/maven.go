@@ -23,8 +23,9 @@ var Maven = kit.Stack{
 	},
 	RootFiles: []string{"pom.xml"},
 
-	Stores:   mavenStores,
-	Programs: kit.Programs{Downloaders: downloaders, Launchers: []string{"mvn", "mvnw"}},
+	Stores:    mavenStores,
+	Toolchain: []string{"$JAVA_HOME/{release,bin/java}", "~/.m2/{settings,toolchains}.xml"},
+	Programs:  kit.Programs{Downloaders: downloaders, Launchers: []string{"mvn", "mvnw"}},
 }
 
 func detectMaven(p *kit.Project, _ kit.OnPath) (kit.Suite, kit.Confidence) {

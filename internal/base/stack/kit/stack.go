@@ -49,6 +49,21 @@ type Stack struct {
 	// Stores returns where its tools keep what they download, in the user's folders.
 	Stores   func() []sandbox.Store
 	Programs Programs
+
+	// SharedBuilds returns the variables that move a folder of builds, if the user shares one between checkouts.
+	SharedBuilds func() []string
+	// Toolchain holds globs, which may start with ~ or a variable, of the files that change with its version
+	// although its programs on PATH do not.
+	Toolchain []string
+	Startup   *StartupHook
+}
+
+// StartupHook is code that an interpreter runs first, and that points editable installs at the workspace.
+type StartupHook struct {
+	// Variable is the search path on which the interpreter finds File.
+	Variable, File, Content string
+	// Manifests are the names of the files by which a project shows that it needs the hook.
+	Manifests []string
 }
 
 // OnPath reports whether a program is installed.

@@ -45,7 +45,8 @@ var Stack = kit.Stack{
 		Installed: []string{"node_modules"},
 		Volatile:  []string{".vite", ".vite-temp", ".vitest"},
 	},
-	Stores: stores,
+	Stores:    stores,
+	Toolchain: []string{"~/.npmrc", "{$VOLTA_HOME,~/.volta}/tools/user/platform.json"},
 	Programs: kit.Programs{
 		Downloaders: []string{"npm", "yarn", "corepack", "bun"},
 		Checkers: []string{

@@ -48,7 +48,9 @@ var Stack = kit.Stack{
 		Installed: []string{".venv"},
 		Volatile:  []string{"__pycache__"},
 	},
-	Stores: stores,
+	Stores:    stores,
+	Startup:   &startupHook,
+	Toolchain: []string{"~/.local/lib/python*/site-packages", "$VIRTUAL_ENV/lib/*/site-packages"},
 	Programs: kit.Programs{
 		Downloaders: []string{"python3", "python", "uv"},
 		Checkers: []string{

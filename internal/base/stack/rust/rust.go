@@ -36,8 +36,12 @@ var Stack = kit.Stack{
 		"description", "keywords", "categories", "homepage", "documentation", "repository", "authors",
 	}},
 
-	Folders: kit.Folders{Builds: []string{"target"}},
-	Stores:  stores,
+	Folders:      kit.Folders{Builds: []string{"target"}},
+	Stores:       stores,
+	SharedBuilds: sharedBuilds,
+	Toolchain: []string{
+		"{$RUSTUP_HOME,~/.rustup}/{settings.toml,toolchains/*/bin/rustc}", "{$CARGO_HOME,~/.cargo}/config*",
+	},
 	Programs: kit.Programs{
 		Downloaders:   []string{"cargo"},
 		Launchers:     []string{"cargo"},
