@@ -69,6 +69,12 @@ func scriptCondition(name string) (bool, error) {
 			}
 		}
 		return true, nil
+	case "root":
+		return os.Geteuid() == 0, nil
+	case "postgres":
+		_, err := exec.LookPath("initdb")
+		// Postgres refuses to run as root.
+		return err == nil && (os.Geteuid() != 0 || exec.Command("unshare", "--user", "true").Run() == nil), nil
 	case "online":
 		return os.Getenv(onlineVariable) != "", nil
 	case "pytest-bdd":

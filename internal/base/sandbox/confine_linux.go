@@ -49,6 +49,9 @@ func (p Policy) Start(argv []string, start func(argv []string) error) error {
 			done <- fmt.Errorf("enter the sandbox: %w", err)
 			return
 		}
+		if p.AttachDir != "" {
+			brokerAttach(p.AttachDir)
+		}
 		done <- start(argv)
 	}()
 	return <-done

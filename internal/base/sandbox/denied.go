@@ -17,6 +17,11 @@ var absolutePath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile("['\"‘`](/[^'\"’`\\\\:]+)|(?:^|[ =(])(/[^\\s'\"\\\\:,)]+)")
 })
 
+// sourceLocation matches a path with a line number, as in a stack trace. Nothing was refused there.
+var sourceLocation = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`/[^\s'"():]+(?::\d+|", line \d+)`)
+})
+
 // pathInHome matches a path from ~, or a bare one that starts as settings in the home folder do.
 var pathInHome = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?:^|[ '"‘])(?:~/)?(\.\w[^\s'"’\\:,)]*)`)
@@ -34,9 +39,11 @@ var writing = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // Denied returns what a program's output says it could not read or write, where the policy is the cause.
-func (p Policy) Denied(output string) Denials {
+// madeUp, if not nil, tells a refusal of a path that the program has only worded itself.
+func (p Policy) Denied(output string, madeUp func(refusal, path string) bool) Denials {
 	const most, around = 5, 300
 	var found Denials
+	weighed := map[string]bool{}
 	for _, refusal := range refusals {
 		for rest := output; len(found.Writes)+len(found.Reads) < most; {
 			at := strings.Index(rest, refusal)
@@ -46,11 +53,22 @@ func (p Policy) Denied(output string) Denials {
 			// Some tools name the path on the lines before, and agents' streams spell newlines out.
 			before := strings.ReplaceAll(rest[max(at-around, 0):at], `\n`, "\n")
 			after, _, _ := strings.Cut(strings.ReplaceAll(rest[at:min(at+around, len(rest))], `\n`, "\n"), "\n")
-			path, words := p.refusedPath(before + after)
-			if path != "" {
-				p.explain(&found, path, words)
-			}
 			rest = rest[at+len(refusal):]
+			// Only a sentence may speak of a path on an earlier line. A bare code there is a value that a test shows.
+			if !strings.Contains(refusal, " ") {
+				before = before[strings.LastIndexByte(before, '\n')+1:]
+			}
+			path, words := p.refusedPath(before + after)
+			if path == "" || weighed[refusal+path+words] {
+				continue
+			}
+			weighed[refusal+path+words] = true
+			explained := found
+			p.explain(&explained, path, words)
+			isNew := len(explained.Writes)+len(explained.Reads) > len(found.Writes)+len(found.Reads)
+			if isNew && (madeUp == nil || !madeUp(refusal, path)) {
+				found = explained
+			}
 		}
 	}
 	return found
@@ -61,6 +79,7 @@ func (p Policy) refusedPath(text string) (path, words string) {
 	const linesBack = 5
 	lines := strings.Split(text, "\n")
 	for _, line := range slices.Backward(lines[max(len(lines)-linesBack, 0):]) {
+		line = sourceLocation().ReplaceAllString(line, " ")
 		for _, match := range pathInHome().FindAllStringSubmatch(line, -1) {
 			guess := Real("~/" + match[1])
 			if !p.CanRead(guess) && exists(guess) {

@@ -27,9 +27,12 @@ func TestDenied(t *testing.T) {
 		"open ~/data/a: permission denied\nopen ~/other/b: permission denied": "~/data,~/other",
 		"open ~/allowed/file: permission denied":                              "",
 		"git@example.com: Permission denied (publickey).":                     "",
+		"wrote ~/data/file\nexpected 'EACCES'":                                "",
+		"at save (~/data/lib.js:3:9) { code: 'EACCES' }":                      "",
+		"File \"~/data/lib.py\", line 3\nPermissionError: Permission denied":  "",
 		"cannot open ~/data/file: No such file or directory":                  "",
 	} {
-		got := strings.Join(policy.Denied(strings.ReplaceAll(output, "~", home)).Writes, ",")
+		got := strings.Join(policy.Denied(strings.ReplaceAll(output, "~", home), nil).Writes, ",")
 		if got = strings.ReplaceAll(got, home, "~"); got != want {
 			t.Errorf("%s\ngives %q, want %q", output, got, want)
 		}

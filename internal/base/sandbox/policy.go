@@ -15,6 +15,8 @@ type Policy struct {
 	// longest decides, and between equals Unreadable does.
 	Unreadable []string `json:"unreadable"`
 	Readable   []string `json:"readable"`
+	// AttachDir, if set, is a writable folder that holds the sockets which JVMs want to have in /tmp.
+	AttachDir string `json:"attachDir,omitempty"`
 }
 
 // CanWrite reports whether a path may be written to.

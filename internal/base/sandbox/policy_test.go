@@ -116,7 +116,7 @@ func TestDeniedReads(t *testing.T) {
 		"cat: HOME/notes: Permission denied":                             "",
 		"cat: HOME/.ssh/key: Is a directory\nssh: Connection timed out.": "",
 	} {
-		got := strings.Join(policy.Denied(strings.ReplaceAll(output, "HOME", home)).Reads, ",")
+		got := strings.Join(policy.Denied(strings.ReplaceAll(output, "HOME", home), nil).Reads, ",")
 		if strings.TrimPrefix(got, home) != want {
 			t.Errorf("%s\ngives %q, want %q", output, got, want)
 		}

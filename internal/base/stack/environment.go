@@ -1,6 +1,9 @@
 package stack
 
-import "sluice/internal/base/stack/kit"
+import (
+	"sluice/internal/base/stack/jvm"
+	"sluice/internal/base/stack/kit"
+)
 
 // StartupHooks returns what keeps interpreters from loading the user's checkout.
 func StartupHooks() []kit.StartupHook {
@@ -22,6 +25,10 @@ func SharedBuildVariables() []string {
 		return s.SharedBuilds()
 	})
 }
+
+// JVMFiles returns the names of the files by which a project shows that it runs on a JVM. In those, * stands for any
+// text.
+func JVMFiles() []string { return jvm.Files }
 
 // ToolchainFiles returns globs of the files that change when a toolchain is upgraded or switched.
 func ToolchainFiles() []string { return gather(func(s *kit.Stack) []string { return s.Toolchain }) }

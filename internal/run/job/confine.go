@@ -15,6 +15,7 @@ import (
 	"sluice/internal/base/git"
 	"sluice/internal/base/proc"
 	"sluice/internal/base/sandbox"
+	"sluice/internal/base/stack"
 	"sluice/internal/run/workspace"
 )
 
@@ -61,13 +62,16 @@ func (j *placedJob) confine(program *proc.Program, commands []string) error {
 	}
 	policy := j.basePolicy()
 	j.openPrograms(policy, commands)
+	if j.HasFile(j.job.Commit, j.dir, stack.JVMFiles()) {
+		policy.AttachDir = j.Temp
+	}
 	program.Sandbox, j.policy = policy, policy
 	return errors.Join(j.redirectStores(program, policy, commands), j.passRegistryLogins(program, policy))
 }
 
 // redirectStores has a program's tools use views in place of the user's package stores, and opens those.
 func (j *placedJob) redirectStores(program *proc.Program, policy *sandbox.Policy, commands []string) (err error) {
-	// Restoring the views would pull them from under a running service.
+	// Restoring the views would pull them from under a running service. Without a sandbox, none uses them.
 	if !j.confined() || !slices.ContainsFunc(j.services, (*service).hasStarted) {
 		j.stores, err = j.Stores(workspace.StoreRequest{
 			Commit: j.job.Commit, Dir: j.dir, Commands: commands, Shared: j.shared(), Policy: *policy,

@@ -28,7 +28,7 @@ func (r Restrictions) Blocked() bool { return len(r.Denied)+len(r.Unread) > 0 }
 // noteDenials adds what an output says that the sandbox refused.
 func (j *placedJob) noteDenials(result *Result, output string) {
 	if j.policy != nil && !result.Blocked() {
-		denials := j.policy.Denied(output)
+		denials := j.policy.Denied(output, j.madeUp)
 		result.Denied, result.Unread = denials.Writes, denials.Reads
 	}
 }

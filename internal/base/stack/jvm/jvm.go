@@ -9,6 +9,9 @@ import (
 	"sluice/internal/base/stack/kit"
 )
 
+// Files are the names of sources in the JVM's languages.
+var Files = []string{"*.java", "*.kt", "*.groovy", "*.scala", "*.clj"}
+
 var (
 	sources = []string{".java", ".kt", ".groovy", ".scala"}
 	// With a wrapper script, either build tool needs only java.

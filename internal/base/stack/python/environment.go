@@ -25,9 +25,11 @@ var (
 type pyproject struct {
 	BuildSystem *struct{} `toml:"build-system"`
 	Project     struct {
-		Dependencies []string            `toml:"dependencies"`
-		Dynamic      []string            `toml:"dynamic"`
-		Extras       map[string][]string `toml:"optional-dependencies"`
+		Dependencies []string                     `toml:"dependencies"`
+		Dynamic      []string                     `toml:"dynamic"`
+		Extras       map[string][]string          `toml:"optional-dependencies"`
+		Scripts      map[string]string            `toml:"scripts"`
+		EntryPoints  map[string]map[string]string `toml:"entry-points"`
 	} `toml:"project"`
 	Groups map[string][]groupEntry `toml:"dependency-groups"`
 	Tool   struct {
@@ -106,7 +108,7 @@ func pythonEnvironment(p *kit.Project, onPath kit.OnPath) (setup, program string
 		return setup, venvPytest
 	}
 
-	args := pipArguments(p, &manifest)
+	args := pipArguments(p, &manifest, onPath)
 	if args == nil && onPath("pytest") {
 		return "", "pytest"
 	}
@@ -120,7 +122,7 @@ func pythonEnvironment(p *kit.Project, onPath kit.OnPath) (setup, program string
 }
 
 // pipArguments returns nil if the project needs nothing beyond pytest.
-func pipArguments(p *kit.Project, manifest *pyproject) []string {
+func pipArguments(p *kit.Project, manifest *pyproject, onPath kit.OnPath) []string {
 	var args []string
 	for _, file := range requirementFiles {
 		if slices.ContainsFunc(strings.Split(p.Read(file), "\n"), isDependency) {
@@ -139,7 +141,7 @@ func pipArguments(p *kit.Project, manifest *pyproject) []string {
 	case manifest.BuildSystem == nil && !p.Has("setup.py"):
 		listed = append(declared, listed...) // an application, which pip may be unable to build
 	case slices.ContainsFunc(declared, isDependency), slices.Contains(manifest.Project.Dynamic, "dependencies"),
-		manifest.Tool.Poetry != nil,
+		manifest.Tool.Poetry != nil, mustBeInstalled(p, manifest, onPath),
 		strings.Contains(legacy, "install_requires"), strings.Contains(legacy, "extras_require"):
 		target := "."
 		if extra != "" {
