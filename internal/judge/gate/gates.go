@@ -26,6 +26,7 @@ var guard = inOrder(
 	noConflictMarkers,
 	testersFilesUntouched,
 	noSecretsOrStrayFiles,
+	noPlaceholderIsLeft,
 	noteSensitiveFiles,
 	noteScannerExceptions,
 )
@@ -51,12 +52,14 @@ var gates = map[Kind][]stage{
 		{
 			rule: inOrder(
 				eachSuite(unselectedTestsPass), requirementTestsPass, promisedFilesExist, verificationsPass,
+				eachSuite(noTestDropsOut), changedTestsAreRun, eachSuite(noteTestsLeftOut),
 			),
 			decides: parts{proof.Kept, proof.Owed},
 			skipIf:  selectionGainedNothing,
 		},
 		{rule: hiddenTestsPass, skipIf: anyFailure},
 		{rule: mutationTestingPasses, skipIf: anyFailure},
+		{rule: eachSuite(rememberHead), skipIf: anyFailure},
 	},
 	Land: {
 		{
@@ -64,10 +67,14 @@ var gates = map[Kind][]stage{
 			decides: parts{proof.Checks},
 		},
 		{
-			rule:    inOrder(gainedTestsStillPass, promisedFilesExist, verificationsPass),
+			rule: inOrder(
+				gainedTestsStillPass, promisedFilesExist, verificationsPass,
+				eachSuite(noTestDropsOut), eachSuite(noteTestsLeftOut),
+			),
 			decides: parts{proof.Kept, proof.Owed},
 		},
 		{rule: hiddenTestsPass, skipIf: anyFailure},
+		{rule: eachSuite(rememberHead), skipIf: anyFailure},
 	},
 	draft: {
 		{rule: onlySpecsAndPlans, decides: parts{proof.Guard}},

@@ -13,6 +13,7 @@ import (
 	"sluice/internal/base/finding"
 	"sluice/internal/base/git"
 	"sluice/internal/base/risk"
+	"sluice/internal/base/secret"
 	"sluice/internal/base/shell"
 	"sluice/internal/model/proof"
 	"sluice/internal/state/unwanted"
@@ -105,4 +106,15 @@ func noSecretsOrStrayFiles(ctx context.Context, e *Evidence) ([]proof.Failure, e
 		fix += "; if it is made up or meant, a person approves it, or gives `check` --waive " + waiver
 	}
 	return []proof.Failure{{Rule: proof.Guard, Message: "it adds " + refused.String(), Fix: fix}}, nil
+}
+
+// noPlaceholderIsLeft refuses code that still has the mark which Sluice put in place of a secret.
+func noPlaceholderIsLeft(_ context.Context, e *Evidence) ([]proof.Failure, error) {
+	marks := func(content []byte) int { return bytes.Count(content, []byte(secret.Mark)) }
+	left := e.Diff.NamesOf(func(f *File) bool {
+		now := marks(f.After())
+		return now > 0 && now > marks(f.Before()) && !risk.IsDocument(f.Name)
+	})
+	const fix = "a secret was taken out there: read it from the environment, or do without it"
+	return refuseFiles(left, secret.Mark+" is left in", fix), nil
 }

@@ -16,8 +16,10 @@ type Attempt struct {
 	Commit, Tree git.ID
 	// Session is the conversation that it leaves, or nil if there is none worth taking up.
 	Session *Session
-	Handoff Handoff
-	LeftOut LeftOut
+	// AnswersSeen is how many answers its prompt held.
+	AnswersSeen int
+	Handoff     Handoff
+	LeftOut     LeftOut
 
 	End AttemptEnd
 	// Reason is one line on an attempt that Failed or Asked, and Feedback what the next one is told of a failure.
@@ -66,6 +68,7 @@ func (a Attempt) applyTo(c *Change, t *Task) {
 	}
 	t.Session, t.FinishedSession = nil, a.Session
 	t.Attempts++
+	t.AnswersSeen = a.AnswersSeen
 	t.Report = a.Handoff.Report
 	t.Notes = a.Handoff.Next
 	t.Concerned = a.Handoff.Concerned

@@ -14,8 +14,8 @@ import (
 	"sluice/internal/base/secret"
 )
 
-// Version is the format of proof files.
-const Version = 1
+// Version is the format of proof files and gates' reports.
+const Version = 2
 
 // Dir is where a project keeps its proofs.
 const Dir = ".sluice/proofs"
@@ -45,6 +45,7 @@ type Proof struct {
 	Code       []string         `json:"code"`
 	Tests      []string         `json:"tests"`
 	Commands   []Command        `json:"commands"`
+	LeftOut    LeftOut          `json:"leftOut,omitzero"`
 	Flaky      []string         `json:"flaky,omitempty"`
 	Sensitive  []risk.Sensitive `json:"sensitive,omitempty"`
 	Exceptions []string         `json:"exceptions,omitempty"`
@@ -70,7 +71,7 @@ type Verdict struct {
 	Verdict string `json:"verdict"` // "OK", "KO", or "none" if the reviewer gave neither
 	Commit  git.ID `json:"commit"`
 	Task    string `json:"task,omitempty"`
-	Seat    string `json:"seat,omitempty"`
+	Angle   string `json:"seat,omitempty"`
 	Agent   string `json:"agent"`
 	Model   string `json:"model,omitempty"`
 }
@@ -91,7 +92,7 @@ type Approval struct {
 // Encode returns the file's content, without the secrets that a plan or a person may have put into it.
 func (p *Proof) Encode(secrets *secret.Known) ([]byte, error) {
 	content, err := document.JSON(p)
-	redacted := secrets.Redact(string(content))
+	redacted := secrets.RedactOutput(string(content))
 	if err != nil || redacted == string(content) {
 		return content, err
 	}
@@ -114,8 +115,8 @@ func Read(source document.Source, id string) (*Proof, error) {
 	err = json.Unmarshal([]byte(doc.Text), &p)
 	switch {
 	case p.Version > Version:
-		return nil, finding.New("proof_version", fmt.Sprintf("this proof is version %d, and this Sluice reads version %d", p.Version, Version),
-			"install a newer Sluice").At(doc.Name, 1)
+		message := fmt.Sprintf("this proof is version %d, and this Sluice reads version %d", p.Version, Version)
+		return nil, finding.New("proof_version", message, "install a newer Sluice").At(doc.Name, 1)
 	case err != nil || p.Version < 1 || p.ID != id:
 		return nil, finding.New("bad_proof", "this is not a proof of "+id,
 			"restore it from git, or delete it to have "+id+" proved again").At(doc.Name, 1)

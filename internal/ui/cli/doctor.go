@@ -52,7 +52,11 @@ func writeHealth(out io.Writer, h setup.Health, cleaned bool) {
 		line("logged in", strings.Join(h.LoggedIn, ", "))
 	}
 	for _, probe := range h.SelfTest {
-		line("self-test", map[bool]string{true: "ok: ", false: "FAILED: "}[probe.OK]+probe.Name)
+		verdict := "FAILED: "
+		if probe.OK {
+			verdict = "ok: "
+		}
+		line("self-test", verdict+probe.Name)
 	}
 	for _, c := range h.Comparisons {
 		const form = "[%s] %d passed in the clean room and %d in a fresh clone; %d differ"

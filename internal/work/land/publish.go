@@ -3,6 +3,8 @@ package land
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -71,7 +73,8 @@ func OpenPullRequests(ctx context.Context, p *project.Project, request Request) 
 			return nil, nil, err
 		}
 		if proc.Find("gh") == "" || p.Repo.Config("remote."+pub.remote+".url") == "" {
-			return nil, nil, finding.Usage("no_pull_requests", "a pull request needs gh on PATH and the remote "+pub.remote,
+			message := "a pull request needs gh on PATH and the remote " + pub.remote
+			return nil, nil, finding.Usage("no_pull_requests", message,
 				"install the GitHub CLI, run `gh auth login`, and add the remote")
 		}
 		pub.open = pub.openWithGH
@@ -89,7 +92,9 @@ func OpenPullRequests(ctx context.Context, p *project.Project, request Request) 
 
 // PublishAfterRun pushes the ready ones among changes and runs the pull-request command for each, if the settings or
 // the flags ask for that. A failure is a warning, and the next run tries again.
-func PublishAfterRun(ctx context.Context, p *project.Project, changes []*change.Change, flags config.Overrides) finding.List {
+func PublishAfterRun(
+	ctx context.Context, p *project.Project, changes []*change.Change, flags config.Overrides,
+) finding.List {
 	var found finding.List
 	for _, c := range changes {
 		if c.State != change.Ready || !asksToPush(p, c.Target, flags) {
@@ -138,6 +143,16 @@ func publishFailed(err error) *fate {
 	return new(refused("pull_request_failed", finding.Line(err.Error(), 400), "remove the cause, and run again"))
 }
 
+func (p *publisher) pushFailed(c *change.Change, err error) *fate {
+	if !errors.Is(err, git.ErrOthersPushed) {
+		return publishFailed(err)
+	}
+	why := fmt.Sprintf("somebody else has pushed to %s on %s", c.Branch(), p.remote)
+	fix := fmt.Sprintf("to build on their commits: git switch %s && git pull --no-rebase %s %[1]s; "+
+		"then switch back, and run again", c.Branch(), p.remote)
+	return new(refused("pull_request_failed", why, fix))
+}
+
 // publish pushes a change that could land as it is, and opens its pull request. It returns why it stopped, or nil.
 func (p *publisher) publish(ctx context.Context, c *change.Change) (published, *fate) {
 	var done published
@@ -156,7 +171,7 @@ func (p *publisher) publish(ctx context.Context, c *change.Change) (published, *
 	if p.remoteTip(c.Branch()) != c.Tip {
 		// Attempts replace each other, so the push must be forced; but not over what others pushed there.
 		if err := p.project.Repo.PushBranch(ctx, p.remote, c.Branch()); err != nil {
-			return done, publishFailed(err)
+			return done, p.pushFailed(c, err)
 		}
 		done.pushed = true
 	}
