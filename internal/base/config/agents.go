@@ -124,8 +124,9 @@ func (s *Settings) resolve(layers []Agent, tier Tier, at int) Agent {
 
 func (s *Settings) isFast(agent Agent) bool {
 	words := strings.FieldsFunc(agent.Model, func(r rune) bool { return r == '-' || r == '/' })
+	isSmall := func(word string) bool { return slices.Contains([]string{"haiku", "mini", "nano", "lite"}, word) }
 	return agent.Model != "" && agent.Model == s.Tiers.Fast.Model ||
-		slices.ContainsFunc(words, func(word string) bool { return slices.Contains([]string{"haiku", "mini", "nano", "lite"}, word) }) ||
+		slices.ContainsFunc(words, isSmall) ||
 		agent.Model != "" && agent.Model == defaultModels(agent.Use)[Fast]
 }
 

@@ -137,12 +137,14 @@ func (c *checker) suite(suite Suite) {
 	for _, format := range stack.Formats() {
 		formats = append(formats, string(format))
 	}
-	if !c.oneOf(key+".report", string(suite.Report), formats...) || stack.IsPrinted(suite.Report) || len(suite.ReportFiles) > 0 {
+	isKnown := c.oneOf(key+".report", string(suite.Report), formats...)
+	if !isKnown || stack.IsPrinted(suite.Report) || len(suite.ReportFiles) > 0 {
 		return
 	}
 	for name, command := range map[string]string{".run": suite.Run, ".focus": suite.Focus} {
 		if command != "" && !strings.Contains(command, "{report}") {
-			c.fail(key+name, "does not say where its report goes", "put {report} where the runner takes the report's path, or set report_files")
+			const fix = "put {report} where the runner takes the report's path, or set report_files"
+			c.fail(key+name, "does not say where its report goes", fix)
 		}
 	}
 }
@@ -176,7 +178,8 @@ func (c *checker) command(key, command string, placeholders ...string) {
 	}
 	all := append([]string{"report", "files", "prompt_file"}, taskPlaceholders...)
 	for _, match := range placeholder().FindAllStringSubmatch(command, -1) {
-		if slices.Contains(placeholders, match[1]) || finding.Closest(match[1], append(all, "feature", "file", "prompt", "requirement")) == "" {
+		closest := finding.Closest(match[1], append(all, "feature", "file", "prompt", "requirement"))
+		if slices.Contains(placeholders, match[1]) || closest == "" {
 			continue
 		}
 		fix := "it takes no placeholders"
@@ -190,7 +193,8 @@ func (c *checker) command(key, command string, placeholders ...string) {
 func (c *checker) globs(key string, patterns []string) {
 	for _, pattern := range patterns {
 		if pattern == "" || !doublestar.ValidatePattern(pattern) {
-			c.fail(key, fmt.Sprintf("holds the broken pattern %q", pattern), `write patterns like "src/**" or "**/*.sql"`)
+			const fix = `write patterns like "src/**" or "**/*.sql"`
+			c.fail(key, fmt.Sprintf("holds the broken pattern %q", pattern), fix)
 		}
 	}
 }
@@ -198,7 +202,8 @@ func (c *checker) globs(key string, patterns []string) {
 func (c *checker) inside(key string, names ...string) {
 	for _, name := range names {
 		if !filepath.IsLocal(name) || path.Clean(name) == "." {
-			c.fail(key, fmt.Sprintf("names %q, which is not inside the project", name), "use a path relative to the project's folder")
+			const fix = "use a path relative to the project's folder"
+			c.fail(key, fmt.Sprintf("names %q, which is not inside the project", name), fix)
 		}
 	}
 }
@@ -219,13 +224,17 @@ func (s *Settings) Runnable(needAgent bool) error {
 	agents := s.AgentsInUse()
 	for _, key := range slices.Sorted(maps.Keys(agents)) {
 		if agent := agents[key]; needAgent && agent.Use != "" && agent.Model == "" && len(faults) == 0 {
-			missing(key, "no_model", agent.Use+" has no default model, and every call names its model", `set model = "provider/name" in [`+key+"]")
+			fix := `set model = "provider/name" in [` + key + "]"
+			missing(key, "no_model", agent.Use+" has no default model, and every call names its model", fix)
 		}
 	}
-	if needAgent && slices.ContainsFunc(slices.Collect(maps.Values(agents)), func(a Agent) bool { return a.Use == "" && a.Command == "" }) {
-		missing("agent", "no_agent", "no agent is set", `under [agent], set use = "claude" or command = "my-agent {prompt_file}"; or pass --agent`)
+	isUnset := func(a Agent) bool { return a.Use == "" && a.Command == "" }
+	if needAgent && slices.ContainsFunc(slices.Collect(maps.Values(agents)), isUnset) {
+		const fix = `under [agent], set use = "claude" or command = "my-agent {prompt_file}"; or pass --agent`
+		missing("agent", "no_agent", "no agent is set", fix)
 	} else if len(s.AllSuites()) == 0 {
-		missing("test", "no_test_command", "no test command is set, so nothing could be proved", "under [test], set run, which `sluice init` can detect; or pass --test-cmd")
+		const fix = "under [test], set run, which `sluice init` can detect; or pass --test-cmd"
+		missing("test", "no_test_command", "no test command is set, so nothing could be proved", fix)
 	}
 	return faults.Err()
 }

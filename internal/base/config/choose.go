@@ -29,7 +29,8 @@ func (s *Settings) Escalated(builder Agent, failures int) Agent {
 // it is one of another model family wherever they set one up.
 func (s *Settings) ReviewerOf(builder Agent, color string) Agent {
 	reviewer, own := s.AgentFor("reviewer", color), s.Agent.Reviewer
-	named := own.Use+own.Command+own.Model+own.byColor()[color].Use+own.byColor()[color].Command+own.byColor()[color].Model != ""
+	forColor := own.byColor()[color]
+	named := own.Use+own.Command+own.Model+forColor.Use+forColor.Command+forColor.Model != ""
 	if named || reviewer.family() != builder.family() {
 		return reviewer
 	}

@@ -26,7 +26,8 @@ var Files = []string{FileName, HarnessFile, profilesFile}
 
 // harnessKeys maps csda's keys to the settings that they stand for.
 var harnessKeys = map[string]string{
-	"harness_version": "version", "agent": "agent.command", "agent_profile": "agent", "test_cmd": "test.run", "max_attempts": "limits.attempts",
+	"harness_version": "version", "agent": "agent.command", "agent_profile": "agent",
+	"test_cmd": "test.run", "max_attempts": "limits.attempts",
 	"prompt_prefix": "prompt_prefix", "prompt_prefix_file": "prompt_prefix_file",
 	"push": "publish.push", "remote": "publish.remote", "pr_cmd": "publish.pr_command",
 }
@@ -54,7 +55,10 @@ func loadHarness(source document.Source) (*Settings, error) {
 	}
 	root, faults := topMap(doc)
 	// csda keeps every prompt, and has no attempt beyond max_attempts.
-	s := &Settings{Version: Version, MirrorPrompts: true, Limits: Limits{Replan: new(false)}, file: HarnessFile, lines: map[string]int{}, spelled: map[string]spelling{}}
+	s := &Settings{
+		Version: Version, MirrorPrompts: true, Limits: Limits{Replan: new(false)},
+		file: HarnessFile, lines: map[string]int{}, spelled: map[string]spelling{},
+	}
 	profile := ""
 	for _, field := range root.Fields() {
 		name, text := strings.ToLower(field.Key), strings.TrimSpace(field.Value.Text())
@@ -63,13 +67,16 @@ func loadHarness(source document.Source) (*Settings, error) {
 		case key == "":
 			faults = append(faults, unknownHarnessKey(field))
 		case len(field.Value.Fields())+len(field.Value.Items()) > 0:
-			faults = append(faults, finding.Usage("settings_syntax", name+" must be one value", "put it on the same line, in single quotes").At(HarnessFile, field.Line))
+			const fix = "put it on the same line, in single quotes"
+			fault := finding.Usage("settings_syntax", name+" must be one value", fix)
+			faults = append(faults, fault.At(HarnessFile, field.Line))
 		case text != "":
 			s.lines[key], s.spelled[key] = field.Line, spelling{HarnessFile, name}
 			if name == "agent_profile" {
 				profile = text
 			} else if wanted := s.setFromHarness(name, text); wanted != "" {
-				faults = append(faults, s.Fault(key, "bad_setting", fmt.Sprintf("%s cannot be %q", key, text), "use "+wanted))
+				message := fmt.Sprintf("%s cannot be %q", key, text)
+				faults = append(faults, s.Fault(key, "bad_setting", message, "use "+wanted))
 			}
 		}
 	}
@@ -77,7 +84,9 @@ func loadHarness(source document.Source) (*Settings, error) {
 		faults = append(faults, finding.From(s.useProfile(source, profile))...)
 	}
 	if faults = append(faults, s.check()...); faults.Failed() {
-		slices.SortStableFunc(faults, func(a, b finding.Finding) int { return cmp.Or(strings.Compare(b.File, a.File), a.Line-b.Line) })
+		slices.SortStableFunc(faults, func(a, b finding.Finding) int {
+			return cmp.Or(strings.Compare(b.File, a.File), a.Line-b.Line)
+		})
 		return nil, faults
 	}
 	return s, nil
@@ -85,11 +94,13 @@ func loadHarness(source document.Source) (*Settings, error) {
 
 func unknownHarnessKey(field document.Field) finding.Finding {
 	known := slices.Sorted(maps.Keys(harnessKeys))
-	fix := "the keys are " + strings.Join(known, ", ") + "; `sluice init` moves them to " + FileName + ", which has more"
+	fix := fmt.Sprintf("the keys are %s; `sluice init` moves them to %s, which has more",
+		strings.Join(known, ", "), FileName)
 	if closest := finding.Closest(field.Key, known); closest != "" {
 		fix = fmt.Sprintf("did you mean %q?", closest)
 	}
-	return finding.Usage("unknown_setting", fmt.Sprintf("unknown setting %q", field.Key), fix).At(HarnessFile, field.Line)
+	message := fmt.Sprintf("unknown setting %q", field.Key)
+	return finding.Usage("unknown_setting", message, fix).At(HarnessFile, field.Line)
 }
 
 // setFromHarness sets one of csda's keys. If the text does not suit it, it returns what would.
@@ -127,7 +138,8 @@ func (s *Settings) setFromHarness(name, text string) (wanted string) {
 func (s *Settings) useProfile(source document.Source, name string) error {
 	doc, err := document.Read(source, profilesFile)
 	if errors.Is(err, fs.ErrNotExist) {
-		return s.Fault("agent", "unknown_profile", "agent needs "+profilesFile+", which does not exist", "create and commit it, or set agent here")
+		message := "agent needs " + profilesFile + ", which does not exist"
+		return s.Fault("agent", "unknown_profile", message, "create and commit it, or set agent here")
 	}
 	if err != nil {
 		return asUsage(err)
@@ -142,10 +154,12 @@ func (s *Settings) useProfile(source document.Source, name string) error {
 		for _, field := range root.Get("profiles").Fields() {
 			names = append(names, field.Key)
 		}
-		return s.Fault("agent", "unknown_profile", fmt.Sprintf("agent names %q, for which %s has no agent", name, profilesFile),
-			"add it under profiles, or choose among those there: "+cmp.Or(finding.Some(names, 10), "none"))
+		message := fmt.Sprintf("agent names %q, for which %s has no agent", name, profilesFile)
+		fix := "add it under profiles, or choose among those there: " + cmp.Or(finding.Some(names, 10), "none")
+		return s.Fault("agent", "unknown_profile", message, fix)
 	}
 	s.Agent.Agent = agentNamed(strings.TrimSpace(agent.Text()))
-	s.lines["agent.command"], s.spelled["agent.command"] = agent.Line(), spelling{profilesFile, "profiles." + name + ".agent"}
+	s.lines["agent.command"] = agent.Line()
+	s.spelled["agent.command"] = spelling{profilesFile, "profiles." + name + ".agent"}
 	return nil
 }

@@ -41,15 +41,16 @@ func Parse(doc *document.Document) (*Settings, error) {
 	s := &Settings{lines: keyLines(doc)}
 	err := toml.NewDecoder(strings.NewReader(doc.Text)).DisallowUnknownFields().Decode(s)
 	if s.Version > Version {
-		return nil, s.Fault("version", "settings_version", fmt.Sprintf("these settings are version %d, and this Sluice reads version %d", s.Version, Version),
-			"install a newer Sluice")
+		message := fmt.Sprintf("these settings are version %d, and this Sluice reads version %d", s.Version, Version)
+		return nil, s.Fault("version", "settings_version", message, "install a newer Sluice")
 	}
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		var faults finding.List
 		for _, one := range unknown.Errors {
 			line, _ := one.Position()
 			key := one.Key()
-			faults = append(faults, finding.Usage("unknown_setting", fmt.Sprintf("unknown setting %q", strings.Join(key, ".")), suggest(key)).At(FileName, line))
+			message := fmt.Sprintf("unknown setting %q", strings.Join(key, "."))
+			faults = append(faults, finding.Usage("unknown_setting", message, suggest(key)).At(FileName, line))
 		}
 		return nil, faults
 	}
@@ -65,7 +66,9 @@ func (s *Settings) syntaxFault(doc *document.Document, err error) finding.Findin
 		line, _ = decode.Position()
 	}
 	message := strings.TrimPrefix(err.Error(), "toml: ")
-	fix := cmp.Or(doc.PasteFix(line), `write it as TOML: key = "text", key = 3 or key = ["a", "b"]; text with backslashes goes in 'single quotes'`)
+	const usualFix = `write it as TOML: key = "text", key = 3 or key = ["a", "b"]; ` +
+		`text with backslashes goes in 'single quotes'`
+	fix := cmp.Or(doc.PasteFix(line), usualFix)
 	for key, at := range s.lines {
 		if kind := typeAt(strings.Split(key, ".")); at == line && kind != nil && strings.Contains(message, "cannot ") {
 			message, fix = key+" has the wrong kind of value", "write "+example(key, kind)

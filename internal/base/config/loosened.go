@@ -19,7 +19,8 @@ func (s *Settings) LoosenedSince(before *Settings) []string {
 	}
 	say("%s is no longer a red zone", without(before.zonePaths("red"), s.zonePaths("red")))
 	say("%s is now a green zone", without(s.zonePaths("green"), before.zonePaths("green")))
-	say("%s is no longer a yellow zone", without(before.zonePaths("yellow"), append(s.zonePaths("yellow"), s.zonePaths("red")...)))
+	atLeastYellow := append(s.zonePaths("yellow"), s.zonePaths("red")...)
+	say("%s is no longer a yellow zone", without(before.zonePaths("yellow"), atLeastYellow))
 	say("%s is no longer protected", without(before.Protect.Paths, slices.Concat(s.Protect.Paths, s.Protect.Hidden)))
 	say("%s is no longer hidden", without(before.Protect.Hidden, s.Protect.Hidden))
 	was, is := before.GateCommands(), s.GateCommands()
@@ -34,24 +35,29 @@ func (s *Settings) LoosenedSince(before *Settings) []string {
 	say("jobs may now read %s", without(s.Sandbox.Readable, before.Sandbox.Readable))
 	say("the hook %s is now skipped", without(s.Hooks.Skip, before.Hooks.Skip))
 	say("jobs now get the secret %s", without(s.Sandbox.PassEnv, before.Sandbox.PassEnv))
-	depths := []Depth{Light, Usual, Thorough}
+	allowance, oldAllowance := s.TaskAllowance(), before.TaskAllowance()
+	budget, oldBudget := s.Limits.BudgetUSD, before.Limits.BudgetUSD
 	for _, rule := range []struct {
 		loosened bool
 		what     string
 	}{
 		{s.Sandbox.Off() && !before.Sandbox.Off(), "the sandbox was switched off"},
 		{s.Test.Report == "" && before.Test.Report != "", "tests are no longer judged one by one"},
-		{slices.Index(depths, cmp.Or(s.Review.Depth, Usual)) < slices.Index(depths, cmp.Or(before.Review.Depth, Usual)), "the review depth was lowered"},
+		{s.depthRank() < before.depthRank(), "the review depth was lowered"},
 		{s.Publish.Push && !before.Publish.Push, "ready changes are now pushed"},
 		{s.Attempts() > before.Attempts(), "a task gets more attempts"},
-		{s.TaskAllowance().USD > before.TaskAllowance().USD || s.TaskAllowance().Tokens > before.TaskAllowance().Tokens, "a task may consume more"},
-		{before.Limits.BudgetUSD > 0 && (s.Limits.BudgetUSD == 0 || s.Limits.BudgetUSD > before.Limits.BudgetUSD), "a run may cost more"},
+		{allowance.USD > oldAllowance.USD || allowance.Tokens > oldAllowance.Tokens, "a task may consume more"},
+		{oldBudget > 0 && (budget == 0 || budget > oldBudget), "a run may cost more"},
 	} {
 		if rule.loosened {
 			found = append(found, rule.what)
 		}
 	}
 	return found
+}
+
+func (s *Settings) depthRank() int {
+	return slices.Index([]Depth{Light, Usual, Thorough}, cmp.Or(s.Review.Depth, Usual))
 }
 
 func (s *Settings) zonePaths(color string) []string {

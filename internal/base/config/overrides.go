@@ -27,7 +27,11 @@ func (s *Settings) With(o Overrides) *Settings {
 	out.Limits.Attempts = cmp.Or(o.Attempts, s.Limits.Attempts)
 	out.Limits.Timeout = cmp.Or(o.Timeout, s.Limits.Timeout)
 	out.Limits.BudgetUSD = cmp.Or(o.BudgetUSD, s.Limits.BudgetUSD)
-	out.Publish = Publish{o.Publish.Push || s.Publish.Push, cmp.Or(o.Publish.Remote, s.Publish.Remote), cmp.Or(o.Publish.PRCommand, s.Publish.PRCommand)}
+	out.Publish = Publish{
+		Push:      o.Publish.Push || s.Publish.Push,
+		Remote:    cmp.Or(o.Publish.Remote, s.Publish.Remote),
+		PRCommand: cmp.Or(o.Publish.PRCommand, s.Publish.PRCommand),
+	}
 	if o.Attempts > 0 { // a number on the command line is the whole number
 		out.Limits.Replan = new(false)
 	}
@@ -39,7 +43,9 @@ func (s *Settings) With(o Overrides) *Settings {
 	out.Agent.Model = cmp.Or(o.Model, out.Agent.Model)
 	if command := o.TestCommand; command != "" && command != s.Test.Run {
 		format := stack.FormatOf(command, s.Test.Report)
-		out.Test = Suite{Run: command, Report: format, Paths: s.Test.Paths, Alone: s.Test.Alone, Mutation: s.Test.Mutation}
+		out.Test = Suite{
+			Run: command, Report: format, Paths: s.Test.Paths, Alone: s.Test.Alone, Mutation: s.Test.Mutation,
+		}
 		out.forget("test")
 	}
 	return &out

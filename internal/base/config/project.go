@@ -33,7 +33,8 @@ func ReadProject(source document.Source) (map[string]string, error) {
 			continue
 		}
 		variables, faults := ParseProject(doc)
-		if _, err := doc.YAML(); err == nil && isYAML(name) && !slices.ContainsFunc(variables, func(v Variable) bool { return strings.HasPrefix(v.Name, "PROJECT_") }) {
+		isProjects := func(v Variable) bool { return strings.HasPrefix(v.Name, "PROJECT_") }
+		if _, err := doc.YAML(); err == nil && isYAML(name) && !slices.ContainsFunc(variables, isProjects) {
 			continue // it only mentions such a name
 		}
 		for _, v := range variables {
@@ -68,7 +69,8 @@ func ParseProject(doc *document.Document) ([]Variable, finding.List) {
 	for _, v := range written {
 		v.Name, v.Value = strings.ToUpper(strings.TrimSpace(v.Name)), strings.TrimSpace(v.Value)
 		if first := lines[v.Name]; first > 0 {
-			faults = append(faults, finding.Usage("duplicate_key", fmt.Sprintf("%s is also set on line %d", v.Name, first), "keep one of them").At(doc.Name, v.Line))
+			message := fmt.Sprintf("%s is also set on line %d", v.Name, first)
+			faults = append(faults, finding.Usage("duplicate_key", message, "keep one of them").At(doc.Name, v.Line))
 			continue
 		}
 		variables, lines[v.Name] = append(variables, v), v.Line
@@ -83,7 +85,9 @@ func topMap(doc *document.Document) (*document.Node, finding.List) {
 		return nil, asUsage(err)
 	}
 	if root.Shape() != document.Map && root.Shape() != document.Empty {
-		return nil, finding.List{finding.Usage("settings_syntax", "this is not a map of keys to values", `write one "key: value" on each line`).At(doc.Name, root.Line())}
+		const fix = `write one "key: value" on each line`
+		fault := finding.Usage("settings_syntax", "this is not a map of keys to values", fix)
+		return nil, finding.List{fault.At(doc.Name, root.Line())}
 	}
 	return root, nil
 }
@@ -109,7 +113,9 @@ func flatMap(doc *document.Document) (variables []Variable, faults finding.List)
 			values, nested = append(values, item.Text()), nested || item.Shape() != document.Scalar
 		}
 		if nested {
-			faults = append(faults, finding.Usage("settings_syntax", field.Key+" holds further keys, and must be text", "put its value on the same line, in quotes").At(doc.Name, field.Line))
+			const fix = "put its value on the same line, in quotes"
+			fault := finding.Usage("settings_syntax", field.Key+" holds further keys, and must be text", fix)
+			faults = append(faults, fault.At(doc.Name, field.Line))
 			continue
 		}
 		variables = append(variables, Variable{field.Key, strings.Join(values, ", "), field.Line})
@@ -126,11 +132,13 @@ func assignments(doc *document.Document) (variables []Variable, faults finding.L
 		value, closed := assignedValue(written)
 		switch {
 		case !isPair || len(strings.Fields(name)) != 1:
-			faults = append(faults, finding.Usage("settings_syntax", fmt.Sprintf("%q is not KEY=value", finding.Line(line, 60)),
-				`write KEY="value"; a file in YAML must be named *.yaml`).At(doc.Name, i+1))
+			const fix = `write KEY="value"; a file in YAML must be named *.yaml`
+			message := fmt.Sprintf("%q is not KEY=value", finding.Line(line, 60))
+			faults = append(faults, finding.Usage("settings_syntax", message, fix).At(doc.Name, i+1))
 			continue
 		case !closed:
-			faults = append(faults, finding.Usage("settings_syntax", "the value's quotes do not close at its end", `write KEY="value" on one line`).At(doc.Name, i+1))
+			const message, fix = "the value's quotes do not close at its end", `write KEY="value" on one line`
+			faults = append(faults, finding.Usage("settings_syntax", message, fix).At(doc.Name, i+1))
 		}
 		variables = append(variables, Variable{name, value, i + 1})
 	}

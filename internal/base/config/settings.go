@@ -182,7 +182,8 @@ func (s *Settings) GateCommands() map[string]string {
 
 // PerTask reports whether a command has a placeholder that makes it a task's own.
 func PerTask(command string) bool {
-	return slices.ContainsFunc(taskPlaceholders, func(name string) bool { return strings.Contains(command, "{"+name+"}") })
+	isUsed := func(name string) bool { return strings.Contains(command, "{"+name+"}") }
+	return slices.ContainsFunc(taskPlaceholders, isUsed)
 }
 
 var taskPlaceholders = []string{"req", "scenario", "feature_file"}

@@ -37,7 +37,9 @@ func children() []int {
 func killMarked(entry string) {
 	const mostRounds = 100
 	for range mostRounds {
-		marked := processes("environ", func(environ []byte) bool { return bytes.Contains(environ, []byte(entry+"\x00")) })
+		marked := processes("environ", func(environ []byte) bool {
+			return bytes.Contains(environ, []byte(entry+"\x00"))
+		})
 		if len(marked) == 0 {
 			return
 		}

@@ -96,7 +96,8 @@ func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 }
 
 func logRun(argv []string, dir string, exit int, took time.Duration) {
-	slog.Debug("program", "argv", strings.Join(argv, " "), "dir", dir, "exit", exit, "took", took.Round(time.Millisecond))
+	took = took.Round(time.Millisecond)
+	slog.Debug("program", "argv", strings.Join(argv, " "), "dir", dir, "exit", exit, "took", took)
 }
 
 func finish(stdout, stderr *bytes.Buffer, err error) ([]byte, error) {

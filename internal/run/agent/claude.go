@@ -93,8 +93,11 @@ func adjustForClaude(_ string, access *Access) {
 }
 
 func (c *claude) invoke(request Request) (Invocation, error) {
-	argv := slices.Concat([]string{"claude", "-p", "--output-format", "stream-json", "--verbose", "--model", request.Agent.Model},
-		option("--effort", request.Agent.Effort), option("--resume", c.resumed.ID))
+	argv := slices.Concat(
+		[]string{"claude", "-p", "--output-format", "stream-json", "--verbose", "--model", request.Agent.Model},
+		option("--effort", request.Agent.Effort),
+		option("--resume", c.resumed.ID),
+	)
 	if request.BudgetUSD > 0 {
 		argv = append(argv, "--max-budget-usd", fmt.Sprintf("%.4f", max(request.BudgetUSD, 0.0001)))
 	}
@@ -102,10 +105,12 @@ func (c *claude) invoke(request Request) (Invocation, error) {
 	switch {
 	case request.ReadOnly:
 		// The user's settings may hold the login. Safe mode takes no hooks or plugins from them.
-		argv = append(argv, "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob", "--strict-mcp-config", "--setting-sources", "user", "--safe-mode")
+		argv = append(argv, "--permission-mode", "dontAsk", "--tools", "Read,Grep,Glob")
+		argv = append(argv, "--strict-mcp-config", "--setting-sources", "user", "--safe-mode")
 	case request.Confined:
 		// A list, since it refuses to bypass permissions for root.
-		argv = slices.Concat(argv, builder, []string{"Bash", "Read", "Edit", "Write", "WebFetch", "WebSearch", "--settings", `{"sandbox":{"enabled":false}}`})
+		tools := []string{"Bash", "Read", "Edit", "Write", "WebFetch", "WebSearch"}
+		argv = slices.Concat(argv, builder, tools, []string{"--settings", `{"sandbox":{"enabled":false}}`})
 	default:
 		argv = append(argv, builder...)
 		for _, program := range programsIn(request.Commands) {
@@ -170,7 +175,10 @@ type claudeModels map[string]struct {
 
 func (models claudeModels) sum() (total change.Usage) {
 	for _, model := range models {
-		total.Add(change.Usage{TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out, CostUSD: model.Cost})
+		total.Add(change.Usage{
+			TokensIn: model.In + model.CacheWrite, TokensCache: model.CacheRead, TokensOut: model.Out,
+			CostUSD: model.Cost,
+		})
 	}
 	return total
 }
@@ -216,7 +224,8 @@ func (c *claude) readResult(result claudeEvent) {
 		c.text = []byte(result.Result)
 		return
 	}
-	c.trouble = trouble{fault: Failed, message: cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype)}
+	message := cmp.Or(result.Result, strings.Join(result.Errors, "; "), result.Subtype)
+	c.trouble = trouble{fault: Failed, message: message}
 	switch {
 	case c.session == "" && c.resumed.ID != "":
 		c.trouble.fault = SessionGone
@@ -225,7 +234,12 @@ func (c *claude) readResult(result claudeEvent) {
 	case result.Subtype == "error_max_budget_usd":
 		c.trouble.fault = OverBudget
 	case result.Ending == "api_error":
-		ofKind := map[string]Fault{"authentication_failed": BadLogin, "billing_error": UsageLimit, "rate_limit": UsageLimit, "server_error": Unavailable}
+		ofKind := map[string]Fault{
+			"authentication_failed": BadLogin,
+			"billing_error":         UsageLimit,
+			"rate_limit":            UsageLimit,
+			"server_error":          Unavailable,
+		}
 		c.trouble.fault = cmp.Or(ofKind[c.errorKind], classify(result.Status, result.Result, Failed))
 	}
 	if c.trouble.fault == UsageLimit {

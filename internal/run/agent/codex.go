@@ -65,7 +65,8 @@ func (c *codex) invoke(request Request) (Invocation, error) {
 		argv = append(argv, "-s", "read-only")
 	default:
 		// Without the network, tests cannot even listen on loopback.
-		argv, settings = append(argv, "-s", "workspace-write"), append(settings, "sandbox_workspace_write.network_access=true")
+		argv = append(argv, "-s", "workspace-write")
+		settings = append(settings, "sandbox_workspace_write.network_access=true")
 		for _, dir := range request.Stores {
 			argv = append(argv, "--add-dir", dir)
 		}
@@ -196,7 +197,9 @@ func (c *codex) spent() change.Usage {
 			c.count(entry.Payload.Total)
 		}
 	})
-	return c.sinceResume(change.Usage{TokensIn: c.total.In - c.total.Cached, TokensCache: c.total.Cached, TokensOut: c.total.Out, Unpriced: 1})
+	return c.sinceResume(change.Usage{
+		TokensIn: c.total.In - c.total.Cached, TokensCache: c.total.Cached, TokensOut: c.total.Out, Unpriced: 1,
+	})
 }
 
 func (c *codex) reply(exit int) Reply { return c.conclude(c.finished && exit == 0) }

@@ -17,10 +17,10 @@ func bare(text string) string {
 // saysNone reports whether a text only says that there is nothing to say.
 func saysNone(text string) bool {
 	text = bare(text)
-	return text == "" || text == "n/a" || text == "no" || strings.HasPrefix(text, "none") && !strings.HasPrefix(text, "none of") ||
-		slices.Contains([]string{"nothing", "nothing found", "nothing to report"}, text) ||
-		slices.ContainsFunc([]string{"issues", "findings", "critical", "important", "minor", "concerns", "problems", "defects"},
-			func(noun string) bool { return strings.HasPrefix(text, "no "+noun) })
+	nouns := []string{"issues", "findings", "critical", "important", "minor", "concerns", "problems", "defects"}
+	return slices.Contains([]string{"", "n/a", "no", "nothing", "nothing found", "nothing to report"}, text) ||
+		strings.HasPrefix(text, "none") && !strings.HasPrefix(text, "none of") ||
+		slices.ContainsFunc(nouns, func(noun string) bool { return strings.HasPrefix(text, "no "+noun) })
 }
 
 // section returns what stands under the first heading that starts with one of the titles.
@@ -88,7 +88,8 @@ func (v *Verdict) readFindings() {
 			continue
 		}
 		// A second look that passes may list what it found mended.
-		mended := v.OK && slices.ContainsFunc([]string{"fixed", "resolved", "addressed"}, func(word string) bool { return strings.HasSuffix(bare(text), word) }) &&
+		endsText := func(word string) bool { return strings.HasSuffix(bare(text), word) }
+		mended := v.OK && slices.ContainsFunc([]string{"fixed", "resolved", "addressed"}, endsText) &&
 			!strings.Contains(strings.ToLower(text), "not ")
 		if !saysNone(text) && !mended {
 			*list = append(*list, finding.Line(strings.TrimLeft(text, "* "), 600))

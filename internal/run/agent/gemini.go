@@ -53,7 +53,10 @@ func adjustForGemini(_ string, access *Access) {
 }
 
 func geminiSecrets(string) []string {
-	return []string{"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_ACCESS_TOKEN", "GOOGLE_*_BASE_URL"}
+	return []string{
+		"GEMINI_*", "GOOGLE_API_KEY", "GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_ACCESS_TOKEN",
+		"GOOGLE_*_BASE_URL",
+	}
 }
 
 func (g *gemini) findChat(session string) string {
@@ -73,7 +76,8 @@ priority = 999
 `
 
 // geminiReviewerSettings overrule what the user's settings would run.
-const geminiReviewerSettings = `{"hooksConfig":{"enabled":false},"tools":{"discoveryCommand":"","callCommand":""},"mcp":{"serverCommand":""}}`
+const geminiReviewerSettings = `{"hooksConfig":{"enabled":false},` +
+	`"tools":{"discoveryCommand":"","callCommand":""},"mcp":{"serverCommand":""}}`
 
 func (g *gemini) invoke(request Request) (Invocation, error) {
 	argv := []string{"gemini", "--output-format", "stream-json", "--model", request.Agent.Model}
@@ -99,17 +103,21 @@ func (g *gemini) invoke(request Request) (Invocation, error) {
 			os.WriteFile(filepath.Join(own, ".gemini", "settings.json"), []byte(geminiReviewerSettings), 0o600),
 			os.WriteFile(policy, []byte(geminiReviewerPolicy), 0o600))
 		argv = slices.Concat([]string{"sh", "-c", `cd "$0" && exec "$@"`, own}, argv, []string{
-			"--approval-mode", "default", "--policy", policy, "--extensions", "none", "--allowed-mcp-server-names", "no server",
-			"--include-directories", request.Dir, "--prompt", "The project is in " + request.Dir + ". Give your tools absolute paths.",
+			"--approval-mode", "default", "--policy", policy,
+			"--extensions", "none", "--allowed-mcp-server-names", "no server",
+			"--include-directories", request.Dir,
+			"--prompt", "The project is in " + request.Dir + ". Give your tools absolute paths.",
 		})
 	case request.Confined:
 		argv = append(argv, "--approval-mode", "yolo")
 	default:
 		var rules strings.Builder
 		for _, program := range programsIn(request.Commands) {
-			rules.WriteString("[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = " + quote(program) + "\ndecision = \"allow\"\npriority = 100\n")
+			rules.WriteString("[[rule]]\ntoolName = \"run_shell_command\"\n")
+			rules.WriteString("commandPrefix = " + quote(program) + "\ndecision = \"allow\"\npriority = 100\n")
 		}
-		argv, err = append(argv, "--approval-mode", "auto_edit", "--policy", policy), os.WriteFile(policy, []byte(rules.String()), 0o600)
+		argv = append(argv, "--approval-mode", "auto_edit", "--policy", policy)
+		err = os.WriteFile(policy, []byte(rules.String()), 0o600)
 	}
 	return Invocation{Argv: argv, Env: env}, err
 }
@@ -178,7 +186,8 @@ func (g *gemini) readError(line []byte) {
 		status = http.StatusTooManyRequests // its wording for a quota that names a delay
 	}
 	// Its number starts anew with each request. No single line is believed, as tools' errors come here too.
-	g.trouble = trouble{fault: classify(status, message, Unavailable), message: message, tries: min(tries, g.trouble.tries+1)}
+	tries = min(tries, g.trouble.tries+1)
+	g.trouble = trouble{fault: classify(status, message, Unavailable), message: message, tries: tries}
 }
 
 func (g *gemini) hopeless() bool { return g.result == nil && g.trouble.persists() }
@@ -197,7 +206,8 @@ func (g *gemini) spent() change.Usage {
 			Tokens    struct{ Total, Input, Cached int64 }
 		}
 		if json.Unmarshal(line, &message) == nil && message.Tokens.Total > 0 && !message.Timestamp.Before(g.began) {
-			g.answers[message.ID] = geminiStats{message.Tokens.Total, message.Tokens.Input, message.Tokens.Cached}.usage()
+			tokens := message.Tokens
+			g.answers[message.ID] = geminiStats{tokens.Total, tokens.Input, tokens.Cached}.usage()
 		}
 	})
 	return g.answers.sum()

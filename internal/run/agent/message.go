@@ -41,7 +41,8 @@ func field(line, key string) (string, bool) {
 }
 
 func statusOf(value string) Status {
-	word, _, _ := strings.Cut(strings.NewReplacer("DONE WITH ", "DONE_WITH_", "NEEDS ", "NEEDS_").Replace(strings.ToUpper(value)), " ")
+	joiner := strings.NewReplacer("DONE WITH ", "DONE_WITH_", "NEEDS ", "NEEDS_")
+	word, _, _ := strings.Cut(joiner.Replace(strings.ToUpper(value)), " ")
 	switch status := Status(strings.Trim(word, "`*_.,:")); status {
 	case Done, DoneWithConcerns, NeedsContext, Blocked:
 		return status
@@ -68,7 +69,8 @@ func ReadHandoff(text string) Handoff {
 		}
 		if value, ok := field(line, "WAIVE"); ok {
 			if name, reason := cutReason(value); name != "" {
-				h.Waivers = append(h.Waivers, proof.Waiver{Name: name, Reason: finding.Line(cmp.Or(reason, "no reason given"), 400)})
+				waiver := proof.Waiver{Name: name, Reason: finding.Line(cmp.Or(reason, "no reason given"), 400)}
+				h.Waivers = append(h.Waivers, waiver)
 			}
 		}
 		if value, ok := field(line, "DECISION"); ok {

@@ -83,11 +83,13 @@ func adjustForOpencode(model string, access *Access) {
 
 // opencodeMove ties a session to the working folder before the call. Otherwise its tools would run
 // in the session's first folder, and no event would arrive.
-const opencodeMove = `opencode export --pure "$1" >"$2" </dev/null && opencode import --pure "$2" >&2 </dev/null && shift 2 && exec "$@"`
+const opencodeMove = `opencode export --pure "$1" >"$2" </dev/null && ` +
+	`opencode import --pure "$2" >&2 </dev/null && shift 2 && exec "$@"`
 
 func (o *opencode) invoke(request Request) (Invocation, error) {
 	argv := slices.Concat([]string{
-		"opencode", "run", "--format", "json", "--print-logs", "--log-level", "ERROR", "--agent", "sluice", "--model", request.Agent.Model,
+		"opencode", "run", "--format", "json", "--print-logs", "--log-level", "ERROR",
+		"--agent", "sluice", "--model", request.Agent.Model,
 		"--title", "Sluice", // or it asks a model for one
 	}, option("--variant", request.Agent.Effort), option("--session", o.resumed.ID))
 	var env []string
@@ -96,7 +98,8 @@ func (o *opencode) invoke(request Request) (Invocation, error) {
 	switch {
 	case request.ReadOnly:
 		rules = `"*":"deny","read":"allow","grep":"allow","glob":"allow"`
-		argv, env = append(argv, "--pure"), []string{"OPENCODE_DISABLE_PROJECT_CONFIG=1", "OPENCODE_DISABLE_EXTERNAL_SKILLS=1"}
+		argv = append(argv, "--pure")
+		env = []string{"OPENCODE_DISABLE_PROJECT_CONFIG=1", "OPENCODE_DISABLE_EXTERNAL_SKILLS=1"}
 	case request.Confined:
 		argv = append(argv, "--auto")
 	default:
@@ -107,9 +110,11 @@ func (o *opencode) invoke(request Request) (Invocation, error) {
 		rules += "}"
 	}
 	settings, err := opencodeSettings(request.Temp,
-		`{"snapshot":false,"experimental":{"continue_loop_on_deny":true},"agent":{"sluice":{"mode":"primary","permission":{`+rules+`}}}}`)
+		`{"snapshot":false,"experimental":{"continue_loop_on_deny":true},`+
+			`"agent":{"sluice":{"mode":"primary","permission":{`+rules+`}}}}`)
 	if o.resumed.ID != "" {
-		argv = append([]string{"sh", "-c", opencodeMove, "sh", o.resumed.ID, filepath.Join(request.Temp, "session.json")}, argv...)
+		exported := filepath.Join(request.Temp, "session.json")
+		argv = append([]string{"sh", "-c", opencodeMove, "sh", o.resumed.ID, exported}, argv...)
 	}
 	return Invocation{Argv: argv, Env: append(env, settings)}, err
 }
@@ -123,7 +128,9 @@ func opencodeSettings(temp, settings string) (string, error) {
 		file := filepath.Join(temp, "opencode.json")
 		return "OPENCODE_CONFIG=" + file, os.WriteFile(file, []byte(settings), 0o600)
 	}
-	return "", finding.Usage("agent_broken", "OPENCODE_CONFIG and OPENCODE_CONFIG_CONTENT are both set, and opencode's permissions need one of them", "unset one")
+	const message = "OPENCODE_CONFIG and OPENCODE_CONFIG_CONTENT are both set, " +
+		"and opencode's permissions need one of them"
+	return "", finding.Usage("agent_broken", message, "unset one")
 }
 
 type opencodeEvent struct {
@@ -165,7 +172,10 @@ func (o *opencode) read(line []byte) {
 		o.say(event.Part.Text + "\n")
 	case "step_finish":
 		tokens := event.Part.Tokens
-		step := change.Usage{TokensIn: tokens.Input + tokens.Cache.Write, TokensCache: tokens.Cache.Read, TokensOut: tokens.Output + tokens.Reasoning, CostUSD: event.Part.Cost}
+		step := change.Usage{
+			TokensIn: tokens.Input + tokens.Cache.Write, TokensCache: tokens.Cache.Read,
+			TokensOut: tokens.Output + tokens.Reasoning, CostUSD: event.Part.Cost,
+		}
 		o.usage.Add(step)
 		o.ending = event.Part.Reason
 	case "error":
@@ -186,7 +196,10 @@ func (o *opencode) readFailure(event opencodeEvent) {
 		otherwise = Broken
 	}
 	o.ending, o.troubleAt = "", time.UnixMilli(event.Timestamp)
-	o.trouble = trouble{fault: classify(failure.StatusCode, failure.Message, otherwise), message: cmp.Or(failure.Message, event.Error.Name)}
+	o.trouble = trouble{
+		fault:   classify(failure.StatusCode, failure.Message, otherwise),
+		message: cmp.Or(failure.Message, event.Error.Name),
+	}
 	if o.trouble.fault == UsageLimit {
 		o.trouble.resetAt = after(failure.ResponseHeaders["retry-after"] + "s")
 	}
@@ -205,7 +218,8 @@ func (o *opencode) readError(line []byte) {
 		o.begin(fields["session.id"])
 		o.heardAt = time.Now()
 		message := strings.TrimPrefix(fields["error.error"], "AI_APICallError: ")
-		o.trouble, o.troubleAt = trouble{fault: classify(0, message, Unavailable), message: message, tries: o.trouble.tries + 1}, at
+		o.trouble = trouble{fault: classify(0, message, Unavailable), message: message, tries: o.trouble.tries + 1}
+		o.troubleAt = at
 	case fields["message"] == "failed" && strings.HasPrefix(fields["error"], "ProviderModelNotFoundError"):
 		o.trouble = trouble{fault: Broken, message: fields["error"] + " (is its provider logged in?)"}
 	}

@@ -22,7 +22,9 @@ type trouble struct {
 // persists reports whether retrying is better left to Sluice, which waits at no cost of time
 // limits or attempts. One retry of a login may be a token's refresh.
 func (t trouble) persists() bool {
-	return t.fault == BadLogin && t.tries >= 2 || t.fault == UsageLimit && t.tries >= 3 || t.fault == Unavailable && t.tries >= 5
+	return t.fault == BadLogin && t.tries >= 2 ||
+		t.fault == UsageLimit && t.tries >= 3 ||
+		t.fault == Unavailable && t.tries >= 5
 }
 
 // classify returns the fault for a provider's error, or otherwise. The status is 0 if unknown.
@@ -54,12 +56,14 @@ var phrases = []struct {
 		"credit balance", "out of credits", "spend limit", "spend cap",
 	}},
 	{BadLogin, []string{
-		"unauthorized", "not logged in", "sign in again", "could not be refreshed", "token refresh failed", "invalid_grant",
-		"api key not valid", "api key expired", "api key is missing", "invalid api key", "missing environment variable",
+		"unauthorized", "not logged in", "sign in again", "could not be refreshed", "token refresh failed",
+		"invalid_grant", "api key not valid", "api key expired", "api key is missing", "invalid api key",
+		"missing environment variable",
 	}},
 	{Unavailable, []string{
-		"overloaded", "high demand", "at capacity", "service unavailable", "stream disconnected", "timed out", "fetch failed",
-		"connection error", "connection failed", "unable to connect", "cannot connect", "econnrefused", "econnreset", "enotfound",
+		"overloaded", "high demand", "at capacity", "service unavailable", "stream disconnected", "timed out",
+		"fetch failed", "connection error", "connection failed", "unable to connect", "cannot connect",
+		"econnrefused", "econnreset", "enotfound",
 	}},
 	{Broken, []string{"model not found", "model is not supported"}},
 }

@@ -105,8 +105,9 @@ func (l *Local) finish(ctx context.Context, j *placedJob, call *agent.Call, endi
 	switch {
 	case ending.Stopped && job.Call.spends(call):
 		result.Class = OverBudget
-	// An agent that was stopped while it retried against its provider did not run out of time itself.
-	case result.Class == "", reply.Fault == agent.BadLogin, reply.Fault == agent.UsageLimit, reply.Fault == agent.Unavailable && !ending.TimedOut:
+		// An agent that was stopped while it retried against its provider did not run out of time itself.
+	case result.Class == "", reply.Fault == agent.BadLogin, reply.Fault == agent.UsageLimit,
+		reply.Fault == agent.Unavailable && !ending.TimedOut:
 		result.Class, result.Message, result.ResetAt = Class(reply.Fault), reply.Message, reply.ResetAt
 	}
 	failed := result.Class == Failed || result.Class == TimedOut
@@ -115,7 +116,9 @@ func (l *Local) finish(ctx context.Context, j *placedJob, call *agent.Call, endi
 	}
 	j.noteDenials(&result, Tail(stderr, scannedBytes)+"\n"+Tail(stdout, scannedBytes))
 	result.Text, result.Session, result.Usage = reply.Text, reply.Session, reply.Usage.Priced(job.Call.Price)
-	result.Agent, result.Model, result.From = agent.Name(job.Call.Agent), cmp.Or(reply.Model, job.Call.Agent.Model), job.Commit
+	result.Agent = agent.Name(job.Call.Agent)
+	result.Model = cmp.Or(reply.Model, job.Call.Agent.Model)
+	result.From = job.Commit
 	for _, log := range []string{stdout, stderr} {
 		shorten(log)
 		if err := j.repo.Secrets.RedactFile(log); err != nil {
@@ -129,7 +132,8 @@ func (l *Local) finish(ctx context.Context, j *placedJob, call *agent.Call, endi
 			return Result{}, fmt.Errorf("keep the work of %s, which is still in %s: %w", job.ID, j.Root, err)
 		}
 	}
-	if result.Class == Failed && result.Commit == job.Commit && (ending.Exit == exitNotFound || ending.Exit == exitNotExecutable) {
+	couldNotStart := ending.Exit == exitNotFound || ending.Exit == exitNotExecutable
+	if result.Class == Failed && result.Commit == job.Commit && couldNotStart {
 		result.Class = Broken
 	}
 	result = result.redacted(j.repo.Secrets)

@@ -91,7 +91,8 @@ func (j *placedJob) withWorkspacePath(commit git.ID) ([]string, error) {
 		if !delta.New.Regular() {
 			continue
 		}
-		if content, _ := j.repo.Blob(delta.New.ID); bytes.Contains(content, pool) { // one too large to read is no source
+		content, _ := j.repo.Blob(delta.New.ID) // one too large to read is no source
+		if bytes.Contains(content, pool) {
 			files = append(files, delta.Path)
 		}
 	}

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -43,7 +42,8 @@ func (c *copyCache) load(p *project.Project, site Site) (copies, error) {
 	p.Repo.Secrets.AddFiles(os.DirFS(p.Root), func() []string { return site.Workspace.Copy })
 	found, err := readCopies(os.DirFS(p.Root), site)
 	if err != nil {
-		return copies{}, finding.Usage("copy_failed", "workspace.copy: "+err.Error(), "list only small, readable files there; `setup` can install large ones")
+		const fix = "list only small, readable files there; `setup` can install large ones"
+		return copies{}, finding.Usage("copy_failed", "workspace.copy: "+err.Error(), fix)
 	}
 	if c.loaded == nil {
 		c.loaded = map[string]copies{}
@@ -77,7 +77,8 @@ func readCopies(project fs.FS, site Site) (copies, error) {
 			}
 			content, err := fs.ReadFile(project, name)
 			fmt.Fprintf(sum, "%s %x\n", name, sha256.Sum256(content))
-			found.files = append(found.files, workspace.File{Path: path.Join(site.Dir, name), Content: content, Mode: info.Mode().Perm()})
+			file := workspace.File{Path: path.Join(site.Dir, name), Content: content, Mode: info.Mode().Perm()}
+			found.files = append(found.files, file)
 			return err
 		})
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -100,7 +101,10 @@ func CopyInto(checkout string, p *project.Project, settings *config.Settings) er
 	}
 	defer root.Close()
 	for _, file := range found.files {
-		if err := cmp.Or(root.MkdirAll(path.Dir(file.Path), 0o755), root.WriteFile(file.Path, file.Content, file.Mode)); err != nil {
+		if err := root.MkdirAll(path.Dir(file.Path), 0o755); err != nil {
+			return err
+		}
+		if err := root.WriteFile(file.Path, file.Content, file.Mode); err != nil {
 			return err
 		}
 	}

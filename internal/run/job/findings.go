@@ -32,7 +32,8 @@ func findingsIn(output io.Reader, dir string) proof.Debt {
 	var debt proof.Debt
 	sources := map[string][]string{}
 	source := func(file string) (string, []string) {
-		file = filepath.ToSlash(filepath.Clean(strings.TrimPrefix(strings.TrimSpace(file), dir+string(filepath.Separator))))
+		file = strings.TrimPrefix(strings.TrimSpace(file), dir+string(filepath.Separator))
+		file = filepath.ToSlash(filepath.Clean(file))
 		if _, read := sources[file]; !read && filepath.IsLocal(file) {
 			if content, err := document.Folder(dir).ReadFile(file); err == nil {
 				sources[file] = strings.Split(string(content), "\n")

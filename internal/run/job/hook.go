@@ -73,5 +73,6 @@ func (j *placedJob) putHookFile(root *os.Root, file git.HookFile) error {
 		target, err := filepath.Rel(path.Dir(file.Path), file.LinksTo)
 		return errors.Join(err, root.Symlink(target, file.Path))
 	}
-	return root.WriteFile(file.Path, bytes.ReplaceAll(file.Content, []byte(git.CheckoutMark), []byte(j.Root)), file.Mode)
+	content := bytes.ReplaceAll(file.Content, []byte(git.CheckoutMark), []byte(j.Root))
+	return root.WriteFile(file.Path, content, file.Mode)
 }

@@ -19,9 +19,9 @@ import (
 
 // sessionVariables differ from one terminal to the next, and say nothing about how a command comes out.
 var sessionVariables = strings.Fields(`_ PWD OLDPWD SHLVL COLUMNS LINES TERM TERM_* COLORTERM TMUX TMUX_* STY WINDOW
-	WINDOWID SSH_* GPG_TTY XDG_SESSION_* XDG_VTNR DBUS_* ITERM_* KITTY_* WEZTERM_* ALACRITTY_* KONSOLE_* GNOME_TERMINAL_*
-	WT_* VSCODE_* ZELLIJ* STARSHIP_* ATUIN_* DIRENV_* INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID SECURITYSESSIONID
-	GIT_EXEC_PATH SLUICE_*`)
+	WINDOWID SSH_* GPG_TTY XDG_SESSION_* XDG_VTNR DBUS_* ITERM_* KITTY_* WEZTERM_* ALACRITTY_* KONSOLE_*
+	GNOME_TERMINAL_* WT_* VSCODE_* ZELLIJ* STARSHIP_* ATUIN_* DIRENV_* INVOCATION_ID JOURNAL_STREAM SYSTEMD_EXEC_PID
+	SECURITYSESSIONID GIT_EXEC_PATH SLUICE_*`)
 
 // besidePrograms are globs, from a folder on PATH, of what its programs load or pass on to: installed libraries,
 // the system's list of packages, and what a version manager's shims choose from.

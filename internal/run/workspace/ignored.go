@@ -32,7 +32,8 @@ func isToolsOwn(name string) bool {
 var (
 	sourceEndings = strings.Fields(`.go .rs .py .pyi .js .jsx .mjs .cjs .ts .tsx .vue .svelte .java .kt .kts .scala
 		.groovy .cs .fs .rb .php .c .h .cc .cpp .hpp .m .swift .dart .ex .exs .erl .hs .lua .pl .r .zig .sh .bash .ps1
-		.sql .proto .graphql .prisma .tf .css .scss .html .tmpl .j2 .md .json .yaml .yml .toml .xml .ini .cfg .conf .csv`)
+		.sql .proto .graphql .prisma .tf .css .scss .html .tmpl .j2 .md .json .yaml .yml .toml .xml .ini .cfg .conf
+		.csv`)
 	// builtFolders hold what tools make of sources.
 	builtFolders = strings.Fields(`dist build out target obj coverage htmlcov vendor venv env site-packages tmp temp
 		log logs _build _site reports test-results playwright-report`)
@@ -48,7 +49,8 @@ func (w *Workspace) IgnoredSources(snapshot git.ID) []string {
 				return fs.SkipAll
 			}
 			name := entry.Name()
-			if entry.IsDir() && (isToolsOwn(name) || slices.Contains(builtFolders, name) || path.Ext(name) == ".egg-info") {
+			isBuilt := slices.Contains(builtFolders, name) || path.Ext(name) == ".egg-info"
+			if entry.IsDir() && (isToolsOwn(name) || isBuilt) {
 				return fs.SkipDir
 			}
 			info, err := entry.Info()

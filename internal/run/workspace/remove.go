@@ -17,10 +17,11 @@ type keepList struct{ paths, names []string }
 // removeRest removes a stray file or folder, but for what the list keeps of it.
 func (k keepList) removeRest(root, stray string) error {
 	full := filepath.Join(root, stray)
+	isInside := func(kept string) bool { return strings.HasPrefix(kept, stray+"/") }
 	switch {
 	case slices.Contains(k.paths, stray), slices.Contains(k.names, path.Base(stray)) && isFolder(full):
 		return nil
-	case !isFolder(full) || !slices.ContainsFunc(k.paths, func(kept string) bool { return strings.HasPrefix(kept, stray+"/") }):
+	case !isFolder(full) || !slices.ContainsFunc(k.paths, isInside):
 		return removeAll(full)
 	}
 	entries, err := os.ReadDir(full)

@@ -51,7 +51,12 @@ func (w *Workspace) Reset(ctx context.Context, layout Layout) error {
 
 func (w *Workspace) wipe() error {
 	w.installed = installation{}
-	return errors.Join(w.saveInstallation(), removeAll(w.tree.Index), removeAll(w.Private("work")), os.MkdirAll(w.Root, 0o755))
+	return errors.Join(
+		w.saveInstallation(),
+		removeAll(w.tree.Index),
+		removeAll(w.Private("work")),
+		os.MkdirAll(w.Root, 0o755),
+	)
 }
 
 func (w *Workspace) fill(ctx context.Context, layout Layout, caches keepList) error {

@@ -66,7 +66,8 @@ func (w *Workspace) snapshot(ctx context.Context, commit git.ID, without []strin
 	}
 	tree, complaint, err := w.tree.Snapshot(ctx, leniently)
 	if len(foreign) > 0 {
-		complaint = strings.TrimSpace("edits inside a submodule, which is another repository: " + finding.Some(foreign, 5) + "\n" + complaint)
+		edits := "edits inside a submodule, which is another repository: " + finding.Some(foreign, 5)
+		complaint = strings.TrimSpace(edits + "\n" + complaint)
 	}
 	return Snapshot{tree, complaint}, err
 }

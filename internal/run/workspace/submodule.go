@@ -13,7 +13,9 @@ import (
 
 // eachSubmodule visits the submodules of a checked-out commit. One that the user has not checked
 // out, or whose commit they lack, comes without a commit and stays empty, as in their checkout.
-func (w *Workspace) eachSubmodule(ctx context.Context, tree git.Worktree, commit git.ID, visit func(git.Worktree, git.ID) error) error {
+func (w *Workspace) eachSubmodule(
+	ctx context.Context, tree git.Worktree, commit git.ID, visit func(git.Worktree, git.ID) error,
+) error {
 	modules, err := tree.Repo.Submodules(ctx, commit)
 	for _, module := range modules {
 		inner := git.Worktree{Repo: module.Repo, Dir: filepath.Join(tree.Dir, module.Path), Excludes: tree.Excludes}
@@ -34,7 +36,9 @@ func (w *Workspace) eachSubmodule(ctx context.Context, tree git.Worktree, commit
 
 // editedInSubmodules returns the changed files that belong to other repositories. It also removes
 // any git directory there, which git would otherwise run in.
-func (w *Workspace) editedInSubmodules(ctx context.Context, tree git.Worktree, commit git.ID) (edited []string, err error) {
+func (w *Workspace) editedInSubmodules(
+	ctx context.Context, tree git.Worktree, commit git.ID,
+) (edited []string, err error) {
 	err = w.eachSubmodule(ctx, tree, commit, func(inner git.Worktree, commit git.ID) error {
 		if err := removeAll(filepath.Join(inner.Dir, ".git")); err != nil || commit == "" {
 			return err

@@ -112,7 +112,8 @@ func Tidy(limit int64) Footprint {
 		_, err := os.Stat(filepath.Join(s.dir, unfinishedFile))
 		unfinished, old := err == nil, time.Since(s.used) > unusedFor
 		// A repository that seems gone may be on a disk that is not mounted, so its work is given time.
-		due := s.orphaned && old || !unfinished && (s.orphaned || old || s.isLeftBehind() || f.Bytes+f.CacheBytes > limit)
+		isUnwanted := s.orphaned || old || s.isLeftBehind() || f.Bytes+f.CacheBytes > limit
+		due := s.orphaned && old || !unfinished && isUnwanted
 		// The bulk goes first, so that a removal that is cut off still has its origin.
 		if due && errors.Join(removeAll(filepath.Join(s.dir, "work")), removeAll(s.dir)) == nil {
 			f.Workspaces, f.Bytes, f.Freed = f.Workspaces-1, f.Bytes-s.bytes, f.Freed+s.bytes

@@ -92,7 +92,8 @@ func (h *Health) examine(ctx context.Context, p *project.Project) error {
 		return err
 	}
 	h.Sandbox, _ = job.Confinement(settings.Sandbox)
-	h.Findings = slices.DeleteFunc(preflight.SandboxFindings(p, settings), func(f finding.Finding) bool { return f.Severity == finding.Info })
+	isInfo := func(f finding.Finding) bool { return f.Severity == finding.Info }
+	h.Findings = slices.DeleteFunc(preflight.SandboxFindings(p, settings), isInfo)
 	for _, role := range []job.Role{job.Builder, job.Reviewer} {
 		if a := settings.AgentFor(string(role), string(risk.Yellow)); a.Use != "" || a.Command != "" {
 			h.Agents[string(role)] = a
@@ -100,8 +101,10 @@ func (h *Health) examine(ctx context.Context, p *project.Project) error {
 	}
 	for _, a := range preflight.Unpriced(settings) {
 		if a.Use != "" && a.Model != "" {
-			h.Findings = append(h.Findings, finding.Warn("no_price", fmt.Sprintf("the cost of %s with %s will be unknown, so only the token limit holds it", a.Use, a.Model),
-				fmt.Sprintf("give input, cache and output in US dollars for a million tokens under [prices.%q]", a.Model)))
+			const form = "the cost of %s with %s will be unknown, so only the token limit holds it"
+			fix := fmt.Sprintf("give input, cache and output in US dollars for a million tokens under [prices.%q]",
+				a.Model)
+			h.Findings = append(h.Findings, finding.Warn("no_price", fmt.Sprintf(form, a.Use, a.Model), fix))
 		}
 	}
 	target, err := p.Target(ctx, "")
@@ -111,9 +114,11 @@ func (h *Health) examine(ctx context.Context, p *project.Project) error {
 	if _, err := p.Repo.Merge(ctx, target.Commit, target.Commit); err != nil {
 		return err
 	}
-	if h.untested = len(settings.AllSuites()) == 0 && view.Files.Exists(config.FileName); h.untested {
-		h.Findings = append(h.Findings, finding.Warn("no_test_command", "no test command is set yet, so `sluice run` cannot start and the gates were not tried",
-			"commit the build files and a first test; then `sluice init` fills it in").At(config.FileName, 0))
+	h.untested = len(settings.AllSuites()) == 0 && view.Files.Exists(config.FileName)
+	if h.untested {
+		const message = "no test command is set yet, so `sluice run` cannot start and the gates were not tried"
+		const fix = "commit the build files and a first test; then `sluice init` fills it in"
+		h.Findings = append(h.Findings, finding.Warn("no_test_command", message, fix).At(config.FileName, 0))
 		settings = settings.With(config.Overrides{TestCommand: "true"}) // so that all else is still examined
 	}
 	return preflight.Check(ctx, p, view, settings, preflight.Here)
