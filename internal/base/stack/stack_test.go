@@ -177,6 +177,26 @@ func TestPythonImportsTheCheckout(t *testing.T) {
 	}
 }
 
+func TestPythonInstallsAPackageThatNeedsIt(t *testing.T) {
+	for _, tc := range []struct {
+		manifest, source string
+		installs         bool
+	}{
+		{"", "import os", false},
+		{"", "from importlib.metadata import version", true},
+		{"[project.scripts]\nshop = 'shop:main'", "", true},
+		{"[project.scripts]\ninstalled = 'shop:main'", "", false},
+		{"[project.entry-points.pytest11]\nshop = 'shop'", "", true},
+		{"[tool.setuptools_scm]\nversion_file = 'shop/_version.py'", "", true},
+	} {
+		files := project{"pyproject.toml": "[build-system]\nrequires = []\n" + tc.manifest, "shop/cart.py": tc.source}
+		setup := files.only(t, "pytest", "installed").Setup
+		if strings.Contains(setup, "-e .") != tc.installs {
+			t.Errorf("%q with %q has the setup %q", tc.manifest, tc.source, setup)
+		}
+	}
+}
+
 func TestPathsTellTestsFromCode(t *testing.T) {
 	for _, tc := range []struct{ manifest, content, tests, code string }{
 		{"go.mod", "", "a_test.go a/testdata/in.txt", "a.go latest.go"},

@@ -48,7 +48,9 @@ func (j *placedJob) program(needs func(name string) bool) (program proc.Program,
 		j.slot(),
 		workspace.HomeVariable + "=" + filepath.Join(j.Temp, "sluice"),
 	})
-	return proc.Program{Dir: j.dir, Env: j.withServices(env), Timeout: j.job.Timeout}, withheld
+	env = j.withServices(env)
+	withheld = slices.DeleteFunc(withheld, func(name string) bool { return sandbox.Lookup(env, name) != "" })
+	return proc.Program{Dir: j.dir, Env: env, Timeout: j.job.Timeout}, withheld
 }
 
 func (j *placedJob) slot() string {

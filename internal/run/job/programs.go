@@ -22,7 +22,7 @@ func (j *placedJob) openPrograms(policy *sandbox.Policy, commands []string) {
 		projects = append(projects, filepath.Join(checkout, j.job.Dir))
 	}
 	tops := slices.Concat(checkouts, projects, []string{sandbox.Real("~")})
-	needed := policy.ProgramsOnPath(tops)
+	needed := append(policy.ProgramsOnPath(tops), j.lentPackages()...)
 	if self, err := os.Executable(); err == nil {
 		needed = append(needed, sandbox.Real(self))
 	}

@@ -13,7 +13,6 @@ import (
 	"sluice/internal/base/proc"
 	"sluice/internal/base/sandbox"
 	"sluice/internal/base/stack"
-	"sluice/internal/run/workspace"
 )
 
 const listSeparator = string(os.PathListSeparator)
@@ -55,7 +54,8 @@ func linksOnPath(path string, checkouts []string) map[string]sandbox.Mention {
 	links := map[string]sandbox.Mention{}
 	for _, dir := range slices.Backward(filepath.SplitList(path)) {
 		// These are large, and mostly repeat /usr/bin.
-		if !filepath.IsAbs(dir) || sandbox.WithinAny(dir, []string{"/bin", "/sbin", "/usr/sbin"}) {
+		isSystems := sandbox.WithinAny(dir, []string{"/bin", "/sbin", "/usr/sbin"})
+		if isSystems || !filepath.IsAbs(dir) || isProjectsOwn(dir, checkouts) {
 			continue
 		}
 		maps.Copy(links, sandbox.LinksInto(dir, checkouts))
@@ -121,33 +121,6 @@ func (j *placedJob) relocated(p pointer) string {
 		value = value[:mention.Start] + own + value[mention.End:]
 	}
 	return value
-}
-
-// mayUseUsers reports whether a path in the checkout holds tools or data, and none of the project's code or of
-// what was built from it. A job may then use the user's where its workspace has none.
-func (j *placedJob) mayUseUsers(mention sandbox.Mention) bool {
-	path := mention.Path()
-	if sandbox.WithinAny(path, workspace.Unreadable(j.repo)) {
-		return true
-	}
-	if mention.Name == "." || j.tracks(mention) {
-		return false
-	}
-	installation, isPackages := mention.Installation()
-	if installation != "" {
-		// The setup command must not install into the user's environment.
-		return !isPackages || !j.settingUp
-	}
-	home := sandbox.Real("~")
-	isInHome := sandbox.Within(home, mention.Checkout) && sandbox.Within(path, home)
-	isOpened := sandbox.WithinAny(path, sandbox.Locate(j.job.Sandbox.Readable...))
-	return isInHome || isOpened || strings.HasPrefix(mention.Name, ".")
-}
-
-// tracks reports whether a path is in the job's commit.
-func (j *placedJob) tracks(mention sandbox.Mention) bool {
-	files, err := j.repo.Files(j.job.Commit, "")
-	return err == nil && files.Exists(filepath.ToSlash(mention.Name))
 }
 
 // relink returns a folder that stands in for the links to the project's files, or "" if there are none.

@@ -55,9 +55,18 @@ func (t *toolchain) current(checkouts []string) string {
 func toolchainDigest(checkouts []string) string {
 	sum := sha256.New()
 	seen := map[string]bool{}
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+	dirs := filepath.SplitList(os.Getenv("PATH"))
+	// A variable such as CC or JAVA_HOME may name a program or a toolchain that is not on PATH.
+	for _, entry := range slices.Sorted(slices.Values(os.Environ())) {
+		name, path, _ := strings.Cut(entry, "=")
+		if filepath.IsAbs(path) && !sandbox.Named(sessionVariables, name) && !isProjectsOwn(path, checkouts) {
+			stampProgram(sum, path)
+			dirs = append(dirs, filepath.Join(path, "bin"))
+		}
+	}
+	for _, dir := range dirs {
 		dir = sandbox.Real(dir)
-		if seen[dir] || !filepath.IsAbs(dir) || isProjectsOwn(dir, checkouts) {
+		if seen[dir] || !filepath.IsAbs(dir) || !exists(dir) || isProjectsOwn(dir, checkouts) {
 			continue
 		}
 		seen[dir] = true
@@ -70,21 +79,17 @@ func toolchainDigest(checkouts []string) string {
 	return fmt.Sprintf("%x", sum.Sum(nil))
 }
 
-// isProjectsOwn reports whether a folder on PATH holds the user's work, which no job runs, and no tools.
-func isProjectsOwn(dir string, checkouts []string) bool {
-	return slices.ContainsFunc(sandbox.Mentions(dir, checkouts), func(m sandbox.Mention) bool {
-		installation, _ := m.Installation()
-		return installation == "" && !strings.HasPrefix(m.Name, ".")
-	})
+func stampPrograms(sum io.Writer, dir string) {
+	entries, _ := os.ReadDir(dir) // what cannot be listed is not seen to change
+	for _, entry := range entries {
+		stampProgram(sum, filepath.Join(dir, entry.Name()))
+	}
 }
 
-func stampPrograms(sum io.Writer, dir string) {
-	entries, _ := os.ReadDir(dir) // PATH often names folders that are not there
-	for _, entry := range entries {
-		info, err := os.Stat(filepath.Join(dir, entry.Name()))
-		if err == nil && !info.IsDir() && (info.Mode()&0o111 != 0 || filepath.Ext(entry.Name()) == ".exe") {
-			fmt.Fprintln(sum, entry.Name(), info.Size(), sandbox.LastEdit(info).UnixNano())
-		}
+func stampProgram(sum io.Writer, file string) {
+	info, err := os.Stat(file)
+	if err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || filepath.Ext(file) == ".exe") {
+		fmt.Fprintln(sum, file, info.Size(), sandbox.LastEdit(info).UnixNano())
 	}
 }
 

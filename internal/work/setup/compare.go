@@ -38,16 +38,16 @@ func (h *Health) compare(ctx context.Context, p *project.Project) error {
 			continue
 		}
 		inRoom, err := gate.NewJudge(p, runner).Survey(ctx, target.Commit, settings, suite)
-		// What stops a run in the room is what the comparison is to explain.
-		h.Findings = append(h.Findings, finding.From(err)...)
-		if err != nil && len(inRoom.Tests) == 0 {
+		if err != nil {
+			// What stops a run in the room is what the comparison is to explain.
+			h.Findings = append(h.Findings, finding.From(err)...)
 			inRoom.Class = job.Broken
 		}
 		inClone, err := gate.NewJudge(p, job.Plain{Local: runner}).Survey(ctx, target.Commit, settings, suite)
 		if err != nil {
 			return fmt.Errorf("run [%s] in a fresh clone: %w", suite.Key(), err)
 		}
-		comparison := compareRuns(suite, inRoom, inClone)
+		comparison := compareRuns(suite, inRoom.Result, inClone.Result)
 		h.Comparisons = append(h.Comparisons, comparison)
 		h.Findings = append(h.Findings, comparison.findings(inRoom.Advice(p.Repo))...)
 	}
