@@ -3,7 +3,6 @@ package job
 import (
 	"cmp"
 	"context"
-
 	"fmt"
 	"net"
 	"time"
