@@ -35,8 +35,14 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 	if err != nil || result.Class != "" && !repairable {
 		return result, err
 	}
+	defer j.stopServices()
+	if job.Call.Parent != "" && !repairable {
+		if err := j.startServices(ctx); err != nil {
+			return Result{}, err
+		}
+	}
 	call := agent.NewCall(job.Call.Agent, job.Call.Session, j.agentHome())
-	order, err := l.brief(j, call)
+	program, err := l.brief(j, call)
 	if err != nil {
 		return Result{}, err
 	}
@@ -48,25 +54,26 @@ func (l *Local) call(ctx context.Context, job Job, copies copies, started func()
 		return Result{}, err
 	}
 	started()
-	ending, err := watch(ctx, j, call, order)
+	ending, err := watch(ctx, j, call, program)
 	if err != nil {
 		// The warden was killed, perhaps just after the agent had ended.
 		if ending = w.LastEnding(); ending.Stopped {
 			ending = proc.Ending{Exit: -1, Fault: err.Error()}
 		}
 	}
+	j.stopServices() // they may write to the workspace
 	return l.finish(context.WithoutCancel(ctx), j, call, ending)
 }
 
 // watch runs the agent and reads along, to end early a call that cannot succeed or has spent its allowance.
-func watch(ctx context.Context, j *placedJob, call *agent.Call, order proc.Order) (proc.Ending, error) {
+func watch(ctx context.Context, j *placedJob, call *agent.Call, program proc.Program) (proc.Ending, error) {
 	const interval = 250 * time.Millisecond
 	running, stop := context.WithCancel(ctx)
 	watched := make(chan struct{})
 	go func() {
 		defer close(watched)
 		defer stop()
-		for !call.Follow(order.Stdout, false) && !j.job.Call.spends(call) {
+		for !call.Follow(program.Stdout, false) && !j.job.Call.spends(call) {
 			select {
 			case <-running.Done():
 				return
@@ -74,7 +81,7 @@ func watch(ctx context.Context, j *placedJob, call *agent.Call, order proc.Order
 			}
 		}
 	}()
-	ending, err := j.Run(running, order)
+	ending, err := j.Run(running, program)
 	stop()
 	<-watched
 	return ending, err
@@ -98,8 +105,9 @@ func (l *Local) finish(ctx context.Context, j *placedJob, call *agent.Call, endi
 	switch {
 	case ending.Stopped && job.Call.spends(call):
 		result.Class = OverBudget
-	// An agent that was stopped while it retried against its provider did not run out of time itself.
-	case result.Class == "", reply.Fault == agent.BadLogin, reply.Fault == agent.UsageLimit, reply.Fault == agent.Unavailable && !ending.TimedOut:
+		// An agent that was stopped while it retried against its provider did not run out of time itself.
+	case result.Class == "", reply.Fault == agent.BadLogin, reply.Fault == agent.UsageLimit,
+		reply.Fault == agent.Unavailable && !ending.TimedOut:
 		result.Class, result.Message, result.ResetAt = Class(reply.Fault), reply.Message, reply.ResetAt
 	}
 	failed := result.Class == Failed || result.Class == TimedOut
@@ -108,7 +116,9 @@ func (l *Local) finish(ctx context.Context, j *placedJob, call *agent.Call, endi
 	}
 	j.noteDenials(&result, Tail(stderr, scannedBytes)+"\n"+Tail(stdout, scannedBytes))
 	result.Text, result.Session, result.Usage = reply.Text, reply.Session, reply.Usage.Priced(job.Call.Price)
-	result.Agent, result.Model, result.From = agent.Name(job.Call.Agent), cmp.Or(reply.Model, job.Call.Agent.Model), job.Commit
+	result.Agent = agent.Name(job.Call.Agent)
+	result.Model = cmp.Or(reply.Model, job.Call.Agent.Model)
+	result.From = job.Commit
 	for _, log := range []string{stdout, stderr} {
 		shorten(log)
 		if err := j.repo.Secrets.RedactFile(log); err != nil {
@@ -122,7 +132,8 @@ func (l *Local) finish(ctx context.Context, j *placedJob, call *agent.Call, endi
 			return Result{}, fmt.Errorf("keep the work of %s, which is still in %s: %w", job.ID, j.Root, err)
 		}
 	}
-	if result.Class == Failed && result.Commit == job.Commit && (ending.Exit == exitNotFound || ending.Exit == exitNotExecutable) {
+	couldNotStart := ending.Exit == exitNotFound || ending.Exit == exitNotExecutable
+	if result.Class == Failed && result.Commit == job.Commit && couldNotStart {
 		result.Class = Broken
 	}
 	result = result.redacted(j.repo.Secrets)
