@@ -34,13 +34,17 @@ func WithinAny(path string, dirs []string) bool {
 // Real returns a path without links, and with a leading ~ expanded. It need not exist.
 func Real(path string) string {
 	path = filepath.Clean(fromHome(path))
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+	parent := filepath.Dir(path)
+	// Most paths asked about are missing, and resolving looks at every folder on the way before it finds that out.
+	if exists(path) {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			return resolved
+		}
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Real(parent), filepath.Base(path))
+	if parent == path {
+		return path
 	}
-	return path
+	return filepath.Join(Real(parent), filepath.Base(path))
 }
 
 func fromHome(path string) string {

@@ -42,13 +42,14 @@ func (f folder) in(home Home) string {
 
 // places returns all that holds the agent's logins and history, for sandbox.Locate.
 func (f folder) places() []string {
-	places := []string{filepath.Join(f.usual, f.name), f.users()}
+	users := f.users()
+	places := []string{filepath.Join(f.usual, f.name), users}
 	for _, name := range f.beside {
 		places = append(places, "~/"+name+"{,.backup}")
 	}
 	for _, login := range f.logins {
-		target := sandbox.Real(filepath.Join(f.users(), login))
-		if !sandbox.Within(target, f.users()) {
+		target := sandbox.Real(filepath.Join(users, login))
+		if !sandbox.Within(target, users) {
 			places = append(places, target)
 		}
 	}

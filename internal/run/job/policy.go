@@ -40,6 +40,9 @@ func (j *placedJob) basePolicy() *sandbox.Policy {
 
 // privateFiles returns the stores of the user's credentials that the settings do not open.
 func (j *placedJob) privateFiles() []string {
+	if j.private != nil {
+		return j.private
+	}
 	opened := sandbox.Locate(slices.Concat(j.job.Sandbox.Readable, j.job.Sandbox.Writable)...)
 	// A variable that is handed on is of no use without the file that it names.
 	opened = append(opened, sandbox.Locate(sandbox.PlacesNamedBy(j.job.Sandbox.PassEnv)...)...)
@@ -49,7 +52,8 @@ func (j *placedJob) privateFiles() []string {
 	for _, store := range stores {
 		private = append(append(private, store), sandbox.LinkedFrom(store)...)
 	}
-	return private
+	j.private = append([]string{}, private...)
+	return j.private
 }
 
 // shared returns what the settings make writable. It leaves out the checkout, the git directory and other

@@ -27,8 +27,8 @@ type placedJob struct {
 	// policy is the sandbox of the last program that it ran, and stores that program's.
 	policy *sandbox.Policy
 	stores workspace.Stores
-	// writable is what shared has found.
-	writable []string
+	// writable and private are what shared and privateFiles have found.
+	writable, private []string
 	// ranOutOfRoom says that the last program ended on a full disk.
 	ranOutOfRoom bool
 	// settingUp says that the setup command is running, and plain that nothing is to confine or redirect programs.

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"sluice/internal/base/git"
+	"sluice/internal/base/sandbox"
 )
 
 // Kind keeps agents' workspaces and clean rooms apart.
@@ -39,6 +40,8 @@ type Pool struct {
 	widened chan struct{}
 	widen   func()
 	tools   toolCache
+	// downloads is the real path of the cache of downloads.
+	downloads string
 }
 
 // NewPool returns a pool for at most size holders. Nothing is created until a workspace is taken.
@@ -47,6 +50,7 @@ func NewPool(repo *git.Repo, kind Kind, size int) *Pool {
 		repo: repo, dir: poolDir(repo), kind: kind, size: int64(size),
 		holders: semaphore.NewWeighted(int64(size)), idle: make(chan *Workspace, size),
 		first: make(chan struct{}, 1), widened: make(chan struct{}),
+		downloads: sandbox.Real(cacheDir(downloadsCache)),
 	}
 	p.first <- struct{}{}
 	p.widen = sync.OnceFunc(func() { close(p.widened) })

@@ -130,7 +130,7 @@ func (s Stores) Redirect(env []string) []string {
 
 // baseLayer holds what commands downloaded on a change's base, for all workspaces of the repository.
 func (w *Workspace) baseLayer() string {
-	return filepath.Join(sandbox.Real(cacheDir(downloadsCache)), filepath.Base(w.pool.dir))
+	return filepath.Join(w.pool.downloads, filepath.Base(w.pool.dir))
 }
 
 // setupLayer holds what the setup command downloaded on any other commit, for as long as its work is installed.

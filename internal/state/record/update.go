@@ -147,6 +147,9 @@ func (s *Store) write(c, before *change.Change) error {
 			return err
 		}
 	}
+	if c.State == before.State && c.Active() && len(c.Graph()) == 0 {
+		return nil // its inbox has nothing for a person until it stops
+	}
 	if c.Shown() != before.Shown() {
 		line := LogLine{Change: c.ID, Role: "machine", Agent: "state", Result: string(c.Shown()), Note: c.Reason}
 		if err := s.Log(line); err != nil {
