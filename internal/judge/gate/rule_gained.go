@@ -53,6 +53,8 @@ type gains struct {
 	seenToFail bool
 	// stopped says that tests timed out or were killed without the code.
 	stopped bool
+	// setupFailed says that the setup command failed without the code, so that no test ran.
+	setupFailed bool
 }
 
 func gainsOfAllSuites(ctx context.Context, e *Evidence) (gains, error) {
@@ -71,6 +73,7 @@ func gainsOfAllSuites(ctx context.Context, e *Evidence) (gains, error) {
 	for _, found := range bySuite {
 		all.added = append(all.added, found.added...)
 		all.reworded = append(all.reworded, found.reworded...)
+		all.setupFailed = all.setupFailed || found.setupFailed
 		all.stopped = all.stopped || found.stopped
 		all.seenToFail = all.seenToFail || found.seenToFail
 	}
@@ -140,6 +143,7 @@ func gainsIn(ctx context.Context, e *Evidence, s *Suite, selection Selection, ba
 	}
 	found.seenToFail = slices.ContainsFunc(counted, first.Failed)
 	found.stopped = wasStopped(first)
+	found.setupFailed = first.Result.Class == job.SetupFailed
 	return found, nil
 }
 
@@ -188,6 +192,9 @@ func explainNoGain(e *Evidence, found gains) proof.Failure {
 	files := e.Diff.Tests()
 	outside := e.Diff.NamesOf(func(f *File) bool { return f.InHead() && !f.IsTest && risk.NamedAsTest(f.Name) })
 	switch {
+	case found.setupFailed:
+		failure.Detail = "Without the code the setup command fails, so no test could be seen to fail."
+		failure.Fix = "write a test that builds without the change, or ask for a waiver of gained, with the reason"
 	case found.stopped:
 		failure.Detail = "Without the code the tests timed out or were killed, which any slow test can do."
 		failure.Fix = "have the test give up by itself, and fail with an assertion"
