@@ -116,18 +116,3 @@ func LinkedFrom(store string) []string {
 	})
 	return targets
 }
-
-// Disks returns the block devices if the user is root, who could read any file from them.
-func Disks() []string {
-	if os.Geteuid() != 0 {
-		return nil
-	}
-	var disks []string
-	entries, _ := os.ReadDir("/dev") // if it cannot be listed, an outer sandbox has seen to it
-	for _, entry := range entries {
-		if entry.Type()&(fs.ModeDevice|fs.ModeCharDevice) == fs.ModeDevice {
-			disks = append(disks, filepath.Join("/dev", entry.Name()))
-		}
-	}
-	return disks
-}

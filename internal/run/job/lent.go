@@ -62,8 +62,8 @@ func (j *placedJob) lentPackages() []string {
 	for _, p := range j.pointers() {
 		for _, mention := range p.mentions {
 			installation, _ := mention.Installation()
-			isSealed := sandbox.WithinAny(installation, workspace.Unreadable(j.repo))
-			if installation != "" && !isSealed && holdsTools(mention) && !j.liesInSources(mention) {
+			isAlwaysClosed := sandbox.WithinAny(installation, workspace.Unreadable(j.repo))
+			if installation != "" && !isAlwaysClosed && holdsTools(mention) && !j.liesInSources(mention) {
 				lent = append(lent, installation)
 			}
 		}

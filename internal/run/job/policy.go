@@ -12,14 +12,15 @@ import (
 // basePolicy returns what any program of the job may read and write, but for its stores.
 func (j *placedJob) basePolicy() *sandbox.Policy {
 	private := j.privateFiles()
-	policy := &sandbox.Policy{Unreadable: slices.Concat(private, workspace.Checkouts(j.repo), sandbox.Disks())}
+	policy := &sandbox.Policy{Unreadable: slices.Concat(private, workspace.Checkouts(j.repo))}
 	// A home folder inside a checkout, as some CI systems have it, is still no part of that.
 	policy.Readable = []string{sandbox.Real("~")}
-	sealed := workspace.Unreadable(j.repo)
-	policy.Unreadable = append(policy.Unreadable, sealed...)
+	policy.CloseDevices()
+	alwaysClosed := workspace.Unreadable(j.repo)
+	policy.Unreadable = append(policy.Unreadable, alwaysClosed...)
 	for _, path := range j.job.Sandbox.Readable {
 		path = sandbox.Real(path)
-		if !sandbox.WithinAny(path, sealed) {
+		if !sandbox.WithinAny(path, alwaysClosed) {
 			policy.Open(path)
 		}
 	}

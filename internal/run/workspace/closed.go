@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 
@@ -25,9 +26,10 @@ func Checkouts(repo *git.Repo) []string {
 // Unreadable returns the folders that no setting lets a job read: the git directory, which holds the record, and
 // all workspaces.
 func Unreadable(repo *git.Repo) []string {
-	closed := []string{sandbox.Real(repo.CommonDir), defaultHome(), userCache()}
-	home := Home()
-	if home == defaultHome() {
+	usual := defaultHome()
+	closed := []string{sandbox.Real(repo.CommonDir), usual, userCache()}
+	home := cmp.Or(chosenHome(), usual)
+	if home == usual {
 		return closed
 	}
 	// A folder that the user chose may hold their own things too.

@@ -24,10 +24,18 @@ const originFile = proc.OriginFile
 // Home returns the folder that holds every repository's workspaces. It is a real path, as
 // runners print those and they must be recognised to be stripped from test names.
 func Home() string {
+	if dir := chosenHome(); dir != "" {
+		return dir
+	}
+	return defaultHome()
+}
+
+// chosenHome returns the folder that the user named, or "".
+func chosenHome() string {
 	if dir := os.Getenv(HomeVariable); dir != "" {
 		return realPath(dir)
 	}
-	return defaultHome()
+	return ""
 }
 
 // defaultHome has no dot folder in its path, since many tools refuse or pass over what lies below one.
@@ -62,8 +70,8 @@ func homes() []string { return slices.Compact([]string{Home(), cacheHome()}) }
 
 // cacheHome returns the folder that the caches lie in.
 func cacheHome() string {
-	home := Home()
-	if home == defaultHome() {
+	home := chosenHome()
+	if home == "" || home == defaultHome() {
 		return userCache()
 	}
 	return home

@@ -133,7 +133,7 @@ func (s *Store) write(c, before *change.Change) error {
 		return err
 	}
 	dir, sealed := s.ChangeDir(c.ID), document.WithChecksum(data)
-	if err := document.WriteAtomic(filepath.Join(dir, ownCopy), sealed, false); err != nil {
+	if err := overwrite(filepath.Join(dir, ownCopy), sealed); err != nil {
 		return err
 	}
 	if err := document.WriteAtomic(filepath.Join(dir, recordFile), sealed, true); err != nil {
@@ -157,6 +157,16 @@ func (s *Store) write(c, before *change.Change) error {
 		}
 	}
 	return s.writeBeside(c, "inbox.md", inbox.Text(c))
+}
+
+// overwrite writes a file in place. The own copy need not be atomic, as it counts only if its checksum holds.
+func overwrite(name string, content []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Truncate(int64(len(content))), file.Close())
 }
 
 func (s *Store) writeBeside(c *change.Change, name, text string) error {
