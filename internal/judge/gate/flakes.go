@@ -103,7 +103,7 @@ func (s *Suite) excuse(flaky Tests, first, second Run) Run {
 	return run
 }
 
-// baseFailsToo returns a failure if tests that fail on the head, and passed on the base, fail there as well by now.
+// baseFailsToo returns a failure if tests that passed on the base, and do not on the head, fare no better there now.
 // That run of the base may be hours old, and no builder can mend a server that has stopped since.
 func (s *Suite) baseFailsToo(ctx context.Context, failing Tests, base Run) ([]proof.Failure, error) {
 	passedBefore := failing.Where(base.Passed)
@@ -115,12 +115,16 @@ func (s *Suite) baseFailsToo(ctx context.Context, failing Tests, base Run) ([]pr
 		return nil, err
 	}
 	// If only some do, the rest is the change's own doing, and its builder hears of all.
-	if len(passedBefore.Where(now.Failed)) < len(passedBefore) {
+	if slices.ContainsFunc(passedBefore, now.Passed) {
 		return nil, nil
+	}
+	how := "failing"
+	if !slices.ContainsFunc(passedBefore, now.Failed) {
+		how = "skipped or missing"
 	}
 	return []proof.Failure{{
 		Rule:    proof.Kept,
-		Message: "passed on the base, and now failing there too: " + passedBefore.String(),
+		Message: "passed on the base, and now " + how + " there too: " + passedBefore.String(),
 		Detail:  environmentIsLikely + "\n\n" + now.Details(passedBefore),
 		Fix:     "mend what they need, then judge the change again",
 		Stuck:   true,

@@ -32,7 +32,7 @@ func TestGates(t *testing.T) {
 		}, 0},
 		"all waivers are found at once": {change{
 			head: files{"code": "no-add"}, want: fails("kept: passed before", "gained: no test passes"),
-		}, 2},
+		}, 3},
 		"no whole run without a gain": {change{
 			settings: withFocus, head: files{"tests/new_test.txt": "sums add", "lib": "new"}, want: fails("gained: "),
 		}, 3},

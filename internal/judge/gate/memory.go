@@ -108,31 +108,35 @@ func (s *Suite) allowForCommits(dropped *dropOuts, base Run) error {
 			return true
 		default:
 			// Beside a file that does not load, an edit explains nothing.
-			return hasWholeFailure(base) || !s.wasEdited(test, since)
+			return hasWholeFailure(base) || !s.wasRemoved(test, since, base)
 		}
 	})
 	return nil
 }
 
-// wasEdited reports whether the source of a test is among some changed files.
-func (s *Suite) wasEdited(test Test, changed Diff) bool {
-	holds := func(f *File) bool { return f.InBase() && f.ChangesTests() && seemsToHold(f.Name, f.Before(), test) }
-	if slices.ContainsFunc(changed, holds) {
+// wasRemoved reports whether some changed files explain why the base lacks a test.
+func (s *Suite) wasRemoved(test Test, changed Diff, base Run) bool {
+	// Its file is gone, or spells its name less often.
+	if slices.ContainsFunc(changed, func(f *File) bool {
+		isItsFile := f.InBase() && f.ChangesTests() && seemsToHold(f.Name, f.Before(), test)
+		return isItsFile && (!f.InHead() || timesSpelt(f.After(), test) < timesSpelt(f.Before(), test))
+	}) {
 		return true
 	}
-	files, err := s.evidence.Files(s.evidence.Base)
-	if err != nil {
-		return false
+	// It runs in another group, such as a suite that was renamed.
+	if slices.ContainsFunc(base.Tests, func(other Test) bool {
+		return other.Name == test.Name && test.ownRun[other.Label] == nil
+	}) {
+		return true
 	}
-	isStillWritten := slices.ContainsFunc(s.FilesOnBase(), func(file string) bool {
-		content, _ := files.ReadFile(file) // what cannot be read holds no test
-		return seemsToHold(file, content, test)
+	// Its name is made as it runs, from data that may lie in any file, and those around it still run.
+	hasNeighbours := slices.ContainsFunc(base.Tests, func(other Test) bool {
+		return other.Group == test.Group && other.File == test.File
 	})
-	if isStillWritten && !strings.ContainsAny(test.Name, "/[") {
-		return false
-	}
-	// Its name is made as it runs, from data that may lie in any file.
-	return slices.ContainsFunc(changed, func(f *File) bool { return f.InBase() && !risk.IsDocument(f.Name) })
+	dataChanged := slices.ContainsFunc(changed, func(f *File) bool {
+		return f.InBase() && !risk.IsDocument(f.Name) && !strings.HasPrefix(f.Name, ".sluice/")
+	})
+	return hasNeighbours && dataChanged && !s.isSpeltOut(test)
 }
 
 // acceptedFailures returns the tests that the debt file of a commit lists as failing.

@@ -17,7 +17,7 @@ const acceptFix = "mend them on the main branch, or accept that they stay out of
 
 // noTestDropsOut holds when the proof is as wide as it was: every test that was seen to pass still passes on the base
 // or again on the head, and few fail on both.
-func noTestDropsOut(ctx context.Context, _ *Evidence, s *Suite) ([]proof.Failure, error) {
+func noTestDropsOut(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failure, error) {
 	base, err := s.OnBase(ctx)
 	if err != nil {
 		return nil, err
@@ -30,13 +30,22 @@ func noTestDropsOut(ctx context.Context, _ *Evidence, s *Suite) ([]proof.Failure
 	if err != nil {
 		return nil, err
 	}
-	if lost := dropped.tests.Where(func(test Test) bool { return !head.Passed(test) }); len(lost) > 0 {
+	lost := dropped.tests.Where(func(test Test) bool { return !head.Passed(test) })
+	if len(lost) > 0 && head.Result.Ended.Before(e.RedSince) {
+		// A run that merely lacks tests is green and kept, and the cause may be gone.
+		now, err := s.rerun(ctx, e.HeadTree(), wholeSuite, s.freshName(1))
+		if err != nil {
+			return nil, err
+		}
+		lost = lost.Where(func(test Test) bool { return !now.Passed(test) })
+	}
+	if len(lost) > 0 {
 		return []proof.Failure{{
 			Rule:    proof.Kept,
 			Message: "passed before, and now failing, skipped or missing without the change too: " + lost.String(),
 			Detail:  dropped.likelyCause() + "\n\n" + base.Details(lost),
 			Fix:     acceptFix,
-			Stuck:   true,
+			Stuck:   true, Adoptable: true,
 		}}, nil
 	}
 	carried, err := s.unaccepted(base.Tests.Where(base.Failed).Where(head.Failed))
@@ -44,7 +53,8 @@ func noTestDropsOut(ctx context.Context, _ *Evidence, s *Suite) ([]proof.Failure
 		return nil, err
 	}
 	return []proof.Failure{{
-		Rule: proof.Kept, Message: tooManyFail(carried), Detail: base.Details(carried), Fix: acceptFix, Stuck: true,
+		Rule: proof.Kept, Message: tooManyFail(carried), Detail: base.Details(carried), Fix: acceptFix,
+		Stuck: true, Adoptable: true,
 	}}, nil
 }
 

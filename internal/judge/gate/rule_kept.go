@@ -75,6 +75,10 @@ func testsAreKept(ctx context.Context, e *Evidence, s *Suite, selection Selectio
 	if err != nil {
 		return nil, err
 	}
+	gone = slices.DeleteFunc(gone, e.Waive)
+	if stuck, err := s.baseFailsToo(ctx, gone, base); stuck != nil || err != nil {
+		return stuck, err
+	}
 	return append(failures, unlessWaived(e, gone, "passed before, and now skipped or not run: ", "")...), nil
 }
 

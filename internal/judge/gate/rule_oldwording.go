@@ -36,7 +36,7 @@ func oldWordingPasses(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failu
 	if broken, err = s.withoutRenamed(ctx, broken, old, selection); err != nil {
 		return nil, err
 	}
-	if stuck, err := s.baseFailsToo(ctx, broken.Where(old.Failed), base); stuck != nil || err != nil {
+	if stuck, err := s.baseFailsToo(ctx, broken, base); stuck != nil || err != nil {
 		return stuck, err
 	}
 	switch {

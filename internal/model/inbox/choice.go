@@ -9,6 +9,7 @@ import (
 	"sluice/internal/base/shell"
 	"sluice/internal/format/plan"
 	"sluice/internal/model/change"
+	"sluice/internal/model/proof"
 )
 
 // Choice is a way for a person to move a change on.
@@ -107,7 +108,7 @@ func waysToLiftOne(c *change.Change, hold change.Hold, target string) []Choice {
 	case change.Unchanged:
 		return []Choice{tell, approve("accept that nothing needs to change")}
 	case change.BrokenBase:
-		return []Choice{retry(c.ID, "judge it again, once you have fixed "+c.Target), tell}
+		return append(waysToMendBase(c, t), tell)
 	case change.Tampered:
 		return []Choice{approve("go on, if that was your own doing")}
 	case change.Incident:
@@ -125,6 +126,15 @@ func waysToLiftOne(c *change.Change, hold change.Hold, target string) []Choice {
 	effect := t.Overrulable()
 	if effect != "" {
 		ways = append(ways, approve(effect))
+	}
+	return ways
+}
+
+func waysToMendBase(c *change.Change, t *change.Task) []Choice {
+	ways := []Choice{retry(c.ID, "judge it again, once you have fixed "+c.Target)}
+	if t.Gate != nil && slices.ContainsFunc(t.Gate.Failures, func(f proof.Failure) bool { return f.Adoptable }) {
+		command := "sluice adopt && sluice run --retry " + c.ID
+		ways = append(ways, Choice{Command: command, Effect: "go on without those tests", Verb: "run", Target: c.ID})
 	}
 	return ways
 }

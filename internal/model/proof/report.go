@@ -74,6 +74,8 @@ type Failure struct {
 	Waive []string `json:"waive,omitempty"`
 	// Stuck says that the base fails in the same way, so that another attempt cannot help.
 	Stuck bool `json:"stuck,omitempty"`
+	// Adoptable says that a person may accept what is wrong with the base.
+	Adoptable bool `json:"adoptable,omitempty"`
 }
 
 // Command is a command that a gate ran.
@@ -96,7 +98,11 @@ func (r *Report) Waivable() []string {
 		if len(failure.Waive) == 0 {
 			return nil
 		}
-		names = append(names, failure.Waive...)
+		for _, name := range failure.Waive {
+			if !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
 	}
 	return names
 }

@@ -5,12 +5,14 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/singleflight"
 
 	"sluice/internal/base/document"
+	"sluice/internal/base/testreport"
 	"sluice/internal/state/record"
 )
 
@@ -56,7 +58,9 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 // seen, so none does for long.
 func (r Result) holdsFor(command *Command) bool {
 	const longest = 24 * time.Hour
-	return time.Since(r.Ended) < longest && (r.Green() || !r.Ended.Before(command.RedSince))
+	// A skip is as likely as a failure to be the machine's doing.
+	skips := slices.ContainsFunc(r.Tests, func(c testreport.Case) bool { return c.Outcome == testreport.Skipped })
+	return time.Since(r.Ended) < longest && (r.Green() && !skips || !r.Ended.Before(command.RedSince))
 }
 
 // Stored implements Runner.

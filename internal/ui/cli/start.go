@@ -144,7 +144,7 @@ func (a *app) adoptCommand() *cobra.Command {
 					fmt.Fprintf(out, "Tests: %s\n", trial)
 				}
 				if err == nil {
-					said := "Nothing new to record."
+					said := "Nothing new to record. The tests are accepted as they are now."
 					if adoption.Written {
 						said = "Wrote and committed " + proof.DebtFile + "."
 					}

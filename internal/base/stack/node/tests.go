@@ -12,7 +12,7 @@ var (
 	scriptTestName = kit.Pattern(`[._-](?:test|spec)\.\w+$`)
 	// scriptTest and scriptSuite capture only titles that reach the report as they are written.
 	scriptTest = kit.Pattern(`(?m)(?:^|[^\w.'"\x60])` +
-		`(?:test|it)(?:\.(?:only|skip|todo|concurrent|serial))*` + literalTitle)
+		`(?:test|it|require\(["']node:test["']\))(?:\.(?:only|skip|todo|concurrent|serial))*` + literalTitle)
 	scriptSuite = kit.Pattern(`\b(?:describe|suite)(?:\.\w+)*` + literalTitle)
 )
 
