@@ -188,9 +188,10 @@ func (p project) moveWorkspaces() (root string) {
 	if len(roots) != 1 {
 		p.t.Fatalf("the agents' workspaces in %s are %q", old, roots)
 	}
+	sessions := filepath.Dir(workspace.LoginLock())
 	p.t.Setenv(workspace.HomeVariable, moved)
 	// Sessions belong to no workspace, and stay where they are.
-	sessions, caches := filepath.Join(old, "caches", "sessions"), filepath.Join(moved, "sluice-build-caches")
+	caches := filepath.Join(moved, "sluice-build-caches")
 	if err := errors.Join(os.Mkdir(caches, 0o700), os.Symlink(sessions, filepath.Join(caches, "sessions"))); err != nil {
 		p.t.Fatal(err)
 	}
