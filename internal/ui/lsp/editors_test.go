@@ -27,7 +27,7 @@ func TestNeovimWithTheLinesOfTheDocs(t *testing.T) {
 	run(t, checkout, "go", "build", "-o", tools, "./cmd/sluice")
 	_, lines, _ := strings.Cut(read(t, "docs/editors.md"), "```lua\n")
 	lines, _, _ = strings.Cut(lines, "```")
-	write(t, tools, map[string]string{"init.lua": lines, "user.lua": read(t, "internal/lsp/testdata/neovim.lua")})
+	write(t, tools, map[string]string{"init.lua": lines, "user.lua": read(t, "internal/ui/lsp/testdata/neovim.lua")})
 
 	root := repository(t, shop())
 	t.Setenv("PATH", tools+string(os.PathListSeparator)+os.Getenv("PATH"))
