@@ -241,7 +241,9 @@ func (p project) deliver(root string, builder []mockmodel.Step) mockmodel.Reques
 func wantResults(t *testing.T, request mockmodel.Request, want ...string) {
 	t.Helper()
 	// Claude Code runs zsh where there is one, which writes its errors in lower case.
-	holds := func(result, part string) bool { return strings.Contains(strings.ToLower(result), strings.ToLower(part)) }
+	holds := func(result, part string) bool {
+		return strings.Contains(strings.ToLower(result), strings.ToLower(part))
+	}
 	if !slices.EqualFunc(request.Results, want, holds) {
 		t.Errorf("the tools returned\n%q\nwant\n%q", request.Results, want)
 	}
