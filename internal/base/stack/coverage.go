@@ -15,10 +15,7 @@ import (
 )
 
 // Files is a project's files in one commit.
-type Files interface {
-	ReadFile(name string) ([]byte, error)
-	Exists(name string) bool
-}
+type Files = kit.Files
 
 // UnexecutedAmong is [Unexecuted] for some files of a commit. tests holds the project's other test files.
 func UnexecutedAmong(files Files, candidates, tests []string, cases []testreport.Case) []string {

@@ -45,6 +45,7 @@ func ParseReport(format testreport.Format, r io.Reader, roots ...string) ([]test
 	if !known {
 		return nil, fmt.Errorf("unknown report format %q", format)
 	}
+	reader.Explain = explain
 	return reader.Parse(r, roots...)
 }
 

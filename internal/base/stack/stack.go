@@ -5,12 +5,16 @@ package stack
 import (
 	"slices"
 
+	"sluice/internal/base/stack/clang"
+	"sluice/internal/base/stack/dotnet"
 	"sluice/internal/base/stack/golang"
 	"sluice/internal/base/stack/jvm"
 	"sluice/internal/base/stack/kit"
 	"sluice/internal/base/stack/makefile"
 	"sluice/internal/base/stack/node"
+	"sluice/internal/base/stack/php"
 	"sluice/internal/base/stack/python"
+	"sluice/internal/base/stack/ruby"
 	"sluice/internal/base/stack/rust"
 )
 
@@ -23,9 +27,10 @@ var all = []*kit.Stack{
 	&python.Stack,
 	&node.Stack,
 	&makefile.Stack,
-	&ruby,
-	&php,
-	&dotnet,
+	&ruby.Stack,
+	&php.Stack,
+	&dotnet.Stack,
+	&clang.Stack,
 	&elixir,
 	&dart,
 }

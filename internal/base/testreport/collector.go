@@ -12,8 +12,11 @@ import (
 
 // Collector takes cases from a format's reader and removes what differs from run to run.
 type Collector struct {
-	roots  rootSet
-	merged merger
+	roots     rootSet
+	explainer Explainer
+	// explained counts the bytes that the explainer has read.
+	explained int
+	merged    merger
 }
 
 // Add takes one case.
@@ -22,11 +25,29 @@ func (o *Collector) Add(c Case) {
 	c.Name = o.label(c.Name)
 	c.File = filepath.ToSlash(o.roots.strip(c.File))
 	if c.Outcome == Failed {
+		if c.Cause == Unknown {
+			c.Cause, c.Trace = o.explain(c.Detail)
+		}
 		c.Detail = finding.Head(o.roots.strip(finding.Plain(c.Detail)), detailLimit)
+		c.Trace = finding.Head(o.roots.strip(finding.Plain(c.Trace)), detailLimit)
 	} else {
-		c.Detail = ""
+		c.Detail, c.Cause, c.Trace = "", Unknown, ""
 	}
 	o.merged.add(c)
+}
+
+// explains turns false in a report of very many failures, whose causes are then left to be read from their details.
+func (o *Collector) explains() bool { return o.explainer != nil && o.explained < explainedInAll }
+
+func (o *Collector) explain(text string) (cause Cause, trace string) {
+	if !o.explains() {
+		return Unknown, ""
+	}
+	if extra := len(text) - explainedLimit; extra > 0 {
+		text = text[:explainedLimit/2] + "\n…\n" + text[explainedLimit/2+extra:]
+	}
+	o.explained += len(text)
+	return o.explainer(o.roots.strip(finding.Plain(text)))
 }
 
 // objectAddress matches how Java and Python print an object that has no text of its own, which

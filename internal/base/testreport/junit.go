@@ -27,8 +27,8 @@ type junitReader struct {
 	depth  int
 	suites []junitSuite
 	// test is the open testcase, or an error that a suite reports outside any testcase.
-	test      *junitCase
-	inFailure bool
+	test                *junitCase
+	inFailure, inOutput bool
 	// failures counts the failed cases and the suites around them.
 	failures int
 }
@@ -44,6 +44,10 @@ type junitCase struct {
 	failed, skipped, todo bool
 	message               string
 	detail                Excerpt
+	// filed is the cause by the element and its type alone.
+	filed Cause
+	// said is the detail at length, or else what the test printed.
+	said []byte
 }
 
 func (j *junitReader) open(element string, attributes map[string]string) error {
@@ -74,6 +78,9 @@ func (j *junitReader) open(element string, attributes map[string]string) error {
 		}
 		j.test.failed, j.inFailure = true, true
 		j.test.message = cmp.Or(j.test.message, attributes["message"])
+		j.test.filed = cmp.Or(j.test.filed, filedCause(element, attributes["type"]))
+	case "system-out": // CTest says nothing else of a failure
+		j.inOutput = j.test != nil && j.test.failed && j.test.detail.IsEmpty()
 	case "skipped":
 		if j.test != nil {
 			j.test.skipped = true
@@ -88,12 +95,17 @@ func (j *junitReader) text(text string) {
 	if j.inFailure && j.test != nil {
 		j.test.detail.Add(text)
 	}
+	if (j.inFailure || j.inOutput) && j.test != nil && len(j.test.said) < fieldLimit {
+		j.test.said = append(j.test.said, text...)
+	}
 }
 
 func (j *junitReader) close(element string) {
 	switch element {
 	case "failure", "error":
 		j.inFailure = false
+	case "system-out":
+		j.inOutput = false
 	case "testsuite":
 		last := len(j.suites) - 1
 		if j.failures > j.suites[last].failuresBefore {
@@ -105,6 +117,7 @@ func (j *junitReader) close(element string) {
 		c := j.identify(j.test)
 		c.Outcome, c.Detail = j.test.outcome(), j.test.explanation()
 		if c.Outcome == Failed {
+			c.Cause, c.Trace = j.cause(j.test)
 			j.failures++
 		}
 		j.out.Add(c)
@@ -123,6 +136,37 @@ func (j *junitReader) comment(text string) {
 			Detail: "A test failed although its subtests passed. Node's report does not say which.",
 		})
 	}
+}
+
+// assertionType matches the types under which JUnit, Mockito, Vitest, RSpec, PHPUnit and Catch2 file an assertion.
+var assertionType = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`Assertion|Expectation|ComparisonFailure|\.verification\.|^(?:REQUIRE|CHECK|FAIL)`)
+})
+
+func filedCause(element, kind string) Cause {
+	switch {
+	case element == "error":
+		return Crash
+	case assertionType().MatchString(kind):
+		return Assertion
+	}
+	return Unknown
+}
+
+// cause trusts the text over the element, since pytest, Gradle and others file every exception as a failure.
+func (j *junitReader) cause(t *junitCase) (cause Cause, trace string) {
+	if t.filed != Crash && !j.out.explains() {
+		return Unknown, ""
+	}
+	text := string(t.said)
+	if headline, _, _ := strings.Cut(t.message, "\n"); !strings.Contains(text, headline) {
+		text = t.message + "\n" + text
+	}
+	cause, trace = j.out.explain(text)
+	if cause == Unknown || cause == Assertion && t.filed == Crash {
+		cause = t.filed
+	}
+	return cause, trace
 }
 
 func (t *junitCase) outcome() Outcome {

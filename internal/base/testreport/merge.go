@@ -22,6 +22,9 @@ func (m *merger) add(c Case) {
 		if c.Outcome > m.cases[i].Outcome {
 			m.cases[i] = c
 		}
+		if c.Cause == Assertion {
+			m.cases[i].Cause = Assertion
+		}
 		if !c.Whole {
 			m.cases[i].Namesakes = Namesakes{before.Passed + added.Passed, before.Failed + added.Failed}
 		}

@@ -27,6 +27,8 @@ type Reader struct {
 	FileName string
 	// Read gives each case of a report in UTF-8 to the collector.
 	Read func(io.Reader, *Collector) error
+	// Explain is asked about each failure before its text is shortened. It may be nil.
+	Explain Explainer
 }
 
 // Parse reads one report, in UTF-8 or in UTF-16 with a byte-order mark, and returns its cases, merged
@@ -43,7 +45,7 @@ func (reader Reader) Parse(r io.Reader, roots ...string) ([]Case, error) {
 			return nil, fmt.Errorf("the %s report is larger than 1 GB: have the tests print less", reader.Format)
 		}
 	}
-	out := Collector{roots: newRootSet(roots)}
+	out := Collector{roots: newRootSet(roots), explainer: reader.Explain}
 	if err := reader.Read(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), &out); err != nil {
 		return nil, fmt.Errorf("read %s report: %w", reader.Format, err)
 	}

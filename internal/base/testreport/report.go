@@ -31,6 +31,10 @@ type Case struct {
 	File string `json:"file,omitempty"`
 	// Detail is what a failed test said, shortened.
 	Detail string `json:"detail,omitempty"`
+	// Cause is how it failed, as far as the report shows. The sources may show more, so ask stack.CauseOf.
+	Cause Cause `json:"cause,omitempty"`
+	// Trace names the files in the stack trace of a crash, one a line, since Detail may have lost them.
+	Trace string `json:"trace,omitempty"`
 	// Whole marks an entry that stands for a whole file or package and not for a test in it:
 	// one that did not build, or that exited without reporting any test.
 	Whole bool `json:"whole,omitempty"`

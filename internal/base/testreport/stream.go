@@ -11,6 +11,9 @@ const (
 	detailLimit = 2048
 	excerptHead = 1300
 	excerptTail = 700
+	// explainedLimit bounds the text in which the cause of one failure is looked for, and explainedInAll that of all.
+	explainedLimit = 32 << 10
+	explainedInAll = 256 << 10
 	// fieldLimit bounds a line or an attribute. No name is this long; only output is.
 	fieldLimit = 256 << 10
 )

@@ -23,6 +23,8 @@ var Stack = kit.Stack{
 	PrintsReport: func(command string) bool {
 		return strings.Contains(command, "go test") && strings.Contains(command, " -json")
 	},
+	Failures: failures,
+	Narrow:   narrow,
 
 	Manifests: kit.Patterns{Names: []string{"go.mod", "go.sum", "go.work", "go.work.sum"}},
 	Vendored:  []string{"vendor"},

@@ -31,6 +31,9 @@ type goPackage struct {
 	running    map[string]*testreport.Excerpt
 	output     testreport.Excerpt
 	testFailed bool
+	// ended waits for the package's end, since a panic is printed after the results of the tests that it failed.
+	ended   []testreport.Case
+	crashes crashes
 }
 
 type goBuild struct {
@@ -49,7 +52,10 @@ func readGoJSON(r io.Reader, out *testreport.Collector) error {
 	for _, path := range slices.Sorted(maps.Keys(g.builds)) {
 		if build := g.builds[path]; build.failed && !build.reported {
 			name, _, _ := strings.Cut(path, " ")
-			out.Add(testreport.Case{Name: name, Outcome: testreport.Failed, Detail: build.output.String(), Whole: true})
+			out.Add(testreport.Case{
+				Name: name, Outcome: testreport.Failed, Detail: build.output.String(), Whole: true,
+				Cause: testreport.NotBuilt,
+			})
 		}
 	}
 	return nil
@@ -72,7 +78,9 @@ func (g *goReader) line(line []byte) {
 	case goOutcome(event.Action) != testreport.Absent:
 		g.endPackage(event)
 	case event.Package != "":
-		entry(g.packages, event.Package).output.Add(event.Output)
+		pkg := entry(g.packages, event.Package)
+		pkg.output.Add(event.Output)
+		pkg.crashes.read("", event.Output)
 	}
 }
 
@@ -81,6 +89,7 @@ func (g *goReader) testEvent(event goEvent) {
 	if pkg.running == nil {
 		pkg.running = map[string]*testreport.Excerpt{}
 	}
+	pkg.crashes.read(event.Test, event.Output)
 	switch outcome := goOutcome(event.Action); {
 	case event.Action == "run":
 		pkg.running[event.Test] = &testreport.Excerpt{}
@@ -88,7 +97,8 @@ func (g *goReader) testEvent(event goEvent) {
 		detail := entry(pkg.running, event.Test).String()
 		delete(pkg.running, event.Test)
 		pkg.testFailed = pkg.testFailed || outcome == testreport.Failed
-		g.out.Add(testreport.Case{Group: event.Package, Name: event.Test, Outcome: outcome, Detail: detail})
+		pkg.ended = append(pkg.ended,
+			testreport.Case{Group: event.Package, Name: event.Test, Outcome: outcome, Detail: detail})
 	case strings.HasPrefix(event.Output, "=== "): // RUN, PAUSE and CONT say nothing
 	case pkg.running[event.Test] != nil:
 		pkg.running[event.Test].Add(event.Output)
@@ -104,16 +114,22 @@ func (g *goReader) endPackage(event goEvent) {
 		}
 		pkg.testFailed = true
 		detail := "The test did not finish.\n" + pkg.running[test].String() + pkg.output.String()
-		g.out.Add(testreport.Case{Group: event.Package, Name: test, Outcome: testreport.Failed, Detail: detail})
+		pkg.ended = append(pkg.ended, testreport.Case{
+			Group: event.Package, Name: test, Outcome: testreport.Failed, Detail: detail, Cause: testreport.Crash,
+		})
+	}
+	pkg.crashes.explain(pkg.ended)
+	for _, test := range pkg.ended {
+		g.out.Add(test)
 	}
 	if event.Action != "fail" || pkg.testFailed {
 		return
 	}
-	detail := pkg.output.String()
+	whole := testreport.Case{Name: event.Package, Outcome: testreport.Failed, Detail: pkg.output.String(), Whole: true}
 	if build := g.builds[event.FailedBuild]; build != nil {
-		detail, build.reported = build.output.String(), true
+		whole.Detail, whole.Cause, build.reported = build.output.String(), testreport.NotBuilt, true
 	}
-	g.out.Add(testreport.Case{Name: event.Package, Outcome: testreport.Failed, Detail: detail, Whole: true})
+	g.out.Add(whole)
 }
 
 func goOutcome(action string) testreport.Outcome {

@@ -14,6 +14,7 @@ var Gradle = kit.Stack{
 	Name: "gradle", Title: "Gradle", Sources: sources,
 	Detect: detectGradle,
 	Missed: missed,
+	Narrow: narrowGradle,
 
 	Manifests: kit.Patterns{
 		Names: []string{"*.gradle", "*.gradle.kts", "gradle.properties", "gradle.lockfile", "*.versions.toml"},

@@ -16,6 +16,9 @@ var Maven = kit.Stack{
 	Detect: detectMaven,
 	Missed: missed,
 
+	Failures: failures, // they are Gradle's too, and need reading only once
+	Narrow:   narrowMaven,
+
 	Manifests: kit.Patterns{Names: []string{"pom.xml"}},
 	Settings: kit.Patterns{
 		Names: []string{"mvnw", "mvnw.cmd", "junit-platform.properties"},

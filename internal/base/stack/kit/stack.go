@@ -4,6 +4,7 @@ package kit
 
 import (
 	"sluice/internal/base/sandbox"
+	"sluice/internal/base/shell"
 	"sluice/internal/base/testreport"
 )
 
@@ -26,6 +27,11 @@ type Stack struct {
 	NoTestsExit int
 	// NotInstalled is how its launchers say that what they were to run is not there.
 	NotInstalled []string
+	// Failures is how its runners and compilers say what went wrong.
+	Failures Failures
+	// Narrow rewrites one call of its runner so that it runs few tests beside the wanted ones.
+	// It returns nil for a call that it does not understand.
+	Narrow func(call []shell.Word, wanted Wanted) []shell.Word
 
 	// TestScripts are the extensions of files that can be run as tests by their path, whatever their
 	// name, and TestHelpers the words in the names of those that only serve tests.
@@ -135,6 +141,12 @@ type PackageFile struct {
 // FileReader reads a project's files.
 type FileReader interface {
 	ReadFile(name string) ([]byte, error)
+}
+
+// Files is a project's files in one commit.
+type Files interface {
+	FileReader
+	Exists(name string) bool
 }
 
 // Script is shell text in one of the project's files.

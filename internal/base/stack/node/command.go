@@ -43,6 +43,9 @@ var (
 // launchers matches what may stand before a tool's name.
 const launchers = `^(?:(?:npm|pnpm|yarn|bun|npx|run) )*`
 
+// binOnPath finds a package's programs as its scripts do.
+const binOnPath = `PATH="$PWD/node_modules/.bin:$PATH"`
+
 // nodeCommand rewrites the test script so that it writes a report, if it ends in a known runner, or
 // in linters after one.
 func nodeCommand(manifest packageJSON, manager packageManager) (suite kit.Suite, understood bool) {
@@ -71,7 +74,6 @@ func nodeCommand(manifest packageJSON, manager packageManager) (suite kit.Suite,
 			steps = append(steps, manager.run+hook)
 		}
 	}
-	const binOnPath = `PATH="$PWD/node_modules/.bin:$PATH"`
 	for _, words := range commands[:last] {
 		step := strings.Join(words, " ")
 		if _, isRunner := runnerCommand(words, manifest, manager); isRunner || strings.Contains(step, " test") {

@@ -19,6 +19,8 @@ var Stack = kit.Stack{
 
 	Report:       &testreport.Reader{Format: JestJSON, FileName: "report.json", Read: readJestJSON},
 	NotInstalled: []string{"Missing script:", "could not determine executable to run"},
+	Failures:     failures,
+	Narrow:       narrow,
 
 	TestScripts: []string{".js", ".mjs", ".cjs", ".ts"},
 

@@ -18,6 +18,8 @@ var Stack = kit.Stack{
 
 	NoTestsExit:  5,
 	NotInstalled: []string{"No module named pytest"},
+	Failures:     failures,
+	Narrow:       narrow,
 
 	TestScripts: []string{".py"},
 	TestHelpers: []string{"conftest", "__init__"},

@@ -72,7 +72,9 @@ func readCargo(r io.Reader, out *testreport.Collector) error {
 		return err
 	}
 	if detail := c.errors.String(); detail != "" && c.target == nil {
-		out.Add(testreport.Case{Name: BuildCase, Outcome: testreport.Failed, Detail: detail, Whole: true})
+		out.Add(testreport.Case{
+			Name: BuildCase, Outcome: testreport.Failed, Detail: detail, Whole: true, Cause: testreport.NotBuilt,
+		})
 	}
 	c.endTarget()
 	return nil
@@ -154,7 +156,11 @@ func (c *cargoReader) endRun(complete bool) {
 			result.Outcome = testreport.Passed
 			if !complete {
 				result.Outcome, result.Detail = testreport.Failed, "The test did not finish."
+				result.Cause = testreport.Crash
 			}
+		}
+		if returnedError().MatchString(result.Detail) && !panicked().MatchString(result.Detail) {
+			result.Cause = testreport.Crash
 		}
 		c.target.testFailed = c.target.testFailed || result.Outcome == testreport.Failed
 		c.out.Add(result)

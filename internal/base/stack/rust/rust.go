@@ -22,6 +22,8 @@ var Stack = kit.Stack{
 	Report:       &testreport.Reader{Format: Cargo, Read: readCargo},
 	PrintsReport: func(command string) bool { return strings.HasPrefix(command, "cargo test") },
 	NotInstalled: []string{"no such command"},
+	Failures:     failures,
+	Narrow:       narrow,
 
 	TestScripts: []string{".rs"},
 	Inline:      &kit.InlineTests{Split: inline.Split, Graft: inline.Graft},
