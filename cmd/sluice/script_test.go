@@ -77,6 +77,8 @@ func scriptCondition(name string) (bool, error) {
 		return err == nil && (os.Geteuid() != 0 || exec.Command("unshare", "--user", "true").Run() == nil), nil
 	case "online":
 		return os.Getenv(onlineVariable) != "", nil
+	case "toolchains":
+		return os.Getenv("SLUICE_TEST_TOOLCHAINS") != "", nil
 	case "pytest-bdd":
 		return exec.Command("python3", "-c", "import ensurepip, pytest_bdd").Run() == nil, nil
 	case "pytest":
