@@ -73,7 +73,7 @@ func TestCauseInAnOutput(t *testing.T) {
 		"assert": "assertion", "bare": "assertion", "mock": "assertion", "raises": "assertion", "doc": "assertion",
 		"script": "assertion", "all": "assertion", "panics": "assertion",
 		"crash": "in product", "own": "in product", "chained": "in product", "other": "in product", "subtest": "in product",
-		"missing": "elsewhere", "keyword": "elsewhere", "none": "elsewhere",
+		"missing": "elsewhere", "keyword": "elsewhere", "none": "elsewhere", "rejects": "elsewhere",
 		"signal": "untraced", "quiet": "untraced", "unbuilt": "not built", "timeout": "stopped",
 	}
 	byName := map[string]string{
@@ -161,6 +161,30 @@ func TestCauseWithoutARunner(t *testing.T) {
 	} {
 		if got := verdict(nil, testreport.Case{}, tc.output, tc.exit); got != tc.want {
 			t.Errorf("%q with exit code %d: got %s", tc.output, tc.exit, got)
+		}
+	}
+}
+
+// These are not recordings, but the forms in which these runners are known to print.
+func TestCauseByTheRunnersWording(t *testing.T) {
+	const (
+		failed  = "  Failed Shop.CartTest.Fee [5 ms]\n  Error Message:\n   "
+		inTest  = "\n  Stack Trace:\n     at Shop.CartTest.Fee() in tests/CartTest.cs:line 9\n"
+		inShop  = "\n  Stack Trace:\n     at Shop.Cart.Fee(Int32 n) in src/Cart.cs:line 3\n"
+		noIndex = "Index was outside the bounds of the array."
+	)
+	for output, want := range map[string]string{
+		failed + "Assert.Equal() Failure: Values differ\nExpected: 4\nActual:   5" + inTest:                "assertion",
+		failed + "Assert.AreEqual failed. Expected:<4>. Actual:<5>." + inTest:                              "assertion",
+		failed + "  Assert.That(fee, Is.EqualTo(4))\n  Expected: 4\n  But was:  5" + inTest:                "assertion",
+		failed + "System.IndexOutOfRangeException : " + noIndex + inShop:                                   "in product",
+		failed + "Test method Fee threw exception: \nSystem.IndexOutOfRangeException: " + noIndex + inShop: "in product",
+		"test/test_cart.c:9:test_fee:FAIL: Expected 4 Was 5\n":                                             "assertion",
+		"Assertion failed: (fee(0) == 4), function main, file cart_test.c, line 4.\n":                      "assertion",
+		"Assertion failed: n > 0 (src/cart.c: own: 3)\n":                                                   "in product",
+	} {
+		if got := verdict(nil, testreport.Case{}, output, 1); got != want {
+			t.Errorf("got %s, want %s for:\n%s", got, want, output)
 		}
 	}
 }

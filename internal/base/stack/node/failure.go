@@ -18,8 +18,8 @@ const (
 	tapeFailure = `^ +operator: \w+$(?:\n {4}.*)*`
 
 	// unwanted is how an assertion passes on an error that nobody expected.
-	unwanted = `Got unwanted (?:exception|rejection)|ifError got unwanted|to not throw an error but|\.not\.toThrow` +
-		`|promise rejected .*instead of resolv|Matcher error: `
+	unwanted = `Got unwanted (?:exception|rejection)|ifError got unwanted|to not throw an error but` +
+		`|expect\(received\)\.not\.toThrow|promise rejected .*instead of resolv|Matcher error: `
 	script = `((?:file://)?(?:[A-Za-z]:)?[^\s():][^():]*|node:[^\s():]+):\d+:\d+`
 )
 
@@ -40,8 +40,10 @@ var failures = kit.Failures{
 
 		// AVA's.
 		{Cause: testreport.Assertion, Start: `^  (?:Difference \(- actual, \+ expected\)|Value is not \S+):$`},
-		{Cause: testreport.Assertion, Start: `^  (?:Value (?:must|is the same|is deeply).*|\w+ re\w+ed with):$`},
+		{Cause: testreport.Assertion, Start: `^  Value (?:must|is the same|is deeply).*:$`},
+		{Cause: testreport.Assertion, Start: `^  (?:Function did not throw.*|(?:Returned p|P)romise resolved with):$`},
 		{Cause: testreport.Assertion, Start: "^  (?:Did not match snapshot|Test failed via `t.fail\\(\\)`)"},
+		{Cause: testreport.Crash, Start: `^  (?:Function threw|(?:Returned p|P)romise rejected with):$`, Traced: true},
 
 		{Cause: testreport.Stopped, Start: `test did not finish before its parent|Timed out while running tests`},
 		{Cause: testreport.Crash, Start: thrown + `SyntaxError: .*JSON`, Traced: true},
