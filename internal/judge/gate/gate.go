@@ -30,6 +30,8 @@ type Request struct {
 	Requirements []*spec.Requirement
 	// Verify holds commands that must pass, and MustPass tests that must.
 	Verify, MustPass []string
+	// Mappings holds what builders say of which tests check which scenarios.
+	Mappings []proof.Mapping
 	// TesterFiles holds the files that must stay as a tester wrote them, by their path from the repository's root.
 	TesterFiles map[string]git.ID
 	// Excused names protected files whose edit the caller has judged.

@@ -51,7 +51,7 @@ var gates = map[Kind][]stage{
 		},
 		{
 			rule: inOrder(
-				eachSuite(unselectedTestsPass), requirementTestsPass, promisedFilesExist, verificationsPass,
+				eachSuite(unselectedTestsPass), owedTestsPass, promisedFilesExist, verificationsPass,
 				eachSuite(noTestDropsOut), changedTestsAreRun, eachSuite(noteTestsLeftOut),
 			),
 			decides: parts{proof.Kept, proof.Owed},

@@ -3,11 +3,9 @@ package gate
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"sluice/internal/base/config"
 	"sluice/internal/base/finding"
 	"sluice/internal/base/shell"
 	"sluice/internal/format/spec"
@@ -15,12 +13,13 @@ import (
 	"sluice/internal/run/job"
 )
 
+// owedTestsPass holds a whole change to the tests of its requirements, and to those that an earlier proof of it lists.
+var owedTestsPass = inOrder(requirementTestsPass, eachSuite(ownTestFilesPass), scenariosHaveTests, gainedTestsStillPass)
+
 // requirementTestsPass holds the tests that are named after the requirements to passing, whatever
 // they did on the base.
 func requirementTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, error) {
 	isOwed := namedAfter(e.Requirements)
-	commands := slices.Collect(maps.Values(e.Settings.GateCommands()))
-	traced := slices.ContainsFunc(commands, config.PerTask)
 	var failures []proof.Failure
 	for _, suite := range e.Suites {
 		head, err := suite.OnHead(ctx, wholeSuite)
@@ -28,7 +27,6 @@ func requirementTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, er
 			return nil, err
 		}
 		owed := head.Tests.Where(isOwed)
-		traced = traced || len(owed) > 0
 		notPassing := slices.DeleteFunc(owed, head.Passed)
 		if len(notPassing) > 0 {
 			failures = append(failures, proof.Failure{
@@ -39,8 +37,6 @@ func requirementTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, er
 			})
 		}
 	}
-	hasScenarios := slices.ContainsFunc(e.Requirements, func(r *spec.Requirement) bool { return len(r.Scenarios) > 0 })
-	e.Note(func(r *proof.Report) { r.Untraced = hasScenarios && !traced })
 	return failures, nil
 }
 
@@ -65,37 +61,70 @@ func namedAfter(requirements []*spec.Requirement) func(Test) bool {
 	}
 }
 
-// gainedTestsStillPass holds merged changes to the tests that each of them gained alone.
+// gainedTestsStillPass holds proved changes to the tests that each of them gained, or that stand for its scenarios.
 func gainedTestsStillPass(ctx context.Context, e *Evidence) ([]proof.Failure, error) {
-	lost := slices.Clone(e.MustPass)
+	lost := sortedSet(slices.Clone(e.MustPass))
 	for _, suite := range e.Suites {
-		head, err := suite.OnHead(ctx, wholeSuite)
-		if err != nil {
+		if len(lost) == 0 {
+			break
+		}
+		var err error
+		if lost, err = suite.withoutPassing(ctx, lost); err != nil {
 			return nil, err
 		}
-		passing := head.Tests.Where(head.Passed)
-		base, err := suite.OnBase(ctx)
-		if err != nil {
-			return nil, err
-		}
-		labels, newShapes := map[string]bool{}, map[string]bool{}
-		for _, test := range passing {
-			labels[test.Label] = true
-			if base.Lacks(test) {
-				newShapes[shapeOf(test.Label)] = true // its name may differ from run to run
-			}
-		}
-		lost = slices.DeleteFunc(lost, func(name string) bool {
-			// noteGained lists a whole suite with some files after its title.
-			renamed := head.index[name] == nil && newShapes[shapeOf(name)]
-			return labels[name] || renamed || passing.AreUnnamed() && strings.HasPrefix(name, suite.Title())
-		})
 	}
 	if len(lost) == 0 {
 		return nil, nil
 	}
-	message := "gained by the change, and not passing once it is merged: " + finding.Some(lost, 10)
-	return []proof.Failure{{Rule: proof.Owed, Message: message}}, nil
+	failure := proof.Failure{
+		Rule: proof.Owed, Message: "gained by the change, and not passing once it is merged: " + finding.Some(lost, 10),
+	}
+	if e.Kind != Land {
+		failure.Message = "listed in a proof on this branch, and no longer passing: " + finding.Some(lost, 10)
+		failure.Fix = "put them back, have the change proved again, or excuse each with --waive"
+	}
+	return []proof.Failure{failure}, nil
+}
+
+// withoutPassing returns the names of an earlier run, less those that the suite passes on the head.
+func (s *Suite) withoutPassing(ctx context.Context, names []string) ([]string, error) {
+	e := s.evidence
+	head, err := s.OnHead(ctx, wholeSuite)
+	if err != nil {
+		return nil, err
+	}
+	passing := head.Tests.Where(head.Passed)
+	names = slices.DeleteFunc(names, func(name string) bool {
+		// noteGained lists a whole suite with some files after its title.
+		isSuite := passing.AreUnnamed() && (name == s.Title() || strings.HasPrefix(name, s.Title()+" with "))
+		return isSuite || slices.ContainsFunc(head.index[name], head.Passed)
+	})
+	if len(names) == 0 {
+		return nil, nil
+	}
+	base, err := s.OnBase(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files, err := testFilesOf(e, []*Suite{s})
+	if err != nil {
+		return nil, err
+	}
+	// A name may differ from run to run. Then a new test is found in its place, whose name no file spells out.
+	spare := passing.Where(func(test Test) bool { return base.Lacks(test) && !slices.Contains(e.MustPass, test.Label) })
+	return slices.DeleteFunc(names, func(name string) bool {
+		at := slices.IndexFunc(spare, func(test Test) bool {
+			own, inGroup := strings.CutPrefix(name, strings.TrimSuffix(test.Label, test.Name))
+			return inGroup && differsLittle(own, test.Name) && !slices.ContainsFunc(files, func(file testFile) bool {
+				return timesSpelt([]byte(file.text), test) > 0 || strings.Contains(file.name, test.Name)
+			})
+		})
+		if at < 0 || head.index[name] != nil {
+			return false
+		}
+		spare = slices.Delete(spare, at, at+1)
+		return true
+	}), nil
 }
 
 // promisedFilesExist holds a task to the files that it says it creates.

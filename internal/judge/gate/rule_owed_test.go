@@ -31,14 +31,11 @@ func TestOwedTestsAreFoundByName(t *testing.T) {
 func TestRequirementTestsPass(t *testing.T) {
 	request := Request{Requirements: requirements}
 	named := files{"tests/req_test.txt": "test_req_001 sub"}
-	untraced := func(want bool) func(*proof.Report) bool {
-		return func(r *proof.Report) bool { return r.Untraced == want }
-	}
 	testRule(t, requirementTestsPass, map[string]change{
-		"passing":       {request: request, base: named, head: feature, noted: untraced(false)},
+		"passing":       {request: request, base: named, head: feature},
 		"still failing": {request: request, base: named, want: fails("owed: named after the requirement, and failing")},
-		"none is named": {request: request, head: feature, noted: untraced(true)},
-		"exit code":     {settings: exitCode, request: request, base: named, head: feature, noted: untraced(true)},
+		"none is named": {request: request, head: feature},
+		"exit code":     {settings: exitCode, request: request, base: named, head: feature},
 	})
 }
 
@@ -46,10 +43,14 @@ func TestGainedTestsStillPass(t *testing.T) {
 	landing := func(gained string) Request { return Request{Kind: Land, MustPass: []string{gained}} }
 	lost := fails("owed: gained by the change, and not passing")
 	testRule(t, gainedTestsStillPass, map[string]change{
-		"passing":       {request: landing("subtracts"), head: feature},
-		"gone":          {request: landing("subtracts"), want: lost},
-		"a longer name": {request: landing("adds with carry"), want: lost},
-		"exit code":     {settings: exitCode, request: landing("the test command with tests/a"), head: feature},
+		"passing":                  {request: landing("subtracts"), head: feature},
+		"gone":                     {request: landing("subtracts"), want: lost},
+		"a varying number":         {request: landing("at_17"), head: tested("at_18")},
+		"a varying word":           {request: landing("saves_kxq"), head: tested("saves_abd")},
+		"its sibling is left":      {request: Request{Kind: Land, MustPass: []string{"at_17", "at_18"}}, head: tested("at_18"), want: lost},
+		"a name that is spelt out": {request: landing("at_17"), head: tested("at_18", "spells 'at_18'"), want: lost},
+		"a longer name":            {request: landing("adds with carry"), want: lost},
+		"exit code":                {settings: exitCode, request: landing("the test command with tests/a"), head: feature},
 	})
 }
 

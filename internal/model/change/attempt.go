@@ -50,12 +50,14 @@ type Handoff struct {
 	Next, NotDone, Decided string
 	Waivers                []proof.Waiver
 	Offers                 []Offer
+	// Covers holds its mappings of scenarios to tests.
+	Covers []string
 }
 
-// Repeats reports whether an attempt brings files that were refused before, and asks for no new waiver.
+// Repeats reports whether an attempt brings files that were refused before, and no new waiver or mapping.
 func (c *Change) Repeats(t *Task, a Attempt) bool {
 	asksAnew := slices.ContainsFunc(a.Handoff.Waivers, func(w proof.Waiver) bool { return !c.wasRequested(w) })
-	return a.End == Finished && slices.Contains(t.Trees, a.Tree) && !asksAnew
+	return a.End == Finished && slices.Contains(t.Trees, a.Tree) && !asksAnew && !c.mapsAnew(a.Handoff)
 }
 
 func (a Attempt) applyTo(c *Change, t *Task) {
@@ -69,6 +71,7 @@ func (a Attempt) applyTo(c *Change, t *Task) {
 	t.Session, t.FinishedSession = nil, a.Session
 	t.Attempts++
 	t.AnswersSeen = a.AnswersSeen
+	c.Mappings = proof.WithMappings(c.Mappings, a.Handoff.Covers)
 	t.Report = a.Handoff.Report
 	t.Notes = a.Handoff.Next
 	t.Concerned = a.Handoff.Concerned

@@ -93,6 +93,8 @@ type Placement struct {
 // Judgements is what reviewers and people have said about a change, and what they were asked to allow.
 type Judgements struct {
 	WaiverRequests []proof.Waiver `json:"asked,omitempty"`
+	// Mappings holds what builders and testers have said of which tests check which scenarios.
+	Mappings []proof.Mapping `json:"mappings,omitempty"`
 	// Admitted is what a person has let through Guard.
 	Admitted proof.Refusals  `json:"admitted,omitempty"`
 	Remarks  []Remark        `json:"remarks,omitempty"`

@@ -82,6 +82,7 @@ func (c *Change) proof() *proof.Proof {
 		LeftOut: gate.LeftOut, Sensitive: gate.Sensitive, Exceptions: gate.Exceptions,
 		Verdicts: append([]proof.Verdict{}, c.Verdicts...), Waivers: c.Waivers(), Approvals: []proof.Approval{},
 	}
+	p.Scenarios = gate.Scenarios
 	for _, admitted := range c.Admitted {
 		p.Waivers = append(p.Waivers, admitted.Waiver())
 	}

@@ -106,6 +106,7 @@ func (c *Change) ToApprove() []string {
 	if c.Color == risk.Red {
 		items = append(items, strings.TrimSuffix("it is red, as "+c.WhyColor(), ", as "))
 	}
+	items = append(items, c.unreviewedMappings()...)
 	for _, file := range gate.Sensitive {
 		planned := c.Recipe.TrustsPlanned && slices.Contains(c.Planned, file.Path)
 		if !planned && !risk.Match(c.Options.Allow, file.Path) && !file.AskedFor(c.Ask) {

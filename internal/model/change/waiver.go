@@ -9,7 +9,7 @@ import (
 
 // ReviewerMayGrant reports whether a waiver is within a reviewer's power.
 func (c *Change) ReviewerMayGrant(w proof.Waiver) bool {
-	return c.Color != risk.Red && (!w.Is(proof.GainedWaiver) || len(c.Delivers) == 0)
+	return c.Color != risk.Red && (!w.ExcusesRequirement() || len(c.Delivers) == 0)
 }
 
 // Waivers returns the waivers that the merge gate's verdict depends on, with who granted them.

@@ -42,6 +42,7 @@ func (m Messages) Merge() string {
 	}
 	list("Tasks", tasks)
 	list("Tests gained", c.Gate().Gained)
+	list("Scenarios", proof.ScenarioLines(c.Gate().Scenarios, len(c.Gate().Scenarios)))
 	list("Left out of the proof", c.Gate().LeftOut.Lines())
 	line("Reviewer", verdicts(c))
 	var waivers []string

@@ -118,9 +118,8 @@ func gateEvidence(gate *proof.Report) []string {
 	for _, line := range gate.LeftOut.Lines() {
 		items = append(items, "Left out of the proof: "+line)
 	}
-	if gate.OK && gate.Untraced {
-		items = append(items,
-			"No test is named after the requirement or its scenarios, so nothing shows that they were run")
+	for _, line := range proof.ScenarioLines(gate.Scenarios, 50) {
+		items = append(items, "Scenario "+line)
 	}
 	for _, failure := range gate.Failures {
 		if failure.Private != "" {

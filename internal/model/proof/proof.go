@@ -39,6 +39,9 @@ type Proof struct {
 	Plan  string `json:"plan,omitempty"`
 	Tasks []Task `json:"tasks,omitempty"`
 
+	// Scenarios holds each scenario of the change's requirements, with the tests that stand for it.
+	Scenarios []Scenario `json:"scenarios,omitempty"`
+
 	Rules      []Rule           `json:"rules"`
 	Gained     []string         `json:"gained"`
 	BuildOnly  bool             `json:"buildOnly,omitempty"`

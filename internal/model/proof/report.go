@@ -41,8 +41,8 @@ type Report struct {
 	Tests []string `json:"tests"`
 	// Gained names the tests that pass only with the change.
 	Gained []string `json:"gained"`
-	// Untraced says that there are scenarios, and that no test or command can be seen to run them.
-	Untraced bool `json:"untraced,omitempty"`
+	// Scenarios holds each scenario of the requirements, with the tests that stand for it.
+	Scenarios []Scenario `json:"scenarios,omitempty"`
 	// BuildOnly says that the gained tests never ran without the change, as they did not build or load.
 	BuildOnly bool             `json:"buildOnly,omitempty"`
 	Flaky     []string         `json:"flaky,omitempty"`

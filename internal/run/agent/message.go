@@ -26,6 +26,8 @@ type Handoff struct {
 	Status  Status // empty if it gave none
 	Message string // without the status line
 	Waivers []proof.Waiver
+	// Covers holds each "scenario — test" that it maps.
+	Covers []string
 	// Decisions holds the title and the reason of each decision that later work must follow.
 	Decisions [][2]string
 	// Next, NotDone and Decided are its sections "For the next plan", "Did NOT do" and "Decided".
@@ -72,6 +74,9 @@ func ReadHandoff(text string) Handoff {
 				waiver := proof.Waiver{Name: name, Reason: finding.Line(cmp.Or(reason, "no reason given"), 400)}
 				h.Waivers = append(h.Waivers, waiver)
 			}
+		}
+		if value, ok := field(strings.TrimLeft(line, " +0123456789.)"), "COVERS"); ok && value != "" {
+			h.Covers = append(h.Covers, finding.Line(value, 1000))
 		}
 		if value, ok := field(line, "DECISION"); ok {
 			if title, why := cutReason(value); title != "" {

@@ -26,6 +26,8 @@ type builderData struct {
 	// Board is what bears on the task there, if HasBoard.
 	Board    string
 	HasBoard bool
+	// OwesScenarios says that the task delivers a requirement whose scenarios need tests.
+	OwesScenarios bool
 	// HasTesterFiles says that a tester has written tests.
 	HasTesterFiles       bool
 	NeedsGain, TestsOnly bool
@@ -50,6 +52,8 @@ func Builder(s Subject) (Prompt, error) {
 		Commands:     s.commands(b), Protected: strings.Join(s.Settings.Protect.Paths, ", "),
 		HasBoard: s.View.Top.Exists(board.Dir),
 	}
+	delivers := len(b.Gherkin) > 0 || len(t.Requirements) > 0 || b.OfPlan && c.IsClosing(t) && len(c.Delivers) > 0
+	data.OwesScenarios = delivers && (data.NeedsGain || data.TestsOnly)
 	if data.Prefix, err = s.View.Prefix(s.Settings); err != nil {
 		return Prompt{}, err
 	}

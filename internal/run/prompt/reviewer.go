@@ -9,6 +9,7 @@ import (
 	"sluice/internal/base/finding"
 	"sluice/internal/base/risk"
 	"sluice/internal/model/change"
+	"sluice/internal/model/proof"
 )
 
 // MaxPatch is how much of a diff a reviewer's prompt holds.
@@ -49,6 +50,8 @@ type reviewerData struct {
 	Sensitive                        []risk.Sensitive
 	Waivers                          []waiverData
 	Remarks                          []change.Remark
+	// Mapped holds the scenarios that the builder mapped to tests, and Doubtful the others in doubt.
+	Mapped, Doubtful []string
 }
 
 // Reviewer returns the prompt for one review of a head that passed its gate.
@@ -65,6 +68,13 @@ func Reviewer(s Subject, angle change.Angle, diffs Diffs) (Prompt, error) {
 		Gained: finding.Line(finding.Some(gate.Gained, 30), 3000), BuildOnly: gate.BuildOnly, Sensitive: gate.Sensitive,
 		LeftOut: gate.LeftOut.Lines(), OnlyDocuments: c.Color == risk.Green,
 		Diffs: Diffs{TestPatch: finding.Head(diffs.TestPatch, MaxPatch)},
+	}
+	for _, scenario := range gate.Scenarios {
+		if scenario.Match == proof.ByBuilder {
+			data.Mapped = append(data.Mapped, scenario.String())
+		} else if scenario.Match != proof.ByName || scenario.Unreported {
+			data.Doubtful = append(data.Doubtful, scenario.String())
+		}
 	}
 	if earlier := s.Task.Reviews[angle]; earlier != nil {
 		data.Objections = cmp.Or(earlier.Text, "(none were given)")

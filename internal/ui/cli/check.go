@@ -40,6 +40,8 @@ func (a *app) checkCommand() *cobra.Command {
 	command.Flags().StringVar(&request.Base, "base", "",
 		"compare with this `revision` as CI should, trusting no file on the branch")
 	command.Flags().StringArrayVar(&request.Waive, "waive", nil, "excuse this `test` from Kept, or \"gained\"")
+	command.Flags().StringArrayVar(&request.Covers, "covers", nil,
+		"take a test for a scenario's, as a builder's `mapping` does: \"SCENARIO — TEST\"")
 	command.Flags().StringArrayVar(&request.Allow, "allow", nil,
 		"with --base, files that match this `glob` may change how the tests run")
 	addTypeFlag(command.Flags(), &request.Type)
@@ -66,6 +68,9 @@ func writeReport(out io.Writer, report *proof.Report, refuted bool) {
 	}
 	if len(report.Gained) > 0 {
 		line("Gained: %s\n", finding.Some(report.Gained, 10))
+	}
+	for _, scenario := range proof.ScenarioLines(report.Scenarios, 50) {
+		line("Scenario %s\n", scenario)
 	}
 	for _, test := range report.Flaky {
 		line("Flaky: %s\n", test)

@@ -4,6 +4,7 @@ package check
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"sluice/internal/base/config"
@@ -28,7 +29,9 @@ type Request struct {
 	// Allow holds patterns of files that may change how the gates run.
 	Allow []string
 	// Waive names tests that whoever runs the check excuses.
-	Waive     []string
+	Waive []string
+	// Covers maps scenarios to tests, each as "scenario — test".
+	Covers    []string
 	Overrides config.Overrides
 }
 
@@ -79,12 +82,20 @@ func Run(ctx context.Context, p *project.Project, request Request) (*proof.Repor
 			return nil, notes, err
 		}
 	}
+	if request.Base == "" && judged.Kind == gate.Merge {
+		if err := followRecord(p, view, id, &judged); err != nil {
+			return nil, nil, err
+		}
+	}
 	// On a change's branch, its proof is Sluice's own doing and its waivers stand.
 	own, err := proof.Read(p.OnDisk().Files, id)
 	if err == nil && request.Base == "" {
 		owner, _ := p.Store.Get(id) // another clone has no record, and then it is this one proof
 		owner = cmp.Or(owner, &change.Change{Name: change.Name{ID: id}})
 		judged.Asked = own.Waivers
+		if len(judged.Mappings) == 0 {
+			judged.Mappings = proof.MappingsOf(own.Scenarios)
+		}
 		judged.Type = cmp.Or(request.Type, spec.Type(own.Type))
 		judged.Head, err = p.WithoutProof(ctx, owner, base, head)
 		if err != nil {
@@ -93,7 +104,9 @@ func Run(ctx context.Context, p *project.Project, request Request) (*proof.Repor
 	}
 	for _, name := range request.Waive {
 		judged.Asked = append(judged.Asked, proof.Waiver{Name: name, Reason: "waived on the command line"})
+		judged.MustPass = slices.DeleteFunc(judged.MustPass, proof.Waiver{Name: name}.Is)
 	}
+	judged.Mappings = proof.WithMappings(judged.Mappings, request.Covers)
 	judged.Admitted = proof.AdmittedBy(judged.Asked)
 	runner := job.NewLocal(p, 1)
 	defer runner.Close()
@@ -102,6 +115,22 @@ func Run(ctx context.Context, p *project.Project, request Request) (*proof.Repor
 		notes = append(notes, steering(report, request.Allow)...)
 	}
 	return report, notes, err
+}
+
+// followRecord holds the work to the requirements and the mappings of its change, as the gate does. A builder's
+// workspace and another clone have no record.
+func followRecord(p *project.Project, base *project.View, id string, judged *gate.Request) error {
+	c, _ := p.Store.Get(id) // `status` reports a record that cannot be read
+	if c == nil || !c.Open() {
+		return nil
+	}
+	judged.Mappings = c.Mappings
+	if judged.Requirements != nil {
+		return nil
+	}
+	var err error
+	judged.Requirements, err = base.RequirementsOf(c)
+	return err
 }
 
 // checkedCommits returns the base, and a commit of the checkout's files.

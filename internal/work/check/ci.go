@@ -2,6 +2,7 @@ package check
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"sluice/internal/base/config"
 	"sluice/internal/base/finding"
+	"sluice/internal/base/git"
 	"sluice/internal/base/risk"
 	"sluice/internal/base/shell"
 	"sluice/internal/format/spec"
@@ -32,12 +34,13 @@ func distrust(p *project.Project, judged *gate.Request, request Request) (findin
 	var protected []string
 	hasCode := false
 	claims := map[string]bool{}
+	withoutProofs := map[string]git.Entry{}
 	for _, delta := range deltas {
 		name := p.FromRepo(delta.Path)
 		id := strings.TrimSuffix(path.Base(name), ".json")
 		switch {
 		case name == proof.Path(id) && delta.New.Exists():
-			claims[id] = true
+			claims[id], withoutProofs[delta.Path] = true, delta.Old
 			judged.Excused = append(judged.Excused, name)
 		case risk.Protected(settings, name):
 			protected = append(protected, name)
@@ -45,12 +48,17 @@ func distrust(p *project.Project, judged *gate.Request, request Request) (findin
 			hasCode = true
 		}
 	}
-	found, gains := checkClaims(base, head, slices.Sorted(maps.Keys(claims)), judged)
-	if request.Type == "" && request.ID == "" {
-		judged.Type = spec.Chore
-		if gains {
-			judged.Type = spec.Feature
+	claimed, found := readClaims(base, head, slices.Sorted(maps.Keys(claims)))
+	found = append(found, claimed.addTo(judged, head, request)...)
+	// The gate judged the work without its proofs. Marked rows are valid only beside them.
+	withProofs := len(protected) > 0
+	if !withProofs && len(withoutProofs) > 0 {
+		if judged.Head, err = p.Repo.ScratchEdit(judged.Head, withoutProofs, judged.Head); err != nil {
+			return nil, fmt.Errorf("set the branch's proofs aside: %w", err)
 		}
+	}
+	if request.Type == "" && request.ID == "" {
+		judged.Type = claimed.typeOfAll(withProofs)
 	}
 	for _, name := range protected {
 		if !hasCode && len(claims) == 0 ||
@@ -69,30 +77,6 @@ func distrust(p *project.Project, judged *gate.Request, request Request) (findin
 		}
 	}
 	return found, nil
-}
-
-// checkClaims holds the branch to the requirements that its proofs claim, as the base words them. It
-// reports whether one of those must gain a test.
-func checkClaims(base, head *project.View, ids []string, judged *gate.Request) (found finding.List, gains bool) {
-	for _, id := range ids {
-		claim, err := proof.Read(head.Files, id)
-		r := cmp.Or(base.Spec().Get(id), head.Spec().Get(id))
-		switch {
-		case err != nil:
-			found = append(found, finding.From(err)...)
-		case r == nil:
-		case r.Hash() != claim.Hash:
-			message := "this proves another wording of " + id + " than the base has"
-			found = append(found, finding.New("stale_proof", message, "run and land it again").At(proof.Path(id), 0))
-		default:
-			if !slices.Contains(judged.Requirements, r) {
-				judged.Requirements = append(judged.Requirements, r)
-			}
-			judged.MinColor = risk.Yellow
-			gains = gains || r.Type.AddsBehaviour()
-		}
-	}
-	return found, gains
 }
 
 // onlyAdds reports whether every requirement of the base still asks the same, and is marked done

@@ -62,6 +62,7 @@ func (s *scheduler) handoffOf(said agent.Handoff) change.Handoff {
 	handoff := change.Handoff{
 		Report: finding.Tail(said.Message, 6000), Concerned: said.Status == agent.DoneWithConcerns,
 		Next: finding.Head(said.Next, 1500), NotDone: said.NotDone, Decided: said.Decided, Waivers: said.Waivers,
+		Covers: said.Covers,
 	}
 	if len(said.Decisions) > 0 && s.project.BoardFolder().Exists(board.Dir) {
 		for _, decision := range said.Decisions {

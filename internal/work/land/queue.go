@@ -218,6 +218,7 @@ func (q *queue) request(chain *chain) gate.Request {
 			request.MustPass = slices.DeleteFunc(request.MustPass, waived)
 		}
 		request.MustPass = append(request.MustPass, c.Gate().Gained...)
+		request.MustPass = append(request.MustPass, proof.TestsOf(c.Gate().Scenarios)...)
 	}
 	return request
 }

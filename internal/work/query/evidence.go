@@ -43,8 +43,9 @@ type Evidence struct {
 	Asked      []Wording      `json:"asked"`
 	Gained     []string       `json:"gained"`
 	BuildOnly  bool           `json:"buildOnly"`
-	Untraced   bool           `json:"untraced"`
 	Waivers    []proof.Waiver `json:"waivers"`
+	// Scenarios says of each scenario what stands for it.
+	Scenarios []string `json:"scenarios"`
 	// Exceptions holds what it tells security scanners to overlook.
 	Exceptions []string       `json:"exceptions"`
 	Review     *change.Review `json:"review"`
@@ -79,7 +80,7 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 	}
 	e := &Evidence{
 		Result: Results([]*change.Change{c})[0], Head: c.Head(), Needs: append([]change.Hold{}, c.Holds()...),
-		Asked:  []Wording{},
+		Asked: []Wording{}, Scenarios: []string{},
 		Gained: []string{}, Waivers: c.Waivers(), Exceptions: []string{}, Review: c.Review(),
 		Decided: append([]string{}, inbox.Decided(c)...), Actions: []Action{},
 	}
@@ -91,7 +92,7 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 		e.Actions = append(e.Actions, Action{choice, choice.Verb, choice.Target})
 	}
 	if c.Gate() != nil {
-		e.Untraced = c.Gate().Untraced
+		e.Scenarios = append(e.Scenarios, proof.ScenarioLines(c.Gate().Scenarios, 200)...)
 		e.Gained = append(e.Gained, c.Gate().Gained...)
 		e.BuildOnly = c.Gate().BuildOnly
 		e.Exceptions = append(e.Exceptions, c.Gate().Exceptions...)

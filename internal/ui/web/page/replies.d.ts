@@ -10,7 +10,7 @@ interface Evidence extends Result {
   asked: Wording[]
   gained: string[]
   buildOnly: boolean
-  untraced: boolean
+  scenarios: string[]
   landsAfter: string[]
   waivers: { name: string; reason: string; grantedBy?: string }[]
   exceptions: string[]
