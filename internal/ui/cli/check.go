@@ -38,7 +38,7 @@ func (a *app) checkCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&request.Base, "base", "",
-		"compare with this `revision` as CI should, trusting no file on the branch")
+		"compare with this `revision` as CI should, and prove the branch's proofs again")
 	command.Flags().StringArrayVar(&request.Waive, "waive", nil, "excuse this `test` from Kept, or \"gained\"")
 	command.Flags().StringArrayVar(&request.Covers, "covers", nil,
 		"take a test for a scenario's, as a builder's `mapping` does: \"SCENARIO — TEST\"")
