@@ -20,6 +20,9 @@ var owedTestsPass = inOrder(requirementTestsPass, eachSuite(ownTestFilesPass), s
 // they did on the base.
 func requirementTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, error) {
 	isOwed := namedAfter(e.Requirements)
+	scenarios := scenariosOf(e.Requirements)
+	manual := slices.DeleteFunc(slices.Clone(scenarios), func(s *owedScenario) bool { return !s.source.IsManual() })
+	isManual := standsFor(manual, scenarios)
 	var failures []proof.Failure
 	for _, suite := range e.Suites {
 		head, err := suite.OnHead(ctx, wholeSuite)
@@ -27,7 +30,10 @@ func requirementTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, er
 			return nil, err
 		}
 		owed := head.Tests.Where(isOwed)
-		notPassing := slices.DeleteFunc(owed, head.Passed)
+		// A runner of Gherkin reports a manual scenario as skipped.
+		notPassing := slices.DeleteFunc(owed, func(test Test) bool {
+			return head.Passed(test) || !head.Failed(test) && isManual(test)
+		})
 		if len(notPassing) > 0 {
 			failures = append(failures, proof.Failure{
 				Rule:    proof.Owed,
@@ -77,7 +83,9 @@ func gainedTestsStillPass(ctx context.Context, e *Evidence) ([]proof.Failure, er
 		return nil, nil
 	}
 	failure := proof.Failure{
-		Rule: proof.Owed, Message: "gained by the change, and not passing once it is merged: " + finding.Some(lost, 10),
+		Rule: proof.Owed,
+		Message: "gained by the change or owed to a scenario, and not passing once it is merged: " +
+			finding.Some(lost, 10),
 	}
 	if e.Kind != Land {
 		failure.Message = "listed in a proof on this branch, and no longer passing: " + finding.Some(lost, 10)

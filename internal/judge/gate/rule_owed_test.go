@@ -41,7 +41,7 @@ func TestRequirementTestsPass(t *testing.T) {
 
 func TestGainedTestsStillPass(t *testing.T) {
 	landing := func(gained string) Request { return Request{Kind: Land, MustPass: []string{gained}} }
-	lost := fails("owed: gained by the change, and not passing")
+	lost := fails("owed: gained by the change or owed to a scenario, and not passing")
 	testRule(t, gainedTestsStillPass, map[string]change{
 		"passing":                  {request: landing("subtracts"), head: feature},
 		"gone":                     {request: landing("subtracts"), want: lost},

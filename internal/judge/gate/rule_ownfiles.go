@@ -10,7 +10,8 @@ import (
 	"sluice/internal/model/proof"
 )
 
-// ownTestFilesPass holds the test files that the requirements' rows name to passing whole, whatever they did on the base.
+// ownTestFilesPass holds the test files that the requirements' rows name to passing whole, whatever they did on
+// the base.
 func ownTestFilesPass(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failure, error) {
 	var files []string
 	for _, r := range e.Requirements {
@@ -47,8 +48,8 @@ func ownTestFilesPass(ctx context.Context, e *Evidence, s *Suite) ([]proof.Failu
 	fail := func(tests Tests, how, fix string, waive []string) {
 		if len(tests) > 0 {
 			failures = append(failures, proof.Failure{
-				Rule: proof.Owed, Message: "in a test file that the requirement names, and " + how + ": " + tests.String(),
-				Detail: head.Details(tests), Fix: fix, Waive: waive,
+				Message: "in a test file that the requirement names, and " + how + ": " + tests.String(),
+				Rule:    proof.Owed, Detail: head.Details(tests), Fix: fix, Waive: waive,
 			})
 		}
 	}
@@ -99,27 +100,12 @@ func ownersOf(e *Evidence, files []string) (testOwners, error) {
 		}
 	}
 	isOnHead, isOnBase, isShared := inFiles(head, files), inFiles(base.Files, files), inFiles(head, shared)
-	isNamedAfterPending, isForSharing := namedAfter(pending), standsFor(sharing, e.Requirements)
+	isNamedAfterPending := namedAfter(pending)
+	isForSharing := standsFor(scenariosOf(sharing), scenariosOf(e.Requirements))
 	return testOwners{
 		isOwn: func(test Test) bool {
 			return (isOnHead(test) || isOnBase(test)) && !isNamedAfterPending(test) && !isForSharing(test)
 		},
 		mayBeAnothers: func(test Test) bool { return accepted[test.Label] || isShared(test) },
 	}, nil
-}
-
-// standsFor tells the tests that stand for a scenario of some requirements, and not for one of their rivals.
-func standsFor(requirements, rivals []*spec.Requirement) func(Test) bool {
-	var theirs, all scenarioNames
-	for _, s := range scenariosOf(requirements) {
-		theirs = theirs.with(s.id, s.title)
-	}
-	for _, s := range scenariosOf(rivals) {
-		all = all.with(s.id, s.title)
-	}
-	all = all.with(theirs...)
-	return func(test Test) bool {
-		key := all.keyFor(nameOf(test), true)
-		return slices.ContainsFunc(theirs, func(name *scenarioName) bool { return name.key == key })
-	}
 }

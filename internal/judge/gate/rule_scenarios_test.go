@@ -165,6 +165,17 @@ func TestScenariosHaveTests(t *testing.T) {
 	})
 }
 
+func TestOnlyManualScenariosMayBeSkipped(t *testing.T) {
+	skipping := files{"code": "add no-x", "tests/a.txt": "looks_right_in_print x"}
+	testRule(t, delivering(requirementTestsPass, "REQ-001"), map[string]change{
+		"manual": {base: specified([]string{"@manual Looks right in print"}, other, nil), head: skipping},
+		"any other": {
+			base: specified([]string{"Looks right in print"}, other, nil), head: skipping,
+			want: fails("owed: named after the requirement"),
+		},
+	})
+}
+
 func TestOwnTestFilesPass(t *testing.T) {
 	// The fake runner reports no files, so a test is known by its name in quotes.
 	with := func(file, test string) files {

@@ -71,6 +71,9 @@ func (w witnesses) mappedTo(s *owedScenario, mappings []proof.Mapping) (tests []
 
 // listed returns the tests that a builder means by a name, or by a list of names that all fit.
 func (w witnesses) listed(said string) ([]witness, error) {
+	if slices.ContainsFunc(w.reported, func(test witness) bool { return test.Label == said || test.Name == said }) {
+		return w.called(said)
+	}
 	var all []witness
 	for name := range strings.SplitSeq(said, ", ") {
 		found, err := w.called(name)
@@ -78,9 +81,6 @@ func (w witnesses) listed(said string) ([]witness, error) {
 			return w.called(said)
 		}
 		all = append(all, found...)
-	}
-	if whole := only(w.reported, func(test witness) bool { return test.Label == said || test.Name == said }); len(whole) > 0 {
-		return whole, nil
 	}
 	return all, nil
 }

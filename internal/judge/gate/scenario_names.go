@@ -91,7 +91,8 @@ func titleName(title string) *scenarioName {
 	const gap, value = `[ |]*`, `[ |]*[^|]*[ |]*`
 	fixed := placeholder().Split(title, -1)
 	name := &scenarioName{
-		key: titleKey(title), isOutline: len(fixed) > 1, isDistinctive: distinctive(plainWords(strings.Join(fixed, " "))),
+		key: titleKey(title), isOutline: len(fixed) > 1,
+		isDistinctive: distinctive(plainWords(strings.Join(fixed, " "))),
 	}
 	var patterns []string
 	for _, part := range fixed {
@@ -144,8 +145,9 @@ func (names scenarioNames) with(more ...*scenarioName) scenarioNames {
 	return append(names, slices.DeleteFunc(more, func(name *scenarioName) bool { return name == nil })...)
 }
 
-// keyFor returns the key of the one name that a test stands for, or "": the innermost, and of those an id or the longest.
-// So neither a title within another, nor a group that is named like one of its scenarios, gets the others' tests.
+// keyFor returns the key of the one name that a test stands for, or "": the innermost, and of those an id or the
+// longest. So neither a title within another, nor a group that is named like one of its scenarios, gets the
+// others' tests.
 func (names scenarioNames) keyFor(test testName, isNew bool) string {
 	var best *scenarioName
 	bestLevel := -1
@@ -166,4 +168,20 @@ func (n *scenarioName) saysMoreThan(other *scenarioName) bool {
 		return n.isID
 	}
 	return len(n.key) > len(other.key)
+}
+
+// standsFor tells the tests that stand for one of some scenarios, and not for one of their rivals.
+func standsFor(scenarios, rivals []*owedScenario) func(Test) bool {
+	var theirs, all scenarioNames
+	for _, s := range scenarios {
+		theirs = theirs.with(s.id, s.title)
+	}
+	for _, s := range rivals {
+		all = all.with(s.id, s.title)
+	}
+	all = all.with(theirs...)
+	return func(test Test) bool {
+		key := all.keyFor(nameOf(test), true)
+		return slices.ContainsFunc(theirs, func(name *scenarioName) bool { return name.key == key })
+	}
 }

@@ -67,8 +67,10 @@ func TestMappedTestsAreFoundAsRunnersPrintThem(t *testing.T) {
 		return []testFile{{name: "tests/tax.py", text: "def test_rounds_up(self):"}}, nil
 	}}
 	for _, c := range []testreport.Case{
-		{Group: "shop/fee", Name: "TestFee/at_50"}, {Group: "shop/fee", Name: "TestFee/at_51"},
-		{Group: "tests.test_fee.TestSmall", Name: "test_costs[1]"}, {Group: "Fees", Name: "are free, at last"},
+		{Group: "shop/fee", Name: "TestFee/at_50"},
+		{Group: "shop/fee", Name: "TestFee/at_51"},
+		{Group: "tests.test_fee.TestSmall", Name: "test_costs[1]"},
+		{Group: "Fees", Name: "are free, at last"},
 		{Name: "free"},
 	} {
 		tests.reported = append(tests.reported, witness{Test: Test{Case: c, Label: c.ID()}})

@@ -139,7 +139,8 @@ func (s *scenarioSearch) testsOf(r *spec.Requirement) func(witness) bool {
 	isInFiles := inFiles(s.head, r.TestFiles())
 	return func(test witness) bool {
 		name := asWords(test.ID() + " " + test.File)
-		return slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(name, id) }) || isInFiles(test.Test)
+		carriesID := slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(name, id) })
+		return carriesID || isInFiles(test.Test)
 	}
 }
 
@@ -194,7 +195,8 @@ func (s *scenarioSearch) takeCommands(ctx context.Context) error {
 	}
 	for _, check := range e.Settings.AllChecks(true) {
 		for _, values := range e.valuesFor(check.Command) {
-			commands = append(commands, Command{Key: check.Key, Command: job.Command{Line: check.Command, Values: values}})
+			line := job.Command{Line: check.Command, Values: values}
+			commands = append(commands, Command{Key: check.Key, Command: line})
 		}
 	}
 	for _, command := range commands {

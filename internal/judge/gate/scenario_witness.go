@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"path"
@@ -185,5 +186,9 @@ func liesIn(file string, content []byte, test Test) bool {
 			return false
 		}
 	}
-	return timesSpelt(content, outermost) > 0
+	// A name that holds a slash or a colon is not always a subtest's.
+	isQuoted := slices.ContainsFunc([]string{`"`, "'", "`"}, func(quote string) bool {
+		return bytes.Contains(content, []byte(quote+test.Name+quote))
+	})
+	return isQuoted || timesSpelt(content, outermost) > 0
 }
