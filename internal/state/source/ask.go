@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -19,9 +20,12 @@ type asks struct{ unmarked }
 
 func askItem(selection Selection) Item {
 	text := strings.TrimSpace(selection.Ask)
+	said := readPrefix(text)
 	objective := change.Objective{
-		Title: firstLine(text), Ask: text,
-		Type: selection.Type, Breaking: selection.Breaking, MinColor: leastColor(selection.Type),
+		Title: firstLine(said.rest), Ask: text,
+		Type: cmp.Or(selection.Type, said.kind), Breaking: selection.Breaking || said.breaking,
+		// A prefix does not raise the color, since "fix: a typo in the README" is still about prose.
+		MinColor: leastColor(selection.Type),
 	}
 	id := changeID("ask", text, text)
 	return Item{ID: id, Objective: objective, Recipe: forAsk(askRecipe, objective), Named: true}
@@ -29,7 +33,7 @@ func askItem(selection Selection) Item {
 
 // forAsk has a reviewer read what comes back as documents alone, unless documents were asked for.
 func forAsk(recipe change.Recipe, objective change.Objective) change.Recipe {
-	if objective.Type != spec.Docs && !asksForDocuments(objective.Ask) {
+	if objective.Type != spec.Docs && !asksForDocuments(readPrefix(objective.Ask).rest) {
 		recipe.Reviews = change.ReviewAlways
 	}
 	return recipe
