@@ -18,6 +18,7 @@ type Limits struct {
 	BudgetUSD float64  `toml:"budget_usd"`
 	Wait      Duration `toml:"wait"`
 	DiskGB    float64  `toml:"disk_gb"`
+	Probe     Duration `toml:"probe"`
 }
 
 func (l Limits) negative() bool {
@@ -37,6 +38,9 @@ func (s *Settings) Replans() bool { return s.Limits.Replan == nil || *s.Limits.R
 func (s *Settings) Timeout() time.Duration {
 	return cmp.Or(s.Limits.Timeout.length, 30*time.Minute)
 }
+
+// ProbeBudget returns for how long one gate runs tests on faults, once one has been caught.
+func (s *Settings) ProbeBudget() time.Duration { return cmp.Or(s.Limits.Probe.length, time.Minute) }
 
 // TaskAllowance returns what all the agent calls of one task may consume.
 func (s *Settings) TaskAllowance() Allowance {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -30,10 +31,14 @@ func (l *Local) command(ctx context.Context, job Job, copies copies, started fun
 	defer l.rooms.Release(w)
 	j := l.place(job, w)
 	defer os.Remove(w.Private("output.log")) // it may hold secrets
-	if result, err := l.prepare(ctx, j, copies); err != nil || result.Class != "" {
-		return result, err
+	begun := time.Now()
+	result, err := l.prepare(ctx, j, copies)
+	prepared := time.Since(begun)
+	if err == nil && result.Class == "" {
+		result, err = j.runCommand(ctx, started)
 	}
-	return j.runCommand(ctx, started)
+	result.Prepared, result.Took = prepared, time.Since(begun)-prepared
+	return result, err
 }
 
 // runCommand runs the job's command in a workspace that is ready for it, and reads its report.
@@ -88,6 +93,9 @@ func (j *placedJob) shellWithServices(ctx context.Context, values shell.Values, 
 		return Result{}, err
 	}
 	started()
+	if limit := j.job.Command.Limit; limit > 0 {
+		j.job.Timeout = min(j.job.Timeout, limit)
+	}
 	result, err := j.shell(ctx, j.job.Command.Line, values)
 	if err != nil || result.Class == Interrupted {
 		return result, err

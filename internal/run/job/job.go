@@ -100,13 +100,15 @@ type Command struct {
 	// RedSince is the age beyond which a stored failure is not reused. A failure may be the
 	// machine's, and machines get fixed.
 	RedSince time.Time `json:"redSince,omitzero"`
+	// Limit, if not zero, cuts the command off sooner than the site would. Such a timeout is expected, and is stored.
+	Limit time.Duration `json:"limit,omitempty"`
 }
 
 // NewCommand returns a command's job. Its id follows from the tree and not the commit, so that
 // equal files are never tested twice.
 func NewCommand(site Site, commit, tree git.ID, command Command) Job {
 	keyed := command
-	keyed.RedSince, keyed.OnBase = time.Time{}, false
+	keyed.RedSince, keyed.OnBase, keyed.Limit = time.Time{}, false, 0
 	keyedSite := Site{Dir: site.Dir, Workspace: site.Workspace, Services: site.Services}
 	key, _ := json.Marshal(Job{Commit: tree, Site: keyedSite, Command: &keyed}) //nolint:errchkjson // plain data
 	id := fmt.Sprintf("%x", sha256.Sum256(key))[:32]
@@ -137,6 +139,9 @@ type Result struct {
 	Message string    `json:"message,omitempty"` // explains the Class
 	Exit    int       `json:"exit"`
 	Ended   time.Time `json:"ended"`
+	// Took is how long a command ran, and Prepared how long its room took to fill and set up.
+	Took     time.Duration `json:"took,omitempty"`
+	Prepared time.Duration `json:"prepared,omitempty"`
 	// Text is an agent's last message, or the end of a command's output.
 	Text string `json:"text"`
 	Restrictions

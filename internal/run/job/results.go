@@ -45,7 +45,7 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 		result = result.redacted(r.Store.Secrets())
 		slog.Debug("job ended", "id", job.ID, "exit", result.Exit,
 			"class", string(result.Class), "said", result.Message)
-		if err != nil || job.Call != nil || result.Class != "" || result.Blocked() {
+		if err != nil || job.Call != nil || !result.worthKeeping(job.Command) {
 			return result, err
 		}
 		return result, writeResult(file, result, false)
@@ -54,12 +54,20 @@ func (r *Results) Once(job Job, variant string, run func() (Result, error)) (Res
 	return result, err
 }
 
+// worthKeeping reports whether a result says something about the command's files, and not about the machine.
+func (r Result) worthKeeping(command *Command) bool {
+	return !r.Blocked() && (r.Class == "" || r.Class == TimedOut && command.Limit > 0)
+}
+
 // holdsFor reports whether a stored result may stand for a command. Not all that a command depends on can be
 // seen, so none does for long.
 func (r Result) holdsFor(command *Command) bool {
 	const longest = 24 * time.Hour
 	// A skip is as likely as a failure to be the machine's doing.
 	skips := slices.ContainsFunc(r.Tests, func(c testreport.Case) bool { return c.Outcome == testreport.Skipped })
+	if r.Class == TimedOut && command.Limit == 0 {
+		return false
+	}
 	return time.Since(r.Ended) < longest && (r.Green() && !skips || !r.Ended.Before(command.RedSince))
 }
 
