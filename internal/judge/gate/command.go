@@ -63,6 +63,7 @@ func (e *Evidence) submitOnce(ctx context.Context, tree Tree, command Command) (
 		command.RedSince = e.RedSince
 	}
 	command.OnBase = tree.name == onBase
+	command.Limit = tree.limit
 	work := job.NewCommand(job.SiteOf(e.Project.Dir, e.Settings), tree.commit, files, command.Command)
 
 	e.mu.Lock()

@@ -7,15 +7,17 @@ import (
 	"sluice/internal/model/proof"
 )
 
-var partsInOrder = parts{proof.Guard, proof.Kept, proof.Gained, proof.Owed, proof.Checks}
+var partsInOrder = parts{proof.Guard, proof.Kept, proof.Gained, proof.Caught, proof.Owed, proof.Checks}
 
 // conclude finishes a report: it says which parts of the proof passed, and which were not judged.
 func conclude(r *proof.Report, decided parts) {
 	showsGain := len(r.Gained) > 0 && !slices.ContainsFunc(r.Waivers, waivesGained)
+	showsCatch := (r.Probe.Caught > 0 || r.Probe.OldCodeCrashes) && r.Probe.NotProbed == "" &&
+		!slices.ContainsFunc(r.Waivers, waivesCaught)
 	for _, part := range partsInOrder {
 		switch {
 		case hasFailed(r.Failures, part):
-		case !slices.Contains(decided, part), part == proof.Gained && !showsGain:
+		case !slices.Contains(decided, part), part == proof.Gained && !showsGain, part == proof.Caught && !showsCatch:
 			r.Skipped = append(r.Skipped, part)
 		default:
 			r.Passed = append(r.Passed, part)

@@ -23,9 +23,11 @@ type File struct {
 	// IsTest says that the whole file is a test or a fixture.
 	IsTest bool
 
-	repo   *git.Repo
-	hunks  func() []git.Hunk
-	inline inlineEdit
+	repo  *git.Repo
+	hunks func() []git.Hunk
+	// sameCode reports whether the file's code differs only in comments and formatting.
+	sameCode func() bool
+	inline   inlineEdit
 }
 
 // inlineEdit is how a source file changed that may hold tests beside its code.
@@ -46,6 +48,7 @@ func readDiff(p *project.Project, request Request) (Diff, error) {
 		file := &File{Delta: delta, Name: p.FromRepo(delta.Path), repo: p.Repo}
 		file.IsTest = risk.IsTest(request.Settings, file.Name)
 		file.hunks = sync.OnceValue(func() []git.Hunk { return git.Hunks(file.Before(), file.After()) })
+		file.sameCode = sync.OnceValue(file.hasSameCode)
 		if err := file.splitInlineTests(); err != nil {
 			return nil, fmt.Errorf("tell the tests in %s from its code: %w", file.Name, err)
 		}

@@ -30,6 +30,13 @@ type Evidence struct {
 	// withoutCode and withOldTests build the mixed commits once.
 	withoutCode, withOldTests func() (git.ID, error)
 
+	// probed is worked out once, as two rules ask for it.
+	probed struct {
+		once   sync.Once
+		result *probe
+		err    error
+	}
+
 	mu     sync.Mutex
 	jobs   map[string]func() (job.Result, error) // by id
 	report *proof.Report

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"sluice/internal/base/testreport"
 	"sluice/internal/format/spec"
@@ -21,9 +22,9 @@ import (
 
 // fakeRunner answers commands from the files of their commit, and starts no process.
 //
-// The program is the words in the file "code". Each line of a file in tests/ is a test: its name, and
-// the word that it needs in the program. The command "run-tests" runs them. Any other command fails
-// if the file "findings" has lines, which are then what it finds.
+// The program is the words in the files "code" and "cart.js". Each line of a file in tests/ is a test: its name, and
+// the words that it needs in the program. The command "run-tests" runs them, in a second. Any other command
+// fails if the file "findings" has lines, which are then what it finds.
 type fakeRunner struct {
 	job.Runner
 	project *project.Project
@@ -56,11 +57,15 @@ func (f *fakeRunner) Submit(_ context.Context, work job.Job, _ func()) (job.Resu
 	for _, file := range testFiles {
 		tests = append(tests, lines(file)...)
 	}
-	return runFakeTests(work.Command, strings.Fields(strings.Join(lines("code"), " ")), tests), nil
+	program := strings.Fields(strings.Join(append(lines("code"), lines("cart.js")...), " "))
+	result := runFakeTests(work.Command, program, tests)
+	result.Took = time.Second
+	return result, nil
 }
 
 // runFakeTests gives some words in the program a meaning: "hang" and "crash" do so, "racy" fails
-// each test on the first run, and "no-X" skips the tests that need X.
+// each test on the first run, and "no-X" skips the tests that need X. Without a word that a test needs as "@word",
+// nothing builds. A test fails by an assertion, unless its name starts with "crashes".
 func runFakeTests(command *job.Command, program, tests []string) job.Result {
 	if slices.Contains(program, "hang") {
 		return job.Result{Class: job.TimedOut, Message: "timed out"}
@@ -69,17 +74,25 @@ func runFakeTests(command *job.Command, program, tests []string) job.Result {
 	if slices.Contains(program, "crash") {
 		result.Exit = 2
 	}
+	lacks := func(word string) bool { return !slices.Contains(program, strings.TrimPrefix(word, "@")) }
 	for _, test := range tests {
 		name, needs, _ := strings.Cut(test, " ")
-		outcome := testreport.Passed
+		words := strings.Fields(needs)
+		ran := testreport.Case{Name: name, Outcome: testreport.Passed}
 		switch {
+		case slices.ContainsFunc(words, func(word string) bool { return word[0] == '@' && lacks(word) }):
+			unbuilt := testreport.Case{Name: "build", Outcome: testreport.Failed, Whole: true}
+			return job.Result{Exit: 1, Tests: []testreport.Case{unbuilt}}
 		case slices.Contains(program, "no-"+needs):
-			outcome = testreport.Skipped
-		case !slices.Contains(program, needs), slices.Contains(program, "racy") && command.Rerun == "":
-			outcome, result.Exit = testreport.Failed, 1
+			ran.Outcome = testreport.Skipped
+		case slices.ContainsFunc(words, lacks), slices.Contains(program, "racy") && command.Rerun == "":
+			ran.Outcome, ran.Cause, result.Exit = testreport.Failed, testreport.Assertion, 1
+			if strings.HasPrefix(name, "crashes") {
+				ran.Cause = testreport.Crash
+			}
 		}
 		if command.Report != "" {
-			result.Tests = append(result.Tests, testreport.Case{Name: name, Outcome: outcome})
+			result.Tests = append(result.Tests, ran)
 		}
 	}
 	result.Tests = testreport.Merge(result.Tests)

@@ -1,5 +1,5 @@
 // Package gate judges a commit against its base by the rules of the proof: Guard, Kept, Gained,
-// Owed and Checks. It runs nothing itself, and submits jobs for clean rooms.
+// Caught, Owed and Checks. It runs nothing itself, and submits jobs for clean rooms.
 //
 // A gate is a list of rules. The lists are in gates.go, and the rules in the files named rule_*.go.
 // A [Rule] asks [Evidence] for what it needs, which runs each command at most once.

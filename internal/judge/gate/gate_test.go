@@ -11,7 +11,7 @@ func TestGates(t *testing.T) {
 	passed := func(want ...proof.Rule) func(*proof.Report) bool {
 		return func(r *proof.Report) bool { return slices.Equal(r.Passed, want) }
 	}
-	all := passed(partsInOrder...)
+	all := passed(proof.Guard, proof.Kept, proof.Gained, proof.Owed, proof.Checks) // the file "code" gets no faults
 	for name, c := range map[string]struct {
 		change
 		jobs int

@@ -7,8 +7,8 @@ type Kind string
 
 // Kinds of gate.
 const (
-	// Loop judges one task of several. It leaves out Gained and judges Kept with the base's test
-	// files, since plans write tests and code in separate tasks.
+	// Loop judges one task of several. It leaves out Gained and Caught, and judges Kept with the base's
+	// test files, since plans write tests and code in separate tasks.
 	Loop Kind = "loop"
 	// Merge applies every rule to a whole change.
 	Merge Kind = "merge"
@@ -57,6 +57,7 @@ var gates = map[Kind][]stage{
 			decides: parts{proof.Kept, proof.Owed},
 			skipIf:  selectionGainedNothing,
 		},
+		{rule: inOrder(someFaultIsCaught, noteSpecialCases), decides: parts{proof.Caught}, skipIf: nothingIsGained},
 		{rule: hiddenTestsPass, skipIf: anyFailure},
 		{rule: mutationTestingPasses, skipIf: anyFailure},
 		{rule: eachSuite(rememberHead), skipIf: anyFailure},

@@ -103,8 +103,14 @@ func suiteFails(e *Evidence, s *Suite, head Run, how string, baseToo bool) []pro
 	return []proof.Failure{failure}
 }
 
-const waiveFix = "keep what those tests check; if it must change, " +
-	"ask for a waiver of each, or of their file or package, with the reason"
+// waiveFix says how to go on where tests that passed do not any more.
+func waiveFix(e *Evidence) string {
+	if len(e.Diff.EditedTests()) > 0 {
+		return "keep what those tests check; if it must change, say why in a line `OLD TESTS: <reason>`"
+	}
+	return "keep what those tests check; if it must change, " +
+		"ask for a waiver of each, or of their file or package, with the reason"
+}
 
 // unlessWaived fails Kept for those of the tests that no requested waiver covers.
 func unlessWaived(e *Evidence, tests Tests, message, detail string) []proof.Failure {
@@ -120,7 +126,7 @@ func unlessWaived(e *Evidence, tests Tests, message, detail string) []proof.Fail
 		Rule:    proof.Kept,
 		Message: message + tests.String(),
 		Detail:  strings.TrimSpace(strings.Join(lines, "\n")),
-		Fix:     waiveFix,
+		Fix:     waiveFix(e),
 		Waive:   tests.Labels(),
 	}}
 }

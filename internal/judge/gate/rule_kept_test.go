@@ -19,6 +19,9 @@ func TestSelectedTestsPass(t *testing.T) {
 		"failing before": {base: broken, head: files{"code": "mul"}},
 		"skipped":        {head: files{"code": "no-add"}, want: fails("kept: passed before, and now skipped")},
 		"waived":         {head: files{"code": "no-add"}, request: waiving("adds")},
+		"skipped, and no old test is edited": {
+			head: files{"code": "no-add"}, request: waiving("old tests"), want: fails("kept: passed before"),
+		},
 		"failing waived": {head: broken, request: waiving("adds"), want: fails("kept: failing: adds")},
 		"flaky":          {head: files{"code": "add racy"}, noted: flaky("adds")},
 		"a crash":        {head: files{"code": "add crash"}, want: fails("kept: the test command exits 2, though")},
@@ -54,11 +57,16 @@ func TestUnselectedTestsPass(t *testing.T) {
 func TestOldWordingPasses(t *testing.T) {
 	weakened := files{"code": "sub", "tests/old_test.txt": "adds sub"}
 	gone := files{"tests/old_test.txt": removed}
+	covers := func(tests ...string) func(*proof.Report) bool {
+		return func(r *proof.Report) bool { return len(r.Waivers) == 1 && slices.Equal(r.Waivers[0].Tests, tests) }
+	}
 	testRule(t, eachSuite(oldWordingPasses), map[string]change{
-		"sound":    {head: feature},
-		"weakened": {head: weakened, want: fails("kept: edited, and failing as written before: adds")},
-		"waived":   {head: weakened, request: waiving("tests/old_test.txt")},
-		"selected": {settings: withFocus, head: weakened, want: fails("kept: edited, and failing")},
+		"sound":              {head: feature},
+		"weakened":           {head: weakened, want: fails("kept: edited, and failing as written before: adds")},
+		"waived":             {head: weakened, request: waiving("tests/old_test.txt")},
+		"one reason for all": {head: weakened, request: waiving("old tests"), noted: covers("adds")},
+		"a waiver of a rule": {head: weakened, request: waiving("caught"), want: fails("kept: edited, and failing")},
+		"selected":           {settings: withFocus, head: weakened, want: fails("kept: edited, and failing")},
 		"one task of several": {
 			head:    files{"code": "sub"},
 			request: Request{Kind: Loop},

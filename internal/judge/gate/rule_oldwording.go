@@ -89,11 +89,11 @@ func removedFiles(e *Evidence, s *Suite) []string {
 
 // unlessAnyWaived fails Kept for files. Which of their tests broke is unknown, so any waiver of a test counts.
 func unlessAnyWaived(e *Evidence, files []string, message, detail string) []proof.Failure {
-	waivesTest := func(w proof.Waiver) bool { return !waivesGained(w) }
+	waivesTest := func(w proof.Waiver) bool { return !w.IsOfRule() }
 	if len(files) == 0 || e.useWaivers(waivesTest, files...) {
 		return nil
 	}
 	return []proof.Failure{{
-		Rule: proof.Kept, Message: message + finding.Some(files, 10), Detail: detail, Fix: waiveFix, Waive: files,
+		Rule: proof.Kept, Message: message + finding.Some(files, 10), Detail: detail, Fix: waiveFix(e), Waive: files,
 	}}
 }

@@ -96,7 +96,6 @@ func (w witnesses) called(said string) ([]witness, error) {
 		name, _, _ := strings.Cut(test.Name, "[")
 		return plainWords(name)
 	}
-	isQualified := func(test witness) bool { return bareName(test) != " " && strings.HasSuffix(words, bareName(test)) }
 	ways := []func(witness) bool{
 		func(test witness) bool { return test.Label == said },
 		func(test witness) bool { return plainWords(test.ID()) == words || bareName(test) == words },
@@ -104,7 +103,7 @@ func (w witnesses) called(said string) ([]witness, error) {
 			return test.File == said || strings.Contains(levelMark+nameOf(test.Test).words+levelMark, asLevels(said))
 		},
 		// Runners print a test's file or class before its name, each in a way of its own.
-		func(test witness) bool { return isQualified(test) && isPlaceOf(test, words, bareName(test)) },
+		func(test witness) bool { return proof.NamesTest(said, test.Label, test.File) },
 		// Others put its groups into the name.
 		func(test witness) bool { return distinctive(words) && strings.HasSuffix(bareName(test), words) },
 	}
@@ -117,14 +116,6 @@ func (w witnesses) called(said string) ([]witness, error) {
 }
 
 func asLevels(name string) string { return levelMark + inLevels(name) + levelMark }
-
-// isPlaceOf reports whether the words before a test's name say where it is, and are not the start of another's name.
-func isPlaceOf(test witness, words, name string) bool {
-	known := plainWords(test.Label + " " + test.File + " test tests py js ts go rs")
-	return !slices.ContainsFunc(strings.Fields(strings.TrimSuffix(words, name)), func(word string) bool {
-		return !strings.Contains(known, " "+word+" ")
-	})
-}
 
 // calledInFiles returns the test file that has a name, or else the first in which it stands.
 func (w witnesses) calledInFiles(said string) ([]witness, error) {

@@ -1,24 +1,28 @@
 package gate
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
 
 	"sluice/internal/base/risk"
 	"sluice/internal/base/stack"
+	"sluice/internal/base/testreport"
 )
 
 // Selection is the part of a suite to run. The zero value is all of it.
 type Selection struct {
 	// Files are test files, which the suite's focus command takes.
 	Files []string
+	// line is the suite's command, narrowed by its runner's own means.
+	line string
 }
 
 var wholeSuite Selection
 
 // IsWhole reports whether the selection leaves nothing out.
-func (s Selection) IsWhole() bool { return len(s.Files) == 0 }
+func (s Selection) IsWhole() bool { return len(s.Files) == 0 && s.line == "" }
 
 // ChangedInHead selects the test files that the change adds or edits.
 func (s *Suite) ChangedInHead() Selection { return s.selectChanged((*File).InHead) }
@@ -45,6 +49,32 @@ func (s *Suite) selectChanged(wanted func(*File) bool) Selection {
 		}
 	}
 	return selection
+}
+
+// selectTests selects some tests of a tree and as few others as it can, and returns their run there. A selection is
+// used only if it is seen to pass them all.
+func (s *Suite) selectTests(ctx context.Context, tree Tree, tests Tests, otherwise Selection) (Selection, Run, error) {
+	files, err := s.evidence.Files(tree.commit)
+	if err != nil {
+		return Selection{}, Run{}, err
+	}
+	var cases []testreport.Case
+	for _, test := range tests {
+		if !test.IsSuite {
+			cases = append(cases, test.Case)
+		}
+	}
+	changed := s.evidence.Diff.NamesOf(func(f *File) bool { return f.ChangesTests() && files.Exists(f.Name) })
+	if line, narrowed := stack.Narrow(files, s.settings.Run, cases, changed); narrowed {
+		selection := Selection{line: line}
+		tree.noAdvice = true
+		run, err := s.Run(ctx, tree, selection)
+		if err != nil || len(tests.Where(run.Passed)) == len(tests) {
+			return selection, run, err
+		}
+	}
+	run, err := s.Run(ctx, tree, otherwise)
+	return otherwise, run, err
 }
 
 var (

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"maps"
 
@@ -59,7 +60,8 @@ func (s *Suite) command(selection Selection) Command {
 		Line: s.settings.Run, Values: s.values,
 		Report: s.settings.Report, ReportFiles: s.settings.ReportFiles, Alone: s.settings.Alone,
 	}}
-	if selection.IsWhole() {
+	if len(selection.Files) == 0 {
+		command.Line = cmp.Or(selection.line, command.Line)
 		return command
 	}
 	command.Key = s.settings.Key() + ".focus"

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"time"
 
 	"sluice/internal/base/git"
 )
@@ -15,6 +16,8 @@ type Tree struct {
 	trustsOldFailures bool
 	// noAdvice keeps what the sandbox refused a command out of the report.
 	noAdvice bool
+	// limit, if not zero, is when a command counts as hanging.
+	limit time.Duration
 }
 
 // What a command ran on, as reports word it.
@@ -25,6 +28,8 @@ const (
 	onHidden        = "head with the hidden tests"
 	onNothingStaged = "base, with nothing staged"
 	onOldTests      = "head with the base's tests"
+	onFault         = "head with a fault"
+	onFaultOldTests = "head with a fault and the base's tests"
 )
 
 // BaseTree is the files before the change.
@@ -50,6 +55,64 @@ func (e *Evidence) TreeWithOldTests() (Tree, error) {
 		return Tree{}, fmt.Errorf("put the base's tests on the head: %w", err)
 	}
 	return Tree{commit: commit, name: onOldTests}, nil
+}
+
+// within returns the tree for a run that should take about as long as an earlier one, which may have included a build.
+func (t Tree) within(usual, withBuild time.Duration) Tree {
+	const slack = 5 * time.Second
+	t.limit = slack + 3*usual + withBuild
+	return t
+}
+
+// treeWithFault is the head with a fault in it.
+func (e *Evidence) treeWithFault(f *planted) (Tree, error) {
+	commit, err := e.headWith(f.file, f.Apply(f.file.After()))
+	if err != nil {
+		return Tree{}, fmt.Errorf("put a fault into %s: %w", f.file.Name, err)
+	}
+	return Tree{commit: commit, name: onFault, trustsOldFailures: true, noAdvice: true}, nil
+}
+
+// treeWithFaultAndOldTests is the head with a fault in it, and the base's tests.
+func (e *Evidence) treeWithFaultAndOldTests(f *planted) (Tree, error) {
+	tree, err := e.treeWithFault(f)
+	if err != nil {
+		return Tree{}, err
+	}
+	tree.name = onFaultOldTests
+	tree.commit, err = e.mix(tree.commit, func(file *File) mixed {
+		taken := basesTests(file)
+		if file == f.file {
+			taken.code = f.Apply(file.After())
+		}
+		return taken
+	})
+	if err != nil {
+		return Tree{}, fmt.Errorf("put the base's tests on a fault in %s: %w", f.file.Name, err)
+	}
+	return tree, nil
+}
+
+// treeWithout is the head with some files as the base has them.
+func (e *Evidence) treeWithout(files []*File) (Tree, error) {
+	edits := map[string]git.Entry{}
+	for _, file := range files {
+		edits[file.Path] = file.Old
+	}
+	commit, err := e.Project.Repo.ScratchEdit(e.Head, edits, e.Head)
+	if err != nil {
+		return Tree{}, fmt.Errorf("put files back as the base has them: %w", err)
+	}
+	return Tree{commit: commit, name: onFault, trustsOldFailures: true, noAdvice: true}, nil
+}
+
+func (e *Evidence) headWith(file *File, content []byte) (git.ID, error) {
+	blob, err := e.Project.Repo.WriteBlob(content)
+	if err != nil {
+		return "", err
+	}
+	edits := map[string]git.Entry{file.Path: {Mode: file.New.Mode, ID: blob}}
+	return e.Project.Repo.ScratchEdit(e.Head, edits, e.Head)
 }
 
 // mixed is what a mix takes of one changed file: a whole test file, or the two parts of a source file.

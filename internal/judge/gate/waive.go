@@ -10,8 +10,10 @@ import (
 
 func waivesGained(w proof.Waiver) bool { return w.Is(proof.GainedWaiver) }
 
-// Waive reports whether a requested waiver covers a test, by its name or by that of its parent
-// test, group or file. The verdict then depends on that waiver.
+func waivesCaught(w proof.Waiver) bool { return w.Is(proof.CaughtWaiver) }
+
+// Waive reports whether a requested waiver covers a test: by its name, by that of its parent test, group or file, or as
+// one of the old tests. The verdict then depends on that waiver.
 func (e *Evidence) Waive(test Test) bool {
 	if len(e.Asked) == 0 {
 		return false
@@ -21,17 +23,23 @@ func (e *Evidence) Waive(test Test) bool {
 		parentNames(test),
 		e.likelyFiles(test),
 	)
+	labels := append(parentNames(test), test.Label)
 	covers := func(w proof.Waiver) bool {
 		// A list is one request, as when it is copied from a failure.
 		for _, asked := range append(strings.Split(w.Name, ", "), w.Name) {
 			unquoted := proof.Waiver{Name: strings.Trim(asked, "`\"")}
-			if slices.ContainsFunc(names, unquoted.Is) {
+			isMeant := func(label string) bool { return proof.NamesTest(unquoted.Name, label, test.File) }
+			if slices.ContainsFunc(names, unquoted.Is) || !w.IsOfRule() && slices.ContainsFunc(labels, isMeant) {
 				return true
 			}
 		}
 		return false
 	}
-	return e.useWaivers(covers, test.Label)
+	if e.useWaivers(covers, test.Label) {
+		return true
+	}
+	isOfOldTests := func(w proof.Waiver) bool { return w.Is(proof.OldTestsWaiver) }
+	return len(e.Diff.EditedTests()) > 0 && e.useWaivers(isOfOldTests, test.Label)
 }
 
 // parentNames returns the names of the tests that a subtest is in.

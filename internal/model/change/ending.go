@@ -78,10 +78,12 @@ func (c *Change) proof() *proof.Proof {
 	p := &proof.Proof{
 		Version: proof.Version, ID: c.ID, Title: c.Title, Type: c.Type.String(), Color: c.Color, Hash: c.Hash,
 		Base: c.Base(), Commit: c.Head(), Rules: gate.Passed, Gained: gate.Gained, BuildOnly: gate.BuildOnly,
+		Strength: gate.Strength(), Probe: gate.Probe,
 		Code: gate.Code, Tests: gate.Tests, Commands: gate.Commands, Flaky: gate.Flaky,
 		LeftOut: gate.LeftOut, Sensitive: gate.Sensitive, Exceptions: gate.Exceptions,
 		Verdicts: append([]proof.Verdict{}, c.Verdicts...), Waivers: c.Waivers(), Approvals: []proof.Approval{},
 	}
+	p.Probe.Seconds = 0
 	p.Scenarios = gate.Scenarios
 	for _, admitted := range c.Admitted {
 		p.Waivers = append(p.Waivers, admitted.Waiver())

@@ -22,7 +22,7 @@ func (c *Change) Waivers() []proof.Waiver {
 	for _, w := range c.Gate().Waivers {
 		switch {
 		case w.GrantedBy != "":
-		case review != nil && review.OK && c.ReviewerMayGrant(w) && slices.ContainsFunc(review.Granted, w.Is):
+		case review != nil && review.OK && c.ReviewerMayGrant(w) && w.IsAmong(review.Granted):
 			w.GrantedBy = "reviewer"
 		case c.Approval != nil:
 			w.GrantedBy, w.Channel = c.Approval.By, c.Approval.Channel

@@ -36,6 +36,7 @@ func (m Messages) Merge() string {
 	out.WriteString(subject + "\n\n")
 	line("Color", fmt.Sprintf("%s · type %s · %s", c.Color, c.Type, finding.Count(c.Attempts(), "attempt")))
 	line("Proof", fmt.Sprintf("%s, of commit %s", proof.Path(c.ID), c.Head().Short()))
+	line("Evidence", c.Gate().Strength())
 	var tasks []string
 	for _, t := range c.Graph() {
 		tasks = append(tasks, t.ID+" "+t.Title)
@@ -43,6 +44,8 @@ func (m Messages) Merge() string {
 	list("Tasks", tasks)
 	list("Tests gained", c.Gate().Gained)
 	list("Scenarios", proof.ScenarioLines(c.Gate().Scenarios, len(c.Gate().Scenarios)))
+	writeSurvivors(&out, c.Gate().Probe, width)
+	list("Not shown", c.Gate().Probe.Caveats())
 	list("Left out of the proof", c.Gate().LeftOut.Lines())
 	line("Reviewer", verdicts(c))
 	var waivers []string
@@ -62,6 +65,16 @@ func (m Messages) Merge() string {
 	out.WriteString("\n")
 	out.WriteString(m.trailers())
 	return out.String()
+}
+
+func writeSurvivors(out *strings.Builder, probe proof.Probe, width int) {
+	if probe.Survived == 0 {
+		return
+	}
+	out.WriteString("Faults that the tests miss:\n")
+	for line := range strings.Lines(strings.Join(probe.ShowSurvivors(), "\n")) {
+		fmt.Fprintf(out, "  %s\n", finding.Line(line, width))
+	}
 }
 
 func verdicts(c *change.Change) string {

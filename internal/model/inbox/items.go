@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sluice/internal/base/finding"
 	"sluice/internal/base/risk"
@@ -108,12 +109,22 @@ func evidence(c *change.Change) []string {
 
 func gateEvidence(gate *proof.Report) []string {
 	var items []string
+	if gate.OK && gate.Color != risk.Green {
+		items = append(items, "In short: "+gate.Strength())
+	}
 	if gate.OK && len(gate.Gained) > 0 {
 		items = append(items, "Tests gained: "+finding.Line(finding.Some(gate.Gained, 8), 600))
-		if gate.BuildOnly {
+		if gate.ShowsOnlyBuildFailure() {
 			items = append(items,
 				"Without the change those tests do not build or load, which does not show that they assert anything")
 		}
+	}
+	if gate.OK && gate.Probe.Survived > 0 {
+		items = append(items, "Faults that the tests miss\n"+strings.Join(gate.Probe.ShowSurvivors(), "\n"))
+	}
+	items = append(items, gate.Probe.Caveats()...)
+	for _, special := range gate.SpecialCases {
+		items = append(items, special.String()+", which stands elsewhere only in the new tests")
 	}
 	for _, line := range gate.LeftOut.Lines() {
 		items = append(items, "Left out of the proof: "+line)

@@ -34,6 +34,17 @@ func (n *Names) Add(names ...string) {
 	n.First = all[:min(len(all), most)]
 }
 
+// String names the first few, and counts the rest.
+func (n Names) String() string {
+	const named = 8
+	shown := n.First[:min(len(n.First), named)]
+	line := finding.Line(strings.Join(shown, ", "), 600)
+	if n.Count > len(shown) {
+		line += fmt.Sprintf(" and %d more", n.Count-len(shown))
+	}
+	return line
+}
+
 // Summary counts what was left out, such as "2 failing tests, 1 skipped test". It is "" if nothing was.
 func (l LeftOut) Summary() string {
 	var parts []string
@@ -45,15 +56,9 @@ func (l LeftOut) Summary() string {
 
 // Lines counts and names each kind of thing that was left out.
 func (l LeftOut) Lines() []string {
-	const named = 8
 	var lines []string
 	for _, part := range l.parts() {
-		shown := part.First[:min(len(part.First), named)]
-		line := part.counted + ": " + finding.Line(strings.Join(shown, ", "), 600)
-		if part.Count > len(shown) {
-			line += fmt.Sprintf(" and %d more", part.Count-len(shown))
-		}
-		lines = append(lines, line)
+		lines = append(lines, part.counted+": "+part.String())
 	}
 	return lines
 }

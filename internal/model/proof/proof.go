@@ -39,11 +39,14 @@ type Proof struct {
 	Plan  string `json:"plan,omitempty"`
 	Tasks []Task `json:"tasks,omitempty"`
 
+	// Strength sums the evidence up in one line.
+	Strength string `json:"strength,omitempty"`
 	// Scenarios holds each scenario of the change's requirements, with the tests that stand for it.
 	Scenarios []Scenario `json:"scenarios,omitempty"`
 
 	Rules      []Rule           `json:"rules"`
 	Gained     []string         `json:"gained"`
+	Probe      Probe            `json:"probe,omitzero"`
 	BuildOnly  bool             `json:"buildOnly,omitempty"`
 	Code       []string         `json:"code"`
 	Tests      []string         `json:"tests"`

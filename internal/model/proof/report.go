@@ -17,6 +17,7 @@ const (
 	Guard  Rule = "guard"
 	Kept   Rule = "kept"
 	Gained Rule = "gained"
+	Caught Rule = "caught"
 	Owed   Rule = "owed"
 	Checks Rule = "checks"
 )
@@ -41,6 +42,12 @@ type Report struct {
 	Tests []string `json:"tests"`
 	// Gained names the tests that pass only with the change.
 	Gained []string `json:"gained"`
+	// GainedUnnamed says that Gained holds a suite that has only an exit code, and so counts no tests.
+	GainedUnnamed bool `json:"gainedUnnamed,omitempty"`
+	// OnlyChanges names what changed, such as "comments and tests", if that needs no gain.
+	OnlyChanges  string        `json:"onlyChanges,omitempty"`
+	Probe        Probe         `json:"probe,omitzero"`
+	SpecialCases []SpecialCase `json:"specialCases,omitempty"`
 	// Scenarios holds each scenario of the requirements, with the tests that stand for it.
 	Scenarios []Scenario `json:"scenarios,omitempty"`
 	// BuildOnly says that the gained tests never ran without the change, as they did not build or load.

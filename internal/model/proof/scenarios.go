@@ -141,5 +141,5 @@ func (w Waiver) Scenario() (string, bool) {
 // ExcusesRequirement reports whether the waiver would let a requirement go without a test, which only a person may.
 func (w Waiver) ExcusesRequirement() bool {
 	_, ofScenario := w.Scenario()
-	return ofScenario || w.Is(GainedWaiver)
+	return ofScenario || w.IsOfRule()
 }

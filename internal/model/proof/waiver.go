@@ -1,11 +1,18 @@
 package proof
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
-// GainedWaiver is the name under which the Gained rule is waived.
-const GainedWaiver = "gained"
+// The names under which a rule is waived, and under which all the old tests are that had to change.
+const (
+	GainedWaiver   = "gained"
+	CaughtWaiver   = "caught"
+	OldTestsWaiver = "old tests"
+)
 
-// Waiver excuses a test from Kept, or a change from Gained.
+// Waiver excuses a test from Kept, or a change from Gained or Caught.
 type Waiver struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
@@ -20,4 +27,19 @@ type Waiver struct {
 // Is reports whether the waiver has this name, give or take letter case and spacing.
 func (w Waiver) Is(name string) bool {
 	return strings.EqualFold(strings.Join(strings.Fields(w.Name), " "), strings.Join(strings.Fields(name), " "))
+}
+
+// IsOfRule reports whether it waives a whole rule, and no test.
+func (w Waiver) IsOfRule() bool { return w.Is(GainedWaiver) || w.Is(CaughtWaiver) }
+
+// IsAmong reports whether some names, as a reviewer wrote them, grant the waiver: by its own name, or by that of
+// each test that it covers.
+func (w Waiver) IsAmong(names []string) bool {
+	isNamed := func(test string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return NamesTest(name, test, "") })
+	}
+	if slices.ContainsFunc(names, w.Is) {
+		return true
+	}
+	return len(w.Tests) > 0 && !slices.ContainsFunc(w.Tests, func(test string) bool { return !isNamed(test) })
 }

@@ -69,11 +69,8 @@ func ReadHandoff(text string) Handoff {
 				continue
 			}
 		}
-		if value, ok := field(line, "WAIVE"); ok {
-			if name, reason := cutReason(value); name != "" {
-				waiver := proof.Waiver{Name: name, Reason: finding.Line(cmp.Or(reason, "no reason given"), 400)}
-				h.Waivers = append(h.Waivers, waiver)
-			}
+		if waiver, asks := waiverIn(line); asks {
+			h.Waivers = append(h.Waivers, waiver)
 		}
 		if value, ok := field(strings.TrimLeft(line, " +0123456789.)"), "COVERS"); ok && value != "" {
 			h.Covers = append(h.Covers, finding.Line(value, 1000))
@@ -89,6 +86,18 @@ func ReadHandoff(text string) Handoff {
 	h.Next, h.NotDone = section(h.Message, "for the next plan", "for the next task"), section(h.Message, "did not do")
 	h.Decided = section(h.Message, "decided", "decisions")
 	return h
+}
+
+// waiverIn reads a line that asks for a waiver: of one name, or of the old tests that Sluice finds itself.
+func waiverIn(line string) (proof.Waiver, bool) {
+	var name, reason string
+	if value, ok := field(line, "WAIVE"); ok {
+		name, reason = cutReason(value)
+	}
+	if value, ok := field(line, "OLD TESTS"); ok && value != "" {
+		name, reason = proof.OldTestsWaiver, strings.Trim(value, " `")
+	}
+	return proof.Waiver{Name: name, Reason: finding.Line(cmp.Or(reason, "no reason given"), 400)}, name != ""
 }
 
 // cutReason splits "name — reason". A hyphen parts them only where there is no dash, since test

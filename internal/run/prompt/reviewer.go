@@ -45,8 +45,10 @@ type reviewerData struct {
 	Gained, Report, Objections       string
 	Criteria                         string
 	PackageFile, FixFile, ReportFile string
-	LeftOut                          []string
-	BuildOnly, OnlyDocuments         bool
+	Strength, OnlyChanges, Survivors string
+	LeftOut, Caveats                 []string
+	BuildOnly, OldTests              bool
+	SpecialCases                     []proof.SpecialCase
 	Sensitive                        []risk.Sensitive
 	Waivers                          []waiverData
 	Remarks                          []change.Remark
@@ -65,9 +67,16 @@ func Reviewer(s Subject, angle change.Angle, diffs Diffs) (Prompt, error) {
 	maps.Copy(files, b.Files)
 	data := reviewerData{
 		brief: b, Angle: angle, Report: s.Task.Report, PackageFile: packageFile,
-		Gained: finding.Line(finding.Some(gate.Gained, 30), 3000), BuildOnly: gate.BuildOnly, Sensitive: gate.Sensitive,
-		LeftOut: gate.LeftOut.Lines(), OnlyDocuments: c.Color == risk.Green,
-		Diffs: Diffs{TestPatch: finding.Head(diffs.TestPatch, MaxPatch)},
+		Gained: finding.Line(finding.Some(gate.Gained, 30), 3000), Sensitive: gate.Sensitive,
+		LeftOut: gate.LeftOut.Lines(), BuildOnly: gate.ShowsOnlyBuildFailure(), OnlyChanges: gate.OnlyChanges,
+		Survivors: strings.Join(gate.Probe.ShowSurvivors(), "\n"), Caveats: gate.Probe.Caveats(),
+		SpecialCases: gate.SpecialCases, Diffs: Diffs{TestPatch: finding.Head(diffs.TestPatch, MaxPatch)},
+	}
+	if c.Color == risk.Green {
+		data.OnlyChanges = "documents"
+	}
+	if c.IsClosing(s.Task) && data.OnlyChanges == "" {
+		data.Strength = gate.Strength()
 	}
 	for _, scenario := range gate.Scenarios {
 		if scenario.Match == proof.ByBuilder {
@@ -95,6 +104,7 @@ func Reviewer(s Subject, angle change.Angle, diffs Diffs) (Prompt, error) {
 	}
 	for _, w := range gate.Waivers {
 		if w.GrantedBy == "" {
+			data.OldTests = data.OldTests || w.Is(proof.OldTestsWaiver)
 			covers := finding.Line(finding.Some(w.Tests, 20), 2000)
 			data.Waivers = append(data.Waivers, waiverData{w.Name, w.Reason, covers, !c.ReviewerMayGrant(w)})
 		}

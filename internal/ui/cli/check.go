@@ -39,7 +39,8 @@ func (a *app) checkCommand() *cobra.Command {
 	}
 	command.Flags().StringVar(&request.Base, "base", "",
 		"compare with this `revision` as CI should, and prove the branch's proofs again")
-	command.Flags().StringArrayVar(&request.Waive, "waive", nil, "excuse this `test` from Kept, or \"gained\"")
+	command.Flags().StringArrayVar(&request.Waive, "waive", nil,
+		"excuse this `test` from Kept, or \"old tests\", \"gained\" or \"caught\"")
 	command.Flags().StringArrayVar(&request.Covers, "covers", nil,
 		"take a test for a scenario's, as a builder's `mapping` does: \"SCENARIO — TEST\"")
 	command.Flags().StringArrayVar(&request.Allow, "allow", nil,
@@ -72,6 +73,9 @@ func writeReport(out io.Writer, report *proof.Report, refuted bool) {
 	for _, scenario := range proof.ScenarioLines(report.Scenarios, 50) {
 		line("Scenario %s\n", scenario)
 	}
+	if report.OK {
+		writeProbe(out, report)
+	}
 	for _, test := range report.Flaky {
 		line("Flaky: %s\n", test)
 	}
@@ -83,4 +87,14 @@ func writeReport(out io.Writer, report *proof.Report, refuted bool) {
 		verdict = "holds"
 	}
 	fmt.Fprintf(out, "The proof %s against %s, as a %s change.\n", verdict, report.Base.Short(), report.Color)
+}
+
+func writeProbe(out io.Writer, report *proof.Report) {
+	lines := append([]string{"Evidence: " + report.Strength()}, report.Probe.Caveats()...)
+	if report.Probe.Survived > 0 {
+		lines = append(lines, "Faults that the tests miss:")
+	}
+	for _, line := range append(lines, report.Probe.ShowSurvivors()...) {
+		fmt.Fprintln(out, finding.Plain(line))
+	}
 }

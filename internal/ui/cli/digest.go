@@ -102,11 +102,15 @@ func writeChoices(out io.Writer, choices []inbox.Choice) {
 	_ = table.Flush() // out reports its own errors
 }
 
-// caveats says what a change's proof does not show.
+// caveats says how much a change's proof shows, and what it does not.
 func caveats(r query.Result) string {
 	var all []string
 	switch {
-	case r.Color != risk.Green || r.Attempts == 0:
+	case r.Attempts == 0:
+	case r.Color != risk.Green:
+		if r.Strength != "" {
+			all = append(all, r.Strength)
+		}
 	case r.Reviewed:
 		all = append(all, "green: documents only")
 	default:

@@ -94,13 +94,12 @@ func (c claim) gainedWith(file string) bool {
 	})
 }
 
-// takeWaivers takes a claim's waivers, and names each. A file cannot show that a person let a secret through or a
-// requirement go without its tests, so those are left to the command line.
+// takeWaivers takes the waivers of Gained and Caught from a proof of no requirement, and names each. That gives away
+// nothing, as a branch without a proof is held to neither. A file cannot show that anyone granted the others.
 func (c claim) takeWaivers(judged *gate.Request) finding.List {
 	var found finding.List
 	for _, w := range c.Waivers {
-		forGuard := len(proof.AdmittedBy([]proof.Waiver{w})) > 0
-		if w.GrantedBy == "" || forGuard || w.ExcusesRequirement() && len(judged.Requirements) > 0 {
+		if w.GrantedBy == "" || !w.IsOfRule() || len(judged.Requirements) > 0 {
 			continue
 		}
 		judged.Asked = append(judged.Asked, w)
@@ -114,6 +113,7 @@ func (c claim) takeWaivers(judged *gate.Request) finding.List {
 // gate will see proofs and marked rows, it would take those for code.
 func (all claims) typeOfAll(withProofs bool) spec.Type {
 	onlyTests := len(all) > 0 && !withProofs
+	onlyRefactors := len(all) > 0
 	for _, c := range all {
 		claimed, _ := spec.ParseType(c.Type) // an unknown type is held to the most
 		if c.requirement != nil {
@@ -124,9 +124,13 @@ func (all claims) typeOfAll(withProofs bool) spec.Type {
 			return spec.Feature
 		}
 		onlyTests = onlyTests && claimed == spec.Test
+		onlyRefactors = onlyRefactors && claimed == spec.Refactor
 	}
-	if onlyTests {
+	switch {
+	case onlyTests:
 		return spec.Test
+	case onlyRefactors:
+		return spec.Refactor
 	}
 	return spec.Chore
 }

@@ -44,6 +44,9 @@ type Evidence struct {
 	Gained     []string       `json:"gained"`
 	BuildOnly  bool           `json:"buildOnly"`
 	Waivers    []proof.Waiver `json:"waivers"`
+	// Survivors shows the faults that the tests miss, and Caveats what else the probing leaves open.
+	Survivors []string `json:"survivors"`
+	Caveats   []string `json:"caveats"`
 	// Scenarios says of each scenario what stands for it.
 	Scenarios []string `json:"scenarios"`
 	// Exceptions holds what it tells security scanners to overlook.
@@ -83,6 +86,7 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 		Asked: []Wording{}, Scenarios: []string{},
 		Gained: []string{}, Waivers: c.Waivers(), Exceptions: []string{}, Review: c.Review(),
 		Decided: append([]string{}, inbox.Decided(c)...), Actions: []Action{},
+		Survivors: []string{}, Caveats: []string{},
 	}
 	e.LandsAfter = append([]string{}, slices.DeleteFunc(slices.Sorted(maps.Keys(c.Parents)), func(id string) bool {
 		parent, _ := p.Store.Get(id) // landing reports a record that cannot be read
@@ -94,7 +98,9 @@ func ShowEvidence(ctx context.Context, p *project.Project, id string) (*Evidence
 	if c.Gate() != nil {
 		e.Scenarios = append(e.Scenarios, proof.ScenarioLines(c.Gate().Scenarios, 200)...)
 		e.Gained = append(e.Gained, c.Gate().Gained...)
-		e.BuildOnly = c.Gate().BuildOnly
+		e.BuildOnly = c.Gate().ShowsOnlyBuildFailure()
+		e.Survivors = append(e.Survivors, c.Gate().Probe.ShowSurvivors()...)
+		e.Caveats = append(e.Caveats, c.Gate().Probe.Caveats()...)
 		e.Exceptions = append(e.Exceptions, c.Gate().Exceptions...)
 	}
 	if c.Ask != "" || c.Plan != nil {

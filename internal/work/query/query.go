@@ -68,6 +68,8 @@ type Result struct {
 	Why   string       `json:"why"`
 	Stops string       `json:"stops"`
 	Usage change.Usage `json:"usage"`
+	// Strength says in one line how strong its evidence is, once it is proved.
+	Strength string `json:"strength,omitempty"`
 	// LeftOut counts what its proof says nothing about, and Reviewed says that a reviewer has read it.
 	LeftOut  string `json:"leftOut,omitempty"`
 	Reviewed bool   `json:"reviewed"`
@@ -94,6 +96,7 @@ func Results(changes []*change.Change) []Result {
 		}
 		results[i].Reviewed = len(c.Verdicts) > 0
 		if c.Closing().Passed() {
+			results[i].Strength = c.Gate().Strength()
 			results[i].LeftOut = c.Gate().LeftOut.Summary()
 		}
 	}

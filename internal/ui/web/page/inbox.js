@@ -45,6 +45,8 @@ function detail(e) {
       panel('The diff', e.diff ? diff(e.diff) : h('p', { className: 'quiet' }, 'No file has been changed.')),
       h('div', {},
         e.asked.length > 0 && panel('What was asked', e.asked.flatMap(worded)),
+        e.strength && panel('The evidence', h('p', {}, e.strength), e.caveats.length > 0 && list(e.caveats)),
+        e.survivors.length > 0 && panel('Faults that the tests miss', h('pre', { className: 'wrap' }, e.survivors.join('\n'))),
         panel('Tests gained', e.gained.length ? list(e.gained) : h('p', { className: 'quiet' }, 'None.'),
           e.buildOnly && h('p', { className: 'quiet' }, 'Without the change they do not build, which does not show that they assert anything.')),
         e.scenarios.length > 0 && panel('Scenarios and their tests', list(e.scenarios)),

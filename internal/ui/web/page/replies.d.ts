@@ -10,6 +10,9 @@ interface Evidence extends Result {
   asked: Wording[]
   gained: string[]
   buildOnly: boolean
+  strength?: string
+  survivors: string[]
+  caveats: string[]
   scenarios: string[]
   landsAfter: string[]
   waivers: { name: string; reason: string; grantedBy?: string }[]
