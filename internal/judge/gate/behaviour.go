@@ -1,8 +1,10 @@
 package gate
 
 import (
-	"path"
+	"slices"
 	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"sluice/internal/base/fault"
 	"sluice/internal/base/risk"
@@ -12,7 +14,17 @@ import (
 // ChangesBehaviour reports whether more changes in the file than prose, comments, formatting or tests.
 func (f *File) ChangesBehaviour() bool { return f.ChangesCode() && !f.isProse() && !f.sameCode() }
 
-func (f *File) isProse() bool { return risk.IsDocument(f.Name) || path.Dir(f.Name) == proof.Dir }
+// otherProse is for people to read too, although a change to it is not green.
+var otherProse = []string{
+	"**/*.{rst,adoc}",
+	"**/{README,CHANGES,CHANGELOG,HISTORY,NEWS,AUTHORS,CONTRIBUTORS,LICENSE,LICENCE,COPYING,NOTICE}{,.txt}",
+	proof.Dir + "/*.json",
+}
+
+func (f *File) isProse() bool {
+	isNamed := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, f.Name) }
+	return risk.IsDocument(f.Name) || slices.ContainsFunc(otherProse, isNamed)
+}
 
 func (f *File) hasSameCode() bool {
 	if !f.Old.Regular() || f.Old.Mode != f.New.Mode {

@@ -26,6 +26,8 @@ type Request struct {
 	Settings   *config.Settings
 	Type       spec.Type
 	MinColor   risk.Color
+	// FixesFault says that the change was asked for as a fix, whatever its type.
+	FixesFault bool
 	// Requirements fill the placeholders of commands, and name the tests that are owed.
 	Requirements []*spec.Requirement
 	// Verify holds commands that must pass, and MustPass tests that must.

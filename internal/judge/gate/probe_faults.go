@@ -35,17 +35,19 @@ func (f *planted) function() string {
 
 func (f *planted) line() string { return fmt.Sprint(f.file.Name, ":", f.Line) }
 
-// plant makes the faults of the changed files. It also returns the files that yield none, and the reason for the
-// first of those.
+// plant makes the faults of the changed files. It also returns the files that yield none, and the reason for one of
+// those, a source file if there is any.
 func plant(e *Evidence) (faults []*planted, bare []*File, why error) {
 	for _, file := range e.Diff {
-		if !file.ChangesBehaviour() || risk.IsManifest(file.Name) {
+		if !file.New.Regular() || !file.ChangesBehaviour() || risk.IsManifest(file.Name) {
 			continue
 		}
 		made, err := faultsIn(e, file)
 		if len(made) == 0 {
 			bare = append(bare, file)
-			why = cmp.Or(why, fmt.Errorf("%s: %w", file.Name, cmp.Or(err, errNoFault)))
+			if why == nil || errors.Is(why, fault.ErrLanguage) && fault.Knows(file.Name) {
+				why = fmt.Errorf("%s: %w", file.Name, cmp.Or(err, errNoFault))
+			}
 		}
 		for _, one := range made {
 			faults = append(faults, &planted{Fault: one, file: file})
@@ -62,8 +64,6 @@ var (
 
 func faultsIn(e *Evidence, file *File) ([]fault.Fault, error) {
 	switch {
-	case !file.New.Regular():
-		return nil, nil
 	case risk.Outside(file.Name), risk.Match(stack.Vendored(), file.Name):
 		return nil, errNotOurs
 	case risk.NamedAsTest(file.Name): // a test would catch a fault in itself

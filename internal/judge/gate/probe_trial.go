@@ -8,6 +8,7 @@ import (
 	"sluice/internal/base/fault"
 	"sluice/internal/base/stack"
 	"sluice/internal/base/testreport"
+	"sluice/internal/format/spec"
 )
 
 // verdict is what tests made of a fault. Among several suites the highest counts.
@@ -151,7 +152,10 @@ func (r Run) reportOf(test Test) testreport.Case {
 // crashingOldCode returns the tests that show the fix of a crash: they crash in the old function, both on the base
 // and with only that function put back.
 func (set testSet) crashingOldCode(run Run, f *planted) Tests {
-	if set.gain == nil {
+	// Where exceptions are how code refuses an input, any feature that accepts a new one would look like such a fix.
+	e := set.suite.evidence
+	mayBeFix := e.Type == spec.Fix || e.FixesFault || !fault.HasExceptions(f.file.Name)
+	if set.gain == nil || !mayBeFix {
 		return nil
 	}
 	crashes := func(run Run, test Test) bool {

@@ -39,7 +39,11 @@ func someFaultIsCaught(ctx context.Context, e *Evidence) ([]proof.Failure, error
 
 func (p *probe) describe() proof.Probe {
 	const mostShown = 10
+	// Those that are known to survive every test come first.
 	survivors := p.survivors()
+	isUnsure := func(f *planted) bool { return f.onlyGained }
+	isSure := func(f *planted) bool { return !f.onlyGained }
+	survivors = append(slices.DeleteFunc(slices.Clone(survivors), isUnsure), slices.DeleteFunc(survivors, isSure)...)
 	isUntried := func(f *planted) bool { return f.verdict == untried && f.Kind != fault.OldCode }
 	showsCrash := func(f *planted) bool { return f.verdict == crashed && len(f.provers) > 0 }
 	found := proof.Probe{
@@ -75,7 +79,7 @@ func (p *probe) whyNothingIsShown(ctx context.Context) (string, error) {
 	case len(p.faults) == 0 && p.whyBare != nil:
 		return p.whyBare.Error(), nil
 	case len(p.faults) == 0:
-		return "no source code changed", nil
+		return "no source file was added or edited", nil
 	case len(p.sets) == 0:
 		return "there is no test to run on a fault", nil
 	case p.count(untried) == len(p.faults):

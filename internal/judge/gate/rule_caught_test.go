@@ -35,15 +35,18 @@ func TestSomeFaultIsCaught(t *testing.T) {
 	heldFee := files{"cart.js": oldFee["cart.js"], "tests/old_test.txt": "adds add *"}
 	refactor := Request{Type: spec.Refactor}
 	testRule(t, someFaultIsCaught, map[string]change{
-		"an assertion":        {head: withTest("charges * 2;"), noted: func(r *proof.Report) bool { return r.Probe.Caught > 0 }},
-		"a gap":               {head: withTest("charges *"), noted: survives("return total * 3;")},
-		"only the name":       {head: hollow, want: noCatch, noted: survives("return total / 2;")},
-		"only crashes":        {head: withTest("crashes * 2;"), want: noCatch},
-		"waived":              {head: hollow, request: waiving("caught"), noted: probed("0 of ")},
-		"exit code":           {settings: exitCode, head: withTest("charges * 2;")},
-		"exit code, hollow":   {settings: exitCode, head: hollow, want: noCatch},
-		"the fix of a crash":  {base: oldFee, head: withTest("crashes 2;"), noted: probed("the old code crashes")},
-		"an unknown language": {head: feature, noted: probed("not probed (code: no faults can be made")},
+		"an assertion":      {head: withTest("charges * 2;"), noted: func(r *proof.Report) bool { return r.Probe.Caught > 0 }},
+		"a gap":             {head: withTest("charges *"), noted: survives("return total * 3;")},
+		"only the name":     {head: hollow, want: noCatch, noted: survives("return total / 2;")},
+		"only crashes":      {head: withTest("crashes * 2;"), want: noCatch},
+		"waived":            {head: hollow, request: waiving("caught"), noted: probed("0 of ")},
+		"exit code":         {settings: exitCode, head: withTest("charges * 2;")},
+		"exit code, hollow": {settings: exitCode, head: hollow, want: noCatch},
+		"the fix of a crash": {
+			base: oldFee, head: withTest("crashes 2;"), request: Request{Type: spec.Fix}, noted: probed("the old code crashes"),
+		},
+		"a feature that the old code refuses": {base: oldFee, head: withTest("crashes 2;"), want: noCatch},
+		"an unknown language":                 {head: feature, noted: probed("not probed (code: no faults can be made")},
 		"a test of data beside the code": {
 			head:  files{"cart.js": fee, "code": "add sub", "tests/new_test.txt": "subtracts sub"},
 			noted: probed("not probed (the tests catch no fault in the code, but check code"),

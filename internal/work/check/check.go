@@ -93,6 +93,7 @@ func Run(ctx context.Context, p *project.Project, request Request) (*proof.Repor
 		owner, _ := p.Store.Get(id) // another clone has no record, and then it is this one proof
 		owner = cmp.Or(owner, &change.Change{Name: change.Name{ID: id}})
 		judged.Asked = own.Waivers
+		judged.FixesFault = own.Probe.OldCodeCrashes
 		if len(judged.Mappings) == 0 {
 			judged.Mappings = proof.MappingsOf(own.Scenarios)
 		}

@@ -60,6 +60,7 @@ func (all claims) addTo(judged *gate.Request, head *project.View, request Reques
 		isExcused := func(test string) bool { return all.othersWaive(c, test) || slices.Contains(request.Waive, test) }
 		listed := slices.Concat(c.Gained, proof.TestsOf(c.Scenarios))
 		judged.MustPass = append(judged.MustPass, slices.DeleteFunc(listed, isExcused)...)
+		judged.FixesFault = judged.FixesFault || c.Probe.OldCodeCrashes
 		judged.Mappings = append(judged.Mappings, proof.MappingsOf(c.Scenarios)...)
 		found = append(found, c.takeWaivers(judged)...)
 		for _, file := range c.Tests {

@@ -18,7 +18,8 @@ func (s *scheduler) gate(ctx context.Context, c *change.Change, t *change.Task) 
 		Kind: gate.Loop, Base: t.Base, Head: t.Head, Settings: subject.Settings, Type: c.Type,
 		TesterFiles: c.TesterFiles, Asked: c.WaiverRequests, Conflicts: t.Conflicts, RedSince: c.Restarted,
 		Admitted: c.Admitted, WholeHistory: t.KeepsCommits(), Branch: c.Branch(), Target: c.Target,
-		Mappings: c.Mappings,
+		FixesFault: c.AsksForFix(),
+		Mappings:   c.Mappings,
 	}
 	request.Verify, request.MustExist = c.Owed(t)
 	if c.IsClosing(t) {
