@@ -102,7 +102,8 @@ func (c *change) mayHang(i int) bool {
 		if !ok {
 			continue
 		}
-		endless := header.size() == 0 || header.size() == 1 && (truths[c.text(header.from)] || c.text(header.from) == "1")
+		endless := header.size() == 0 || header.size() == 1 &&
+			(truths[c.text(header.from)] || c.text(header.from) == "1")
 		if endless || c.mentions(header, set{name: true}) && !c.has(header, setOf("++ --")) {
 			return true
 		}
@@ -153,7 +154,9 @@ func (c *change) binds(condition span) bool {
 		switch text := c.keyword(i); {
 		case c.language == golang:
 		case text == "instanceof" || text == "is" && c.language == cSharp:
-			end := c.find(i+1, func(j int) bool { return c.at(j).class == mark && !members[c.text(j)] && c.at(j).angle == 0 })
+			end := c.find(i+1, func(j int) bool {
+				return c.at(j).class == mark && !members[c.text(j)] && c.at(j).angle == 0
+			})
 			if end > i+2 && c.isName(end-1) && !c.isMember(end-1) && !nulls[c.text(end-1)] || c.text(end) == "{" {
 				return true
 			}

@@ -180,6 +180,8 @@ func (f *file) split(s span) []span {
 	return parts
 }
 
+var statementMarks = setOf("* # @ [ ~")
+
 // startsStatement reports whether a statement or a declaration starts at i.
 func (f *file) startsStatement(i int) bool {
 	t := f.at(i)
@@ -190,8 +192,11 @@ func (f *file) startsStatement(i int) bool {
 	case ";", "{":
 		return true
 	case "}":
-		return t.class != mark && f.at(f.at(i-1).pair).block && !lineContinuers[t.text] || t.broke && t.text == "*" ||
-			t.broke && f.layout == bySemicolons && (t.class == word && !lineContinuers[t.text] || t.text == "#")
+		if lineContinuers[t.text] || f.language == ruby {
+			return false
+		}
+		return t.class != mark && f.at(f.at(i-1).pair).block ||
+			t.broke && f.layout == bySemicolons && (t.class == word || statementMarks[t.text])
 	case ":":
 		return t.broke && f.at(t.parent).block && f.layout <= byLines
 	}

@@ -133,7 +133,8 @@ var (
 	}
 	cSharp = &language{
 		lexer: cSharpLexer, marks: "?? ??= ?. ..",
-		methods: true, arrow: "=>", scopes: setOf("class interface struct record namespace enum"), inert: setOf("using"),
+		methods: true, arrow: "=>", scopes: setOf("class interface struct record namespace enum"),
+		inert: setOf("using"),
 		typed: true, generics: true, characters: true, ternary: true,
 		not: "!(%s)", join: `%s + "XX"`, leave: `if ("".Length == 0) %s; `, skip: "_ = 0", instead: "%[1]s",
 		null: "default", zeros: map[string]string{"string": `""`},

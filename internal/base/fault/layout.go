@@ -164,7 +164,8 @@ func (s *scanned) withEndedBlocks() []token {
 			open = open[:len(open)-1]
 		case rubyHeads[keyword], rubyModifiers[keyword] && starts:
 			open = append(open, keyword)
-		case rubyBranches[keyword] && (starts || keyword == "when") && len(open) > 0, keyword == "else" && len(open) > 0:
+		case rubyBranches[keyword] && (starts || keyword == "when") && len(open) > 0, keyword == "else" &&
+			len(open) > 0:
 			if inHeader() {
 				openBlock()
 			}

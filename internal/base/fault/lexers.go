@@ -110,7 +110,8 @@ var (
 	})
 	rubyLexer = corrected("ruby", func() chroma.Rules {
 		return chroma.Rules{"root": {
-			rule(`(<<(?:[~-]|(?=["'A-Z]))(["']?)(\w+)\2)([^\n]*\n)([\s\S]*?^[ \t]*\3[ \t]*$)`, chroma.EmitterFunc(heredoc)),
+			rule(`(<<(?:[~-]|(?=["'A-Z]))(["']?)(\w+)\2)([^\n]*\n)([\s\S]*?^[ \t]*\3[ \t]*$)`,
+				chroma.EmitterFunc(heredoc)),
 			rule(`^__END__[\s\S]*`, aside),
 		}}
 	})

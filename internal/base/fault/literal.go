@@ -13,8 +13,9 @@ type Literal struct {
 }
 
 var (
-	trivial   = setOf("0 1 -1 0.0 1.0 __main__")
-	equalers  = setOf("equals equalsIgnoreCase Equals EqualFold Equal eq eql? equal? strcmp strcasecmp strncmp contentEquals")
+	trivial  = setOf("0 1 -1 0.0 1.0 __main__")
+	equalers = setOf(`equals equalsIgnoreCase contentEquals Equals EqualFold Equal eq eql? equal?
+		strcmp strcasecmp strncmp`)
 	includers = setOf("includes include? contains Contains has indexOf")
 )
 
@@ -41,7 +42,8 @@ func Compared(name string, before, after []byte) []Literal {
 	return found
 }
 
-// Literals returns the value of every string and number in a file. A negative number is given with and without its sign.
+// Literals returns the value of every string and number in a file.
+// A negative number is given with and without its sign.
 func Literals(name string, source []byte) []string {
 	f, err := read(name, source)
 	if err != nil {
@@ -104,7 +106,8 @@ func (f *file) isCompared(i int) bool {
 func (f *file) isArm(i int) bool {
 	joins := func(j int) bool {
 		t := f.at(j)
-		return t.class == number || t.class == quoted || t.text == "," || t.text == "|" || t.text == "-" || t.text == "or"
+		return t.class == number || t.class == quoted || t.text == "," || t.text == "|" || t.text == "-" ||
+			t.text == "or"
 	}
 	from, to := i, i
 	for from > i-maxDepth && joins(from-1) {

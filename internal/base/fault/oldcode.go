@@ -13,8 +13,9 @@ func (c *change) putBackFunctions() {
 	lost, imports := c.lostNames(), c.importUses()
 	for _, fn := range c.functions {
 		old := c.earlier(fn)
-		if !c.changed[fn] || old == nil || !c.sameHead(fn, old) || c.old.uses(old.body, lost) || c.layout == byIndentation &&
-			indentAt(c.source, c.at(fn.head.from).start) != indentAt(c.old.source, c.old.at(old.head.from).start) {
+		if !c.changed[fn] || old == nil || !c.sameHead(fn, old) || c.old.uses(old.body, lost) ||
+			c.layout == byIndentation &&
+				indentAt(c.source, c.at(fn.head.from).start) != indentAt(c.old.source, c.old.at(old.head.from).start) {
 			continue
 		}
 		e, was := c.whole(fn), c.old.whole(old)
@@ -97,7 +98,7 @@ func (f *file) declarations() []declaration {
 			continue
 		}
 		start := i
-		for steps := 0; steps < maxSteps && start > t.parent+1 && f.text(start-1) != ";" && !f.startsStatement(start); steps++ {
+		for start > max(t.parent+1, i-maxSteps) && f.text(start-1) != ";" && !f.startsStatement(start) {
 			start = f.previous(start)
 		}
 		value := span{i + 1, f.until(i, ";")}

@@ -41,7 +41,8 @@ func (c *change) swapOperator(i int) {
 			return
 		}
 		whole := c.clause(i)
-		r = rank{likely: 50, matters: 72, onlyValue: c.typed && !c.mentions(whole, nulls) && !c.mentions(whole, lengths)}
+		guards := c.mentions(whole, nulls) || c.mentions(whole, lengths)
+		r = rank{likely: 50, matters: 72, onlyValue: c.typed && !guards}
 		if c.mixesConnectives(i) {
 			c.swapWithinGroups(i, r)
 			return
@@ -63,14 +64,15 @@ func (c *change) isBinary(i int) bool {
 	if !ends || last == "operator" || last == "move" || closers[c.text(i+1)] || c.text(i+1) == "," {
 		return false
 	}
-	if last == "}" && c.at(c.at(i-1).pair).block || last == ")" && controls[c.keyword(c.previous(i)-1)] && !c.bareConditions {
+	if last == "}" && c.at(c.at(i-1).pair).block || last == ")" && controls[c.keyword(c.previous(i)-1)] &&
+		!c.bareConditions {
 		return false
 	}
 	// Pointers, splats and signs lean on one side.
 	return c.spaced(i) == c.spaced(i+1) || equalities[c.text(i)] || c.at(i).class == word
 }
 
-// swapWords swaps Python's `is` and `in` where no negated condition stands for that already.
+// swapWords swaps Python's `is` where no negated condition stands for that already.
 func (c *change) swapWords(i int) bool {
 	if c.text(i) != "is" || c.steering[i] {
 		return false
@@ -89,7 +91,8 @@ func (c *change) swapWords(i int) bool {
 
 // clause returns the expression that an operator stands in.
 func (c *change) clause(i int) span {
-	return span{c.expressionStart(i), c.find(i, func(j int) bool { return separators[c.keyword(j)] || c.text(j) == "{" })}
+	end := c.find(i, func(j int) bool { return separators[c.keyword(j)] || c.text(j) == "{" })
+	return span{c.expressionStart(i), end}
 }
 
 func (c *change) canSwapConnective(i int) bool {
@@ -106,12 +109,14 @@ func (c *change) canSwapConnective(i int) bool {
 // mixesConnectives reports whether a swap would set && beside ||, of which C compilers warn.
 func (c *change) mixesConnectives(i int) bool {
 	whole := c.clause(i)
-	return c.language == cFamily && (c.has(span{whole.from, i}, connectives) || c.has(span{i + 1, whole.to}, connectives))
+	return c.language == cFamily && (c.has(span{whole.from, i}, connectives) ||
+		c.has(span{i + 1, whole.to}, connectives))
 }
 
 func (c *change) swapWithinGroups(i int, r rank) {
 	whole := c.clause(i)
-	wrong := "(" + c.written(span{whole.from, i}) + ") " + swaps[c.text(i)] + " (" + c.written(span{i + 1, whole.to}) + ")"
+	left, right := c.written(span{whole.from, i}), c.written(span{i + 1, whole.to})
+	wrong := "(" + left + ") " + swaps[c.text(i)] + " (" + right + ")"
 	c.replace(SwappedOperator, whole, wrong, wrong, r)
 }
 
@@ -169,7 +174,8 @@ func (c *change) isClamp(whole, right span) bool {
 	sides := set{c.written(left): true, c.written(right): true}
 	if c.text(whole.to) == "?" {
 		colon := c.until(whole.to+1, ":")
-		return sides[c.written(span{whole.to + 1, colon})] && sides[c.written(span{colon + 1, c.until(colon, ";", ",")})]
+		return sides[c.written(span{whole.to + 1, colon})] &&
+			sides[c.written(span{colon + 1, c.until(colon, ";", ",")})]
 	}
 	if !conditions[c.text(whole.from-1)] && !conditions[c.text(whole.from-2)] {
 		return false
@@ -178,7 +184,8 @@ func (c *change) isClamp(whole, right span) bool {
 	end := c.until(branch.from, ";")
 	if c.text(branch.from) == "return" {
 		bound := c.written(span{branch.from + 1, end})
-		return sides[bound] && (c.at(right.from).class != number || c.returnsToo(c.at(right.from).within, c.written(left)))
+		return sides[bound] && (c.at(right.from).class != number ||
+			c.returnsToo(c.at(right.from).within, c.written(left)))
 	}
 	equals := c.until(branch.from, "=", ";")
 	return end+1 >= branch.to && sides[c.written(span{branch.from, equals})] && sides[c.written(span{equals + 1, end})]

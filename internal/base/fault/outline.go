@@ -123,8 +123,10 @@ var accessors = setOf("get set init")
 
 func (f *file) functionAt(i int) *function {
 	switch keyword := f.keyword(i); {
-	case keyword == "":
+	case keyword == "" && (f.language != cFamily || f.text(i-1) != "::"):
 		return nil
+	case keyword == "":
+		return f.method(i)
 	case keyword == f.function && f.text(i+1) != ":", keyword == "fn" && f.language == php:
 		return f.declared(i)
 	case keyword == f.arrow:
@@ -269,6 +271,9 @@ func (f *file) method(i int) *function {
 		return f.withBody(fn, body)
 	}
 	fn.head.from = f.statementStart(name)
+	for fn.head.from < name && f.at(fn.head.from).role == inert {
+		fn.head.from++ // an annotation
+	}
 	if f.text(fn.result.from-1) != "->" {
 		fn.result = f.resultBefore(fn.head.from, name)
 	}
@@ -295,8 +300,8 @@ func (f *file) lambda(arrow int) *function {
 	start, fn := f.previous(arrow), &function{}
 	if f.annotated {
 		// A result's type may stand between the parameters and the arrow.
-		colon := arrow
-		for steps := 0; steps < 20 && colon > f.at(arrow).parent+1 && !separators[f.text(colon)] || colon == arrow; steps++ {
+		colon := start
+		for steps := 0; steps < 20 && colon > f.at(arrow).parent+1 && !separators[f.text(colon)]; steps++ {
 			colon = f.previous(colon)
 		}
 		if f.text(colon) == ":" && f.text(colon-1) == ")" {

@@ -47,7 +47,8 @@ func (c *change) emptyBody(fn *function) {
 		s = shape{form: nothing}
 	}
 	leave := strings.TrimSpace("return " + s.zero)
-	if only := strings.Join(c.gist(span{first, fn.body.to}, nil, inert), ""); only == strings.ReplaceAll(leave, " ", "") ||
+	only := strings.Join(c.gist(span{first, fn.body.to}, nil, inert), "")
+	if only == strings.ReplaceAll(leave, " ", "") ||
 		only == s.zero {
 		return
 	}

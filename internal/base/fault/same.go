@@ -71,7 +71,8 @@ var phpAnnotation = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 
 func (f *file) isDocstring(i int) bool {
 	open, value, _ := splitQuotes(f.text(i))
-	return f.language == python && f.isLoneString(i) && !strings.ContainsAny(open, "fFtT") && !strings.Contains(value, ">>>")
+	return f.language == python && f.isLoneString(i) && !strings.ContainsAny(open, "fFtT") &&
+		!strings.Contains(value, ">>>")
 }
 
 // spelling returns a token's text, with one style of quotes where the style means nothing.
@@ -102,9 +103,10 @@ func (f *file) isSpareComma(i int) bool {
 		return true
 	case f.language == python || f.language == rust:
 		// One element and a comma are a tuple.
-		applied := f.endsOperand(open-1) && !pythonHeads[f.text(open-1)] && f.text(open-1) != "}" && f.text(open-1) != "break"
-		return f.until(open+1, ",", "lambda", "|", "<") < i && f.text(f.until(open+1, ",", "lambda", "|", "<")) == "," ||
-			applied == (f.text(open) == "(")
+		applied := f.endsOperand(open-1) && !pythonHeads[f.text(open-1)] && f.text(open-1) != "}" &&
+			f.text(open-1) != "break"
+		first := f.until(open+1, ",", "lambda", "|", "<")
+		return first < i && f.text(first) == "," || applied == (f.text(open) == "(")
 	}
 	return f.language != cFamily && (f.language != cSharp || f.text(open) != "[")
 }
@@ -119,7 +121,8 @@ func (f *file) isSpareSemicolon(i int) bool {
 
 // endsScriptLine reports whether a line end in the place of a semicolon would mean the same.
 func (f *file) endsScriptLine(i int) bool {
-	if f.text(i-1) == ")" && controls[f.keyword(f.previous(i)-1)] || f.text(i-1) == "else" || f.text(f.at(i).parent) != "{" {
+	if f.text(i-1) == ")" && controls[f.keyword(f.previous(i)-1)] || f.text(i-1) == "else" ||
+		f.text(f.at(i).parent) != "{" {
 		return false
 	}
 	next := f.at(i + 1)
@@ -144,7 +147,10 @@ func (f *file) breakMatters(i int) bool {
 	return !followers[f.text(i)] && (f.text(i-1) != ")" || !controls[f.keyword(f.previous(i)-1)])
 }
 
-var restricted = setOf("return throw yield break continue async")
+var (
+	restricted    = setOf("return throw yield break continue async")
+	argumentMarks = setOf("- + * ** & :: / % << ?")
+)
 
 // spaceMatters reports whether Ruby may take a mark for the start of an argument, as in `f -1` and `f [1]`.
 func (f *file) spaceMatters(i int) bool {
@@ -152,5 +158,5 @@ func (f *file) spaceMatters(i int) bool {
 		return false
 	}
 	text := f.text(i)
-	return text == "(" || text == "[" || !f.spaced(i+1) && strings.Contains("- + ** & :: / % << ?", text)
+	return text == "(" || text == "[" || !f.spaced(i+1) && argumentMarks[text]
 }

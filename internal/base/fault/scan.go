@@ -257,5 +257,3 @@ func isDigit(b byte) bool { return '0' <= b && b <= '9' }
 func isLetter(b byte) bool {
 	return 'a' <= b|' ' && b|' ' <= 'z' || b == '_' || b == '$' || b >= utf8.RuneSelf
 }
-
-func isUpper(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }

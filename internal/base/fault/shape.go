@@ -2,6 +2,7 @@ package fault
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -100,16 +101,17 @@ func (c *change) shapeOfGoType(s span) shape {
 		parts := c.split(c.inside(s.from))
 		named := false
 		for _, part := range parts {
-			named = named || part.size() > 1 && c.isName(part.from) && c.spaced(part.from+1) && c.text(part.from) != "chan"
+			named = named || part.size() > 1 && c.isName(part.from) && c.spaced(part.from+1) &&
+				c.text(part.from) != "chan"
 		}
 		zeros := make([]string, len(parts))
 		var current shape
-		for n := len(parts) - 1; n >= 0; n-- {
+		for n, part := range slices.Backward(parts) {
 			if named {
-				parts[n].from++
+				part.from++
 			}
-			if parts[n].size() > 0 {
-				current = c.shapeOfGoType(parts[n])
+			if part.size() > 0 {
+				current = c.shapeOfGoType(part)
 			}
 			zeros[n] = current.zero
 		}

@@ -64,12 +64,13 @@ func (f *file) silenceDeclarations() {
 		case f.isLoneString(i):
 			f.assign(span{i, i + 2}, ignored)
 		case text == ":" && f.annotated && f.startsType(i):
-			f.assign(span{i, f.until(i, "=", ";")}, inert)
+			f.assign(span{i, f.until(i, "=", ";", "get", "by")}, inert)
 		case (text == "as" || text == "satisfies") && f.annotated && f.isScript() && f.endsOperand(i-1):
 			f.assign(span{i, f.until(i, ";", ",", "?", ":", "&&", "||", "??", "===", "!==", "+")}, inert)
 		case text == "if" && f.language == python && (f.text(i+1) == "__name__" || f.text(i+1) == "TYPE_CHECKING"):
 			f.assign(span{i, f.until(i, "{")}, inert)
-		case starts && f.language == python && strings.HasPrefix(text, "__") && f.text(i+1) == "=" && text != "__version__":
+		case starts && f.language == python && strings.HasPrefix(text, "__") && f.text(i+1) == "=" &&
+			text != "__version__":
 			f.assign(span{i, f.until(i, ";")}, inert)
 		}
 	}
@@ -89,7 +90,8 @@ func (f *file) declaresAt(i int) bool {
 
 // isLoneString reports whether a statement is only a string, as a docstring or "use strict" is.
 func (f *file) isLoneString(i int) bool {
-	return f.at(i).class == quoted && f.text(i+1) == ";" && f.startsStatement(i) && (f.language == python || f.isScript())
+	return f.at(i).class == quoted && f.text(i+1) == ";" && f.startsStatement(i) &&
+		(f.language == python || f.isScript())
 }
 
 var fieldModifiers = setOf("let const var val mut static readonly private public protected")
@@ -137,9 +139,11 @@ func (f *file) silenceAttribute(hash int) {
 var callRoles = sync.OnceValue(func() map[role]*regexp.Regexp {
 	const levels = `(trace|debug|info|warn|warning|error|fatal|critical|exception|verbose|severe|fine|print|[dewiv]$)`
 	return map[role]*regexp.Regexp{
-		ignored: regexp.MustCompile(`(?i)(^|\.)[$@_]*(\w*logger|[sgkz]?log|_log|logging|logrus|tracing|timber|zap|console)` +
+		ignored: regexp.MustCompile(`(?i)(^|\.)[$@_]*(\w*logger|[sgkz]?log|` +
+			`logging|logrus|tracing|timber|zap|console)` +
 			`\.(\w+\.)*(log|msg|` + levels + `)|(^|\.)(log|debug|trace|warn|warning)(f|ln)$|^(debug|trace)\.write|` +
-			`(^|\.)(warn|deprecate|printStackTrace|log_?` + levels + `\w*)$|(^|\.)(err|stderr)\.(print|write|puts)\w*$|` +
+			`(^|\.)(warn|deprecate|printStackTrace|log_?` + levels + `\w*)$|` +
+			`(^|\.)(err|stderr)\.(print|write|puts)\w*$|` +
 			`^(debug|dbg|eprint|eprintln|error_log|var_dump|perror|syslog|console\.error\.\w+)$|` +
 			`^((debug|static)_?)?assert|\.assert$|^(invariant|precondition)$`),
 		inert: regexp.MustCompile(`^(require|import|TypeVar|NewType|cast|typing\.cast|include_str|env|cfg|sizeof)$|` +
@@ -200,7 +204,8 @@ func (f *file) silenceCall(open int, known map[string]role) {
 	switch {
 	case name == "console.log":
 		r = printed
-	case f.language == rust && levelMacros[name] && f.text(open-1) == "!", r == printed && f.mentions(call, errorStream),
+	case f.language == rust && levelMacros[name] && f.text(open-1) == "!", r == printed &&
+		f.mentions(call, errorStream),
 		f.language == kotlin && (name == "require" || name == "check"), name == "log" && f.at(open+1).class == quoted:
 		r = ignored
 	case name == "make" && f.language == golang, sized[name] && f.at(open+1).class == number:

@@ -20,16 +20,19 @@ var (
 
 func (c *change) dropStatement(i int) {
 	t := c.at(i)
-	if t.within == nil || !c.at(t.parent).block || !c.startsStatement(i) || t.within.expression && t.parent < t.within.body.from {
+	if t.within == nil || !c.at(t.parent).block || !c.startsStatement(i) ||
+		t.within.expression && t.parent < t.within.body.from {
 		return
 	}
 	first := t.text
-	if _, isResult := c.results[i]; isResult && c.language == rust || leaders[first] && first != "await" && !builtIn[first] &&
-		first != "echo" || undroppable[first] && (first != "this" || c.text(i+1) == "(") && !assignments[c.text(i+1)] {
+	if _, isResult := c.results[i]; isResult && c.language == rust ||
+		leaders[first] && first != "await" && !builtIn[first] &&
+			first != "echo" || undroppable[first] && (first != "this" || c.text(i+1) == "(") && !assignments[c.text(i+1)] {
 		return
 	}
 	s := span{i, c.statementEnd(i)}
-	if c.text(s.to) != ";" && c.layout == bySemicolons && c.language != golang || c.text(s.to+1) == "" || c.mayHang(i) ||
+	if c.text(s.to) != ";" && c.layout == bySemicolons && c.language != golang || c.text(s.to+1) == "" ||
+		c.mayHang(i) ||
 		c.language == golang && !c.at(s.to).implied && c.text(s.to) == ";" || c.at(s.to-1).implied {
 		return
 	}

@@ -26,6 +26,9 @@ func (c *change) changeValue(i int) {
 	if t.class != number && t.class != quoted && t.class != pattern && !truths[c.keyword(i)] || c.isKey(i) {
 		return
 	}
+	if c.isBesideError(i) {
+		return
+	}
 	called, _ := c.callee(t.parent)
 	called = lastName(called)
 	switch {
@@ -34,7 +37,7 @@ func (c *change) changeValue(i int) {
 			return
 		}
 	case t.class == number:
-		if c.isSize(i) || c.isMember(i) || tuning[called] {
+		if c.isSize(i) || c.isMember(i) || tuning[called] || c.isStep(i) {
 			return
 		}
 		if c.steering[i] || c.text(t.parent) == "[" && c.endsOperand(t.parent-1) {
@@ -62,13 +65,23 @@ func (c *change) changeValue(i int) {
 	}
 }
 
+// isStep reports whether a number moves a loop on, which another one may carry past its end.
+func (c *change) isStep(i int) bool {
+	return (c.text(i-1) == "+=" || c.text(i-1) == "-=") && c.mayHang(i)
+}
+
+// isBesideError reports whether a value is returned in Go together with an error, so that no caller reads it.
+func (c *change) isBesideError(i int) bool {
+	end := c.until(i, ";")
+	return c.language == golang && c.text(i+1) == "," && c.text(c.statementStart(i)) == "return" &&
+		(c.text(end-1) == "err" || c.at(end-1).role == wording || strings.HasPrefix(c.text(end-1), "Err"))
+}
+
 // isKey reports whether a literal names an entry, which must go on existing.
 func (c *change) isKey(i int) bool {
 	last, next := c.text(i-1), c.text(i+1)
-	return (next == ":" || next == "=>" && c.language != rust && c.language != cSharp) &&
-		(last == "{" || last == "," || last == "[") && !c.isCompared(i) && !c.at(c.at(i).parent).block &&
-		c.at(i).class == quoted || next == ":" && c.text(c.at(i).parent) == "{" && !c.at(c.at(i).parent).block &&
-		(last == "{" || last == ",")
+	labels := next == ":" || next == "=>" && (c.language == ruby || c.language == php)
+	return labels && (openers[last] || last == ",") && !c.at(c.at(i).parent).block && !c.isArm(i)
 }
 
 // isSize reports whether a number is a lone index, or part of a type.
@@ -86,7 +99,7 @@ func (c *change) isStatedText(i int, called string) bool {
 		return true
 	case open == "[" && c.endsOperand(t.parent-1), c.at(i-1).class == quoted, last == "typeof", last == "extern":
 		return false
-	case open == "(" && called != "":
+	case open == "(" && (called != "" || c.text(t.parent-1) == ")"):
 		return collections[called]
 	case open != "{" || t.parent > 0 && !c.at(t.parent).block:
 		return true
@@ -132,12 +145,12 @@ func (c *change) otherValue(i int) string {
 // interpolates reports whether a string may hold code.
 func (l *language) interpolates(literal string) bool {
 	open, value, _ := splitQuotes(literal)
-	switch {
-	case l == python, l == cSharp:
+	switch l {
+	case python, cSharp:
 		return strings.ContainsAny(open, "fFtT$") && strings.Contains(value, "{")
-	case l == ruby:
+	case ruby:
 		return open != "'" && strings.Contains(value, "#{") || open == "`"
-	case l == php, l == kotlin:
+	case php, kotlin:
 		for rest := value; open != "'" && strings.Contains(rest, "$"); {
 			if _, rest, _ = strings.Cut(rest, "$"); rest != "" && (isLetter(rest[0]) || rest[0] == '{') {
 				return true
@@ -161,7 +174,8 @@ func splitQuotes(literal string) (open, value, closing string) {
 		quote = triple
 	}
 	open, closing = literal[:at]+quote, quote+strings.Repeat("#", strings.Count(literal[:at], "#"))
-	if strings.HasSuffix(open, `R"`) && strings.HasPrefix(literal[len(open):], "(") && strings.HasSuffix(literal, `)"`) {
+	if strings.HasSuffix(open, `R"`) && strings.HasPrefix(literal[len(open):], "(") &&
+		strings.HasSuffix(literal, `)"`) {
 		open, closing = open+"(", `)"`
 	} else if strings.HasSuffix(open, `R"`) {
 		return "", literal, ""
