@@ -25,9 +25,10 @@ func (c *change) dropStatement(i int) {
 		return
 	}
 	first := t.text
-	if _, isResult := c.results[i]; isResult && c.language == rust ||
-		leaders[first] && first != "await" && !builtIn[first] &&
-			first != "echo" || undroppable[first] && (first != "this" || c.text(i+1) == "(") && !assignments[c.text(i+1)] {
+	_, isResult := c.results[i]
+	keyword := leaders[first] && first != "await" && first != "echo" && !builtIn[first] ||
+		undroppable[first] && (first != "this" || c.text(i+1) == "(") && !assignments[c.text(i+1)]
+	if keyword || isResult && c.language == rust {
 		return
 	}
 	s := span{i, c.statementEnd(i)}
@@ -60,7 +61,7 @@ func (c *change) dropStatement(i int) {
 			r = rank{likely: 10, matters: noise}
 		}
 	case first == "echo", c.language == ruby && t.class == word && (operator == "<<" || c.at(target).class != mark):
-		if _, isResult := c.results[i]; isResult && operator != "<<" && t.role != printed {
+		if isResult && operator != "<<" && t.role != printed {
 			return
 		}
 	default:
