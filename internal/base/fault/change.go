@@ -53,6 +53,9 @@ func readChange(name string, before, after []byte) (*change, error) {
 		before = nil
 	}
 	for _, hunk := range git.Hunks(withLineFeeds(before), withLineFeeds(after)) {
+		if withoutLayout(hunk.Removed) == withoutLayout(hunk.Added) {
+			continue
+		}
 		for n := range hunk.Added {
 			c.changedLines[hunk.Line+n] = true
 		}
@@ -76,6 +79,12 @@ func readChange(name string, before, after []byte) (*change, error) {
 	c.numeric = f.numericNames()
 	c.loops, c.steering = f.findLoops()
 	return c, nil
+}
+
+// withoutLayout joins lines without what a formatter may have changed in them.
+func withoutLayout(lines []string) string {
+	joined := strings.Join(strings.Fields(strings.Join(lines, " ")), "")
+	return strings.NewReplacer(",)", ")", ",]", "]", ",}", "}", "'", `"`).Replace(joined)
 }
 
 func withLineFeeds(source []byte) []byte {
@@ -170,7 +179,8 @@ func (c *change) add(kind Kind, s span, e edit, shown string, r rank) {
 	if kind == DroppedStatement {
 		fault.Before, fault.After = clip(strings.TrimSpace(head+oneLine(c.source[start:end])+tail)), ""
 	}
-	if c.at(s.from).role == printed || c.isPlumbing(s.from) {
+	isVersion := kind == ChangedValue && strings.Contains(strings.ToLower(head), "version") && c.at(s.from).within == nil
+	if c.at(s.from).role == printed || c.isPlumbing(s.from) || isVersion {
 		r.likely, r.matters = r.likely/2, min(r.matters, noise)
 	}
 	c.record(fault, c.at(s.from).within, r)

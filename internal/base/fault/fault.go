@@ -11,6 +11,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"path"
 	"slices"
 )
 
@@ -62,6 +63,10 @@ type Fault struct {
 	preamble edit
 }
 
+// IsTelling reports whether it is worth knowing that the fault survives. Old code that does may be the same behaviour
+// in other words.
+func (f Fault) IsTelling() bool { return f.Kind != OldCode && f.Matters > noise }
+
 // edit replaces the bytes from start up to end.
 type edit struct {
 	start, end int
@@ -80,6 +85,12 @@ func (f Fault) Apply(source []byte) []byte {
 // Knows reports whether a file is source in one of the languages.
 func Knows(name string) bool {
 	return languageOf(name) != nil
+}
+
+// HasExceptions reports whether code in a file's language throws in the normal course of refusing an input.
+func HasExceptions(name string) bool {
+	l := languageOf(name)
+	return l != golang && l != rust && path.Ext(name) != ".c"
 }
 
 // In returns the faults for the lines that differ between before and after, in the order of their lines.

@@ -104,6 +104,7 @@ func gainIn(ctx context.Context, e *Evidence, s *Suite, selection Selection, bas
 			parents[name] = true
 		}
 	}
+	editsOldTests := len(e.Diff.EditedTests()) > 0 || s.changesHelper()
 	found := gain{suite: s, selection: selection, withoutCode: first}
 	for _, test := range needCode {
 		switch {
@@ -113,7 +114,8 @@ func gainIn(ctx context.Context, e *Evidence, s *Suite, selection Selection, bas
 			if e.Diff.mayHaveEdited(test) {
 				found.unbuilt = append(found.unbuilt, test)
 			}
-		case !parents[test.ID()]: // an old test that fails for its subtests has nothing more in it than those
+		case parents[test.ID()]: // an old test that fails for its subtests has nothing more in it than those
+		case test.IsSuite, editsOldTests:
 			found.tests = append(found.tests, test)
 		}
 	}
@@ -123,7 +125,10 @@ func gainIn(ctx context.Context, e *Evidence, s *Suite, selection Selection, bas
 // mayHaveEdited reports whether a test lies in a file whose old tests were edited.
 func (d Diff) mayHaveEdited(test Test) bool {
 	return slices.ContainsFunc(d, func(f *File) bool {
-		return f.InBase() && f.ChangesTests() && seemsToHold(f.Name, f.After(), test)
+		if !f.InBase() || !f.ChangesTests() {
+			return false
+		}
+		return seemsToHold(f.Name, f.After(), test) || timesSpelt(f.After(), test) > 0
 	})
 }
 

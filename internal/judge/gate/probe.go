@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"sluice/internal/base/fault"
 	"sluice/internal/base/risk"
 	"sluice/internal/format/spec"
 )
@@ -153,14 +152,13 @@ func (p *probe) tryEachFunction(ctx context.Context) error {
 	}
 }
 
-// survey tries each function once, and then the faults that matter most. Old code is left out, as one that passes
-// may be the same behaviour in other words.
+// survey tries each function once, and then the faults that matter most.
 func (p *probe) survey(ctx context.Context) error {
 	seen := p.functionsWith(func(f *planted) bool { return f.verdict != untried })
 	var first, rest []*planted
 	for _, f := range likeliestFirst(p.faults, p.evidence.Diff) {
 		switch {
-		case f.verdict != untried, f.Kind == fault.OldCode:
+		case f.verdict != untried, !f.IsTelling():
 		case seen[f.function()]:
 			rest = append(rest, f)
 		default:
@@ -252,7 +250,7 @@ func (p *probe) functionsWith(wanted func(*planted) bool) map[string]bool {
 
 // survivors returns the faults that no test noticed, the weightiest first.
 func (p *probe) survivors() []*planted {
-	return weightiestFirst(p.where(func(f *planted) bool { return f.verdict == survived && f.Kind != fault.OldCode }))
+	return weightiestFirst(p.where(func(f *planted) bool { return f.verdict == survived && f.IsTelling() }))
 }
 
 // provers returns the tests that caught some fault, and did not before the change.

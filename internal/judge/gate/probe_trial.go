@@ -55,8 +55,7 @@ func gainedSet(ctx context.Context, g gain, tests Tests) (testSet, error) {
 // onlyNewTestsGain reports whether all that a suite with only an exit code gains lies in the changed test files.
 func (s *Suite) onlyNewTestsGain(ctx context.Context) bool {
 	base, err := s.OnBase(ctx)
-	usesHelper := func(f *File) bool { return s.Holds(f.Name) && !s.runsAlone(f.Name) }
-	return err == nil && base.Green() && !slices.ContainsFunc(s.evidence.Diff, usesHelper)
+	return err == nil && base.Green() && !s.changesHelper()
 }
 
 // wholeSet returns every test that a suite passes on the head.

@@ -44,7 +44,7 @@ func (p *probe) describe() proof.Probe {
 	isUnsure := func(f *planted) bool { return f.onlyGained }
 	isSure := func(f *planted) bool { return !f.onlyGained }
 	survivors = append(slices.DeleteFunc(slices.Clone(survivors), isUnsure), slices.DeleteFunc(survivors, isSure)...)
-	isUntried := func(f *planted) bool { return f.verdict == untried && f.Kind != fault.OldCode }
+	isUntried := func(f *planted) bool { return f.verdict == untried && f.IsTelling() }
 	showsCrash := func(f *planted) bool { return f.verdict == crashed && len(f.provers) > 0 }
 	found := proof.Probe{
 		Caught:         p.count(caught),

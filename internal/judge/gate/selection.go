@@ -77,6 +77,11 @@ func (s *Suite) selectTests(ctx context.Context, tree Tree, tests Tests, otherwi
 	return otherwise, run, err
 }
 
+// changesHelper reports whether the change touches something that any of the suite's tests may use.
+func (s *Suite) changesHelper() bool {
+	return slices.ContainsFunc(s.evidence.Diff, func(f *File) bool { return s.Holds(f.Name) && !s.runsAlone(f.Name) })
+}
+
 var (
 	fixtureFolders = []string{"**/__snapshots__", "**/testdata", "**/fixtures"}
 	helperWords    = []string{"help", "util", "fixture", "data", "support", "setup", "common", "lib", "mock"}

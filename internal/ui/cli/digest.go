@@ -40,6 +40,9 @@ func writeDigest(out io.Writer, results []query.Result) {
 		table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 		for _, r := range ready {
 			effort := finding.Count(r.Attempts, "attempt") + caveats(r)
+			if r.Color != risk.Green {
+				effort += " · " + finding.Line(r.Strength, 300)
+			}
 			fmt.Fprintf(table, "  %s\t%s\t%s\n", r.ID, finding.Line(r.Title, 72), effort)
 		}
 		_ = table.Flush() // out reports its own errors
@@ -102,15 +105,11 @@ func writeChoices(out io.Writer, choices []inbox.Choice) {
 	_ = table.Flush() // out reports its own errors
 }
 
-// caveats says how much a change's proof shows, and what it does not.
+// caveats says what a change's proof does not show.
 func caveats(r query.Result) string {
 	var all []string
 	switch {
-	case r.Attempts == 0:
-	case r.Color != risk.Green:
-		if r.Strength != "" {
-			all = append(all, r.Strength)
-		}
+	case r.Color != risk.Green || r.Attempts == 0:
 	case r.Reviewed:
 		all = append(all, "green: documents only")
 	default:
