@@ -75,7 +75,7 @@ func testsAreKept(ctx context.Context, e *Evidence, s *Suite, selection Selectio
 	if err != nil {
 		return nil, err
 	}
-	gone = slices.DeleteFunc(gone, e.Waive)
+	gone = slices.DeleteFunc(gone, func(test Test) bool { return e.Diff.wasRetitled(test, head) || e.Waive(test) })
 	if stuck, err := s.baseFailsToo(ctx, gone, base); stuck != nil || err != nil {
 		return stuck, err
 	}

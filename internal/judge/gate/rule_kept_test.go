@@ -14,11 +14,15 @@ func TestSelectedTestsPass(t *testing.T) {
 	}
 	broken := files{"code": "sub"}
 	testRule(t, eachSuite(selectedTestsPass), map[string]change{
-		"sound":          {head: feature},
-		"broken":         {head: broken, want: fails("kept: failing: adds")},
-		"failing before": {base: broken, head: files{"code": "mul"}},
-		"skipped":        {head: files{"code": "no-add"}, want: fails("kept: passed before, and now skipped")},
-		"waived":         {head: files{"code": "no-add"}, request: waiving("adds")},
+		"sound":            {head: feature},
+		"broken":           {head: broken, want: fails("kept: failing: adds")},
+		"failing before":   {base: broken, head: files{"code": "mul"}},
+		"skipped":          {head: files{"code": "no-add"}, want: fails("kept: passed before, and now skipped")},
+		"waived":           {head: files{"code": "no-add"}, request: waiving("adds")},
+		"under a new name": {head: files{"tests/old_test.txt": "sums add"}},
+		"a new name and a new check": {
+			head: files{"code": "add sub", "tests/old_test.txt": "sums sub"}, want: fails("kept: passed before"),
+		},
 		"skipped, and no old test is edited": {
 			head: files{"code": "no-add"}, request: waiving("old tests"), want: fails("kept: passed before"),
 		},

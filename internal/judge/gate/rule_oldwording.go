@@ -74,7 +74,9 @@ func explainBroken(ctx context.Context, e *Evidence, s *Suite, broken Tests, bas
 			return nil, err
 		}
 		// testsAreKept lists those that are gone from the head.
-		broken = broken.Where(func(test Test) bool { return test.Whole || !head.PassesFewerThan(base, test) })
+		broken = broken.Where(func(test Test) bool {
+			return test.Whole || !head.PassesFewerThan(base, test) || e.Diff.wasRetitled(test, head)
+		})
 	}
 	return unlessWaived(e, broken, "edited, and failing as written before: ", old.Details(broken)), nil
 }
