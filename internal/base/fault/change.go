@@ -88,7 +88,7 @@ func withoutLayout(lines []string) string {
 }
 
 func withLineFeeds(source []byte) []byte {
-	return []byte(strings.ReplaceAll(string(source), "\r\n", "\n"))
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(source)))
 }
 
 // earlier returns the old version of a named function, or nil.

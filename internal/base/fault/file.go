@@ -33,7 +33,8 @@ func read(name string, source []byte) (*file, error) {
 	if len(source) > MaxSize {
 		return nil, ErrTooLarge
 	}
-	s, ok := scan(l, string(source))
+	// A carriage return alone ends a line too, and with it a comment. Every byte keeps its place.
+	s, ok := scan(l, strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(string(source)))
 	if !ok {
 		return nil, ErrUnreadable
 	}

@@ -29,6 +29,7 @@ func TestSameCode(t *testing.T) {
 		{"a.py", "a[1,]", "a[1]", false},
 		{"a.py", "'''>>> 1'''", "'''>>> 2'''", false},
 		{"a.py", "a = 1", "# coding: latin-1\na = 1", false},
+		{"a.py", "# c\ra = 1\r", "# c\ra = 2\r", false},
 		{"a.rb", "def f\n  1\nend", "# F.\ndef f\n\n    1 # one\nend\n", true},
 		{"a.rb", "a = 1", "# frozen_string_literal: true\na = 1", false},
 		{"a.rb", "f - 1", "f -1", false},
