@@ -24,6 +24,8 @@ type change struct {
 	shapes  map[*function]shape
 	// spoken holds the text of every token.
 	spoken set
+	// isProgram says that the file reads a command line, so that what it prints is its result and no stray log.
+	isProgram bool
 	// negated holds the operators whose swap a negated condition already stands for.
 	negated map[int]bool
 	// loops holds the condition of each loop that has one, by the brace of its body.
@@ -76,10 +78,15 @@ func readChange(name string, before, after []byte) (*change, error) {
 	for _, t := range f.tokens {
 		c.spoken[t.text] = true
 	}
+	c.isProgram = strings.HasPrefix(f.source, "#!") || slices.ContainsFunc(commandLineWords, func(word string) bool {
+		return c.spoken[word]
+	})
 	c.numeric = f.numericNames()
 	c.loops, c.steering = f.findLoops()
 	return c, nil
 }
+
+var commandLineWords = strings.Fields("main Main argv ARGV argparse parseArgs click typer yargs commander cobra")
 
 // withoutLayout joins lines without what a formatter may have changed in them.
 func withoutLayout(lines []string) string {
@@ -180,7 +187,7 @@ func (c *change) add(kind Kind, s span, e edit, shown string, r rank) {
 		fault.Before, fault.After = clip(strings.TrimSpace(head+oneLine(c.source[start:end])+tail)), ""
 	}
 	isVersion := kind == ChangedValue && strings.Contains(strings.ToLower(head), "version") && c.at(s.from).within == nil
-	if c.at(s.from).role == printed || c.isPlumbing(s.from) || isVersion {
+	if c.at(s.from).role == printed && !c.isProgram || c.isPlumbing(s.from) || isVersion {
 		r.likely, r.matters = r.likely/2, min(r.matters, noise)
 	}
 	c.record(fault, c.at(s.from).within, r)

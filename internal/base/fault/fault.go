@@ -104,7 +104,8 @@ func In(name string, before, after []byte) ([]Fault, error) {
 	c.putBackDeclarations()
 	c.emptyBodies()
 	// Where two kinds give the same text, the earlier one names it.
-	for _, makeAt := range []func(int){c.wrongResult, c.negate, c.swapOperator, c.changeValue, c.dropStatement} {
+	makers := []func(int){c.wrongResult, c.negate, c.swapOperator, c.changeValue, c.emptyField, c.dropStatement}
+	for _, makeAt := range makers {
 		for i := range c.tokens {
 			if c.isOpen(i) {
 				makeAt(i)

@@ -50,6 +50,7 @@ func (f *file) essence() []string {
 		}
 		switch {
 		case f.isDocstring(i), t.text == ";" && f.isDocstring(i-1), f.isSpareComma(i), f.isSpareSemicolon(i):
+		case f.isSpareParenthesis(i), t.text == ")" && f.isSpareParenthesis(t.pair):
 		case f.language == ruby && f.spaceMatters(i):
 			parts = append(parts, " "+t.text)
 		case t.text == ";" && f.isScript() && !f.endsScriptLine(i):
@@ -109,6 +110,16 @@ func (f *file) isSpareComma(i int) bool {
 		return first < i && f.text(first) == "," || applied == (f.text(open) == "(")
 	}
 	return f.language != cFamily && (f.language != cSharp || f.text(open) != "[")
+}
+
+// isSpareParenthesis reports whether one opens only so that a whole result or assigned value can span lines.
+func (f *file) isSpareParenthesis(i int) bool {
+	wraps := f.text(i) == "(" && (f.keyword(i-1) == "return" || f.text(i-1) == "=") && f.text(f.next(i)) == ";"
+	if !wraps || f.language != python && !f.isScript() {
+		return false
+	}
+	end := f.at(i).pair
+	return end > i+1 && f.until(i+1, ",", "for", "async", "yield", ":=") >= end
 }
 
 // isSpareSemicolon reports whether a semicolon ends the last statement of a block in a language that needs none.

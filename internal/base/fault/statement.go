@@ -20,8 +20,11 @@ var (
 
 func (c *change) dropStatement(i int) {
 	t := c.at(i)
-	if t.within == nil || !c.at(t.parent).block || !c.startsStatement(i) ||
-		t.within.expression && t.parent < t.within.body.from {
+	if !c.at(t.parent).block && t.parent > 0 || !c.startsStatement(i) {
+		return
+	}
+	isOutput := t.role == printed && c.isProgram
+	if t.within == nil && !isOutput || t.within != nil && t.within.expression && t.parent < t.within.body.from {
 		return
 	}
 	first := t.text

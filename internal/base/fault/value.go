@@ -1,6 +1,7 @@
 package fault
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 )
@@ -63,6 +64,21 @@ func (c *change) changeValue(i int) {
 	if wrong := c.otherValue(i); wrong != "" {
 		c.replace(ChangedValue, span{i, i + 1}, wrong, wrong, r)
 	}
+}
+
+// emptyField takes the value from one field of a result, in a language that lets any field be null.
+func (c *change) emptyField(i int) {
+	_, inResult := c.results[c.at(i).parent]
+	followsKey := c.text(i-1) == ":" || c.text(i-1) == "=>"
+	if c.typed || !inResult || !followsKey || !c.isKey(i-2) {
+		return
+	}
+	value := span{i, c.until(i, ",")}
+	if value.size() == 1 && c.at(i).class != word || truths[c.text(i)] || c.text(i) == c.null || c.text(i) == "null" {
+		return // a literal gets another value
+	}
+	text := fmt.Sprintf(c.instead, c.null, c.written(value))
+	c.replace(ChangedValue, value, text, c.null, rank{likely: 50, matters: 60})
 }
 
 // isStep reports whether a number moves a loop on, which another one may carry past its end.

@@ -248,9 +248,10 @@ func (p *probe) functionsWith(wanted func(*planted) bool) map[string]bool {
 	return functions
 }
 
-// survivors returns the faults that no test noticed, the weightiest first.
+// survivors returns the faults that no test noticed, the weightiest first. A refusal accounts for the slight ones too.
 func (p *probe) survivors() []*planted {
-	return weightiestFirst(p.where(func(f *planted) bool { return f.verdict == survived && f.IsTelling() }))
+	isRefused := !p.proved && needsGain(p.evidence)
+	return weightiestFirst(p.where(func(f *planted) bool { return f.verdict == survived && (f.IsTelling() || isRefused) }))
 }
 
 // provers returns the tests that caught some fault, and did not before the change.

@@ -19,8 +19,8 @@ type planted struct {
 	file *File
 
 	verdict verdict
-	// provers are the tests that caught it, and did not before the change.
-	provers Tests
+	// catchers are the tests that caught it, and provers those of them that did not before the change.
+	catchers, provers Tests
 	// onlyGained says that it survived the gained tests, and that there are others which were not run.
 	onlyGained bool
 }

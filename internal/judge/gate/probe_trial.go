@@ -92,6 +92,7 @@ func (p *probe) try(ctx context.Context, f *planted, all []testSet) error {
 			catchers = set.crashingOldCode(run, f)
 		}
 		f.verdict = max(f.verdict, found)
+		f.catchers = append(f.catchers, catchers...)
 		if f.provers, err = p.newlyCatching(ctx, set, f, catchers); err != nil || len(f.provers) > 0 {
 			return err
 		}

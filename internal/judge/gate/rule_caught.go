@@ -30,7 +30,12 @@ func someFaultIsCaught(ctx context.Context, e *Evidence) ([]proof.Failure, error
 			return nil, err
 		}
 	}
-	e.Note(func(r *proof.Report) { r.Probe = found })
+	e.Note(func(r *proof.Report) {
+		if p.proved {
+			found.Idle.Add(p.idle(r.Gained, proof.TestsOf(r.Scenarios))...)
+		}
+		r.Probe = found
+	})
 	if p.proved || found.NotProbed != "" || !needsCatch(e) || e.useWaivers(waivesCaught) {
 		return nil, nil
 	}
@@ -71,6 +76,29 @@ func (p *probe) describe() proof.Probe {
 		found.Uncaught.Add(slices.Collect(maps.Keys(functions))...)
 	}
 	return found
+}
+
+// idle returns the gained tests that caught nothing. One row of a table need not, unless it stands for a scenario.
+func (p *probe) idle(gained, ofScenarios []string) []string {
+	table := func(test Test) string {
+		return test.Group + " > " + test.Name[:strings.IndexAny(test.Name+"/", "/[")]
+	}
+	busy, busyTables := map[string]bool{}, map[string]bool{}
+	for _, f := range p.faults {
+		for _, test := range f.catchers {
+			busy[test.Label], busyTables[table(test)] = true, true
+		}
+	}
+	var idle []string
+	for _, set := range p.sets {
+		for _, test := range set.tests {
+			isCovered := busy[test.Label] || busyTables[table(test)] && !slices.Contains(ofScenarios, test.Label)
+			if !isCovered && slices.Contains(gained, test.Label) {
+				idle = append(idle, test.Label)
+			}
+		}
+	}
+	return idle
 }
 
 // whyNothingIsShown says why probing without a catch says nothing against the tests, or is "" if it does.

@@ -120,3 +120,14 @@ func TestNoteSpecialCases(t *testing.T) {
 		},
 	})
 }
+
+func TestGainedTestsThatCatchNothingAreNamed(t *testing.T) {
+	c := change{head: files{"cart.js": fee, "tests/new_test.txt": "charges * 2;\nwaits exports.fee"}}
+	judge, request, _ := c.prepare(t)
+	report, err := judge.Judge(t.Context(), request)
+	must(t, err)
+	c.expect(t, report)
+	if report.Probe.Idle.String() != "waits" || !strings.HasPrefix(report.Strength(), "2 tests gained (1 caught nothing)") {
+		t.Errorf("the evidence is %q, and the probe %+v", report.Strength(), report.Probe)
+	}
+}

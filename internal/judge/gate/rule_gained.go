@@ -57,7 +57,8 @@ func selectionGainedNothing(e *Evidence, failures []proof.Failure) bool {
 func explainNoGain(e *Evidence, found gains) proof.Failure {
 	failure := proof.Failure{
 		Message: "no test passes with the change and fails without it",
-		Fix:     "add a test that fails on the old code because the behaviour is missing",
+		Fix: "add a test that fails on the old code because the behaviour is missing; " +
+			"if none can show the change, say so with `WAIVE: gained — <reason>`",
 	}
 	files := e.Diff.Tests()
 	outside := e.Diff.NamesOf(func(f *File) bool { return f.InHead() && !f.IsTest && risk.NamedAsTest(f.Name) })

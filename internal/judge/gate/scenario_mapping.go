@@ -112,6 +112,12 @@ func (w witnesses) called(said string) ([]witness, error) {
 			return found, nil
 		}
 	}
+	// Some reports name no files.
+	liesThere := inFiles(w.head, []string{said})
+	found := only(w.reported, func(test witness) bool { return liesThere(test.Test) })
+	if len(found) > 0 && w.head.Exists(said) {
+		return found, nil
+	}
 	return w.calledInFiles(said)
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"sluice/internal/base/config"
 	"sluice/internal/base/finding"
-	"sluice/internal/base/git"
 	"sluice/internal/format/spec"
 	"sluice/internal/model/proof"
 	"sluice/internal/run/job"
@@ -19,7 +18,6 @@ type scenarioSearch struct {
 	evidence *Evidence
 	owed     []*owedScenario
 	tests    witnesses
-	head     git.Files
 	names    scenarioNames
 	// places holds where the owed scenarios with each title are, by its key.
 	places map[string][]string
@@ -28,16 +26,12 @@ type scenarioSearch struct {
 }
 
 func newScenarioSearch(e *Evidence, owed []*owedScenario, tests witnesses) (*scenarioSearch, error) {
-	head, err := e.Files(e.Head)
-	if err != nil {
-		return nil, err
-	}
 	view, err := e.Project.At(e.realBase)
 	if err != nil {
 		return nil, fmt.Errorf("read the other requirements' scenarios: %w", err)
 	}
 	search := &scenarioSearch{
-		evidence: e, owed: owed, tests: tests, head: head,
+		evidence: e, owed: owed, tests: tests,
 		places: map[string][]string{}, usedElsewhere: map[string]bool{},
 	}
 	for _, s := range owed {
@@ -136,7 +130,7 @@ func (s *scenarioSearch) withTitle(scenario *owedScenario, tests []witness) []wi
 // testsOf tells the tests that are named after a requirement, or lie in the files that its rows name.
 func (s *scenarioSearch) testsOf(r *spec.Requirement) func(witness) bool {
 	ids, _ := namesOf(r)
-	isInFiles := inFiles(s.head, r.TestFiles())
+	isInFiles := inFiles(s.tests.head, r.TestFiles())
 	return func(test witness) bool {
 		name := asWords(test.ID() + " " + test.File)
 		carriesID := slices.ContainsFunc(ids, func(id string) bool { return strings.Contains(name, id) })

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"sluice/internal/base/document"
+	"sluice/internal/base/git"
 	"sluice/internal/base/testreport"
 	"sluice/internal/model/proof"
 )
@@ -25,6 +26,7 @@ type witness struct {
 
 // witnesses is all that a head has to show for its scenarios.
 type witnesses struct {
+	head     git.Files
 	reported []witness
 	// gained holds the names under which the report lists the gained tests.
 	gained []string
@@ -38,7 +40,11 @@ type testFile struct {
 }
 
 func witnessesOf(ctx context.Context, e *Evidence) (witnesses, error) {
-	var all witnesses
+	files, err := e.Files(e.Head)
+	if err != nil {
+		return witnesses{}, err
+	}
+	all := witnesses{head: files}
 	e.Note(func(r *proof.Report) { all.gained = sortedSet(slices.Clone(r.Gained)) })
 	var unreported []*Suite
 	for _, suite := range e.Suites {

@@ -6,8 +6,9 @@ import (
 )
 
 var fixWords = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(?:fix|bug|crash|panic|segfault|throw|rais|exception|traceback)|[a-z]Error\b`)
+	return regexp.MustCompile(`(?im:^fixed\b|\b(?:(?:bug)?fix(?:es|ing)?|bugs?)\b` +
+		`|\b(?:crash|panic|segfault|traceback))|[a-z](?:Error|Exception)\b`)
 })
 
-// AsksForFix reports whether the change's title or ask speaks of a fix or a crash.
-func (c *Change) AsksForFix() bool { return fixWords().MatchString(c.Title + "\n" + c.Ask) }
+// AsksForFix reports whether the change has no declared type, and its title or ask speaks of a fix or a crash.
+func (c *Change) AsksForFix() bool { return c.Type == "" && fixWords().MatchString(c.Title+"\n"+c.Ask) }

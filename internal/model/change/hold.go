@@ -115,7 +115,7 @@ func (c *Change) ToApprove() []string {
 	}
 	for _, waiver := range c.Waivers() {
 		if waiver.GrantedBy == "" {
-			items = append(items, fmt.Sprintf("it asks to waive %q: %s", waiver.Name, waiver.Reason))
+			items = append(items, fmt.Sprintf("it asks to waive %q: %s%s", waiver.Name, waiver.Reason, waiver.Covers()))
 		}
 	}
 	return items

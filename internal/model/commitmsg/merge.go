@@ -50,7 +50,7 @@ func (m Messages) Merge() string {
 	line("Reviewer", verdicts(c))
 	var waivers []string
 	for _, w := range c.Waivers() {
-		waivers = append(waivers, fmt.Sprintf("%s, granted by %s: %s", w.Name, w.GrantedBy, w.Reason))
+		waivers = append(waivers, fmt.Sprintf("%s, granted by %s: %s%s", w.Name, w.GrantedBy, w.Reason, w.Covers()))
 	}
 	list("Waivers", waivers)
 	a := c.Approval

@@ -52,7 +52,8 @@ func Decided(c *change.Change) []string {
 	}
 	for _, waiver := range c.Waivers() {
 		if waiver.GrantedBy == "reviewer" {
-			items = append(items, fmt.Sprintf("The reviewer waived %q: %s", waiver.Name, waiver.Reason))
+			item := fmt.Sprintf("The reviewer waived %q: %s%s", waiver.Name, waiver.Reason, waiver.Covers())
+			items = append(items, item)
 		}
 	}
 	return items

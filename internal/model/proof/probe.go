@@ -18,6 +18,8 @@ type Probe struct {
 	OldCodeCrashes bool `json:"oldCodeCrashes,omitempty"`
 	// Survivors holds those that matter most.
 	Survivors []Survivor `json:"survivors,omitempty"`
+	// Idle holds the gained tests that caught none of the faults that were tried.
+	Idle Names `json:"idle,omitzero"`
 	// Uncaught holds the functions of a red change in which no fault was caught.
 	Uncaught Names `json:"uncaught,omitzero"`
 	// NotProbed says why nothing was shown, and Unprobed holds the changed files that no fault could be put into.
@@ -72,6 +74,9 @@ func (p Probe) ShowSurvivors() []string {
 // Caveats says what the probing leaves open, besides the survivors.
 func (p Probe) Caveats() []string {
 	var lines []string
+	if p.Idle.Count > 0 {
+		lines = append(lines, "Caught none of the faults tried, and may assert nothing: "+p.Idle.String())
+	}
 	if p.Uncaught.Count > 0 {
 		lines = append(lines, "No fault was caught in: "+p.Uncaught.String())
 	}

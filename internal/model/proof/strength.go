@@ -19,6 +19,8 @@ func (r *Report) gainSummary() string {
 	switch {
 	case r.GainedUnnamed:
 		return "tests gained"
+	case r.Probe.Idle.Count > 0:
+		return fmt.Sprintf("%s gained (%d caught nothing)", finding.Count(len(r.Gained), "test"), r.Probe.Idle.Count)
 	case len(r.Gained) > 0:
 		return finding.Count(len(r.Gained), "test") + " gained"
 	case r.OnlyChanges != "":

@@ -3,6 +3,8 @@ package proof
 import (
 	"slices"
 	"strings"
+
+	"sluice/internal/base/finding"
 )
 
 // The names under which a rule is waived, and under which all the old tests are that had to change.
@@ -27,6 +29,14 @@ type Waiver struct {
 // Is reports whether the waiver has this name, give or take letter case and spacing.
 func (w Waiver) Is(name string) bool {
 	return strings.EqualFold(strings.Join(strings.Fields(w.Name), " "), strings.Join(strings.Fields(name), " "))
+}
+
+// Covers says which tests it turned out to cover, such as " (covers a, b)". It is "" if its name says it all.
+func (w Waiver) Covers() string {
+	if len(w.Tests) == 0 || len(w.Tests) == 1 && w.Is(w.Tests[0]) {
+		return ""
+	}
+	return " (covers " + finding.Line(finding.Some(w.Tests, 8), 600) + ")"
 }
 
 // IsOfRule reports whether it waives a whole rule, and no test.

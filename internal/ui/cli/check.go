@@ -56,6 +56,9 @@ func writeReport(out io.Writer, report *proof.Report, refuted bool) {
 	if !report.OK {
 		line("%s\n\n", report.Explain())
 	}
+	if names := report.Waivable(); len(names) > 0 {
+		line("To excuse that in this check, pass --waive for each of: %s\n\n", finding.Some(names, 10))
+	}
 	for _, failure := range report.Failures {
 		if failure.Private != "" {
 			line("Hidden: %s\n\n", failure.Private)
