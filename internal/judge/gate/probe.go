@@ -171,7 +171,7 @@ func (p *probe) survey(ctx context.Context) error {
 	return p.tryWithin(ctx, p.budget()*2/3, faults[:min(len(faults), mostFaults)], p.sets)
 }
 
-// tryOtherTests runs the whole suites on what the gained tests missed, since a fault that an old test catches is no gap.
+// tryOtherTests runs the whole suites on what the gained tests missed: a fault that an old test catches is no gap.
 func (p *probe) tryOtherTests(ctx context.Context) error {
 	e := p.evidence
 	if !needsGain(e) || !slices.ContainsFunc(e.Suites, p.oldTestsReachFaults) {

@@ -17,12 +17,11 @@ func (d Diff) wasRetitled(test Test, head Run) bool {
 	})
 }
 
+var withSlashes = strings.NewReplacer(" > ", "/", "::", "/")
+
 // onlyDifference returns the one level at which two tests' names differ, such as a group's or a subtest's.
 func onlyDifference(a, b string) (inA, inB string, found bool) {
-	levels := func(name string) []string {
-		return strings.Split(strings.NewReplacer(" > ", "/", "::", "/").Replace(name), "/")
-	}
-	ofA, ofB := levels(a), levels(b)
+	ofA, ofB := strings.Split(withSlashes.Replace(a), "/"), strings.Split(withSlashes.Replace(b), "/")
 	if len(ofA) != len(ofB) {
 		return "", "", false
 	}
