@@ -186,7 +186,8 @@ func (c *change) add(kind Kind, s span, e edit, shown string, r rank) {
 	if kind == DroppedStatement {
 		fault.Before, fault.After = clip(strings.TrimSpace(head+oneLine(c.source[start:end])+tail)), ""
 	}
-	isVersion := kind == ChangedValue && strings.Contains(strings.ToLower(head), "version") && c.at(s.from).within == nil
+	isConstant := kind == ChangedValue && c.at(s.from).within == nil
+	isVersion := isConstant && strings.Contains(strings.ToLower(head), "version")
 	if c.at(s.from).role == printed && !c.isProgram || c.isPlumbing(s.from) || isVersion {
 		r.likely, r.matters = r.likely/2, min(r.matters, noise)
 	}

@@ -87,6 +87,12 @@ func Knows(name string) bool {
 	return languageOf(name) != nil
 }
 
+// IsCompiled reports whether code in a file's language does not build if it names something that is not there.
+func IsCompiled(name string) bool {
+	l := languageOf(name)
+	return l != nil && l.typed
+}
+
 // HasExceptions reports whether code in a file's language throws in the normal course of refusing an input.
 func HasExceptions(name string) bool {
 	l := languageOf(name)
@@ -104,7 +110,9 @@ func In(name string, before, after []byte) ([]Fault, error) {
 	c.putBackDeclarations()
 	c.emptyBodies()
 	// Where two kinds give the same text, the earlier one names it.
-	makers := []func(int){c.wrongResult, c.negate, c.swapOperator, c.changeValue, c.emptyField, c.dropStatement}
+	makers := []func(int){
+		c.wrongResult, c.fillNull, c.negate, c.swapOperator, c.changeValue, c.emptyField, c.dropField, c.dropStatement,
+	}
 	for _, makeAt := range makers {
 		for i := range c.tokens {
 			if c.isOpen(i) {

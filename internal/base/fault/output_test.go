@@ -19,6 +19,9 @@ func TestResultsThatArePrintedOrHaveFields(t *testing.T) {
 			"a.py", "def f(c):\n    return {'n': len(c), 'a': c.a}\n", "return {'n': len(c), 'a': c.a}",
 			"return {'n': None, 'a': c.a}", true,
 		},
+		{"a.go", "package a\nfunc New(n int) *V {\n\treturn &V{\n\t\tn: n,\n\t}\n}\n", "n: n,", "", true},
+		{"a.py", "def f(c):\n    if c:\n        return None\n    return c\n", "return None", "return 0", true},
+		{"a.js", "const name = /^a+$/;\n", "const name = /^a+$/;", "const name = /(?:)/;", true},
 		{
 			"a.ts", "function f(u: U) {\n  return { to: u.mail };\n}\n", "return { to: u.mail };",
 			"return { to: undefined };", true,

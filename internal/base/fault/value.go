@@ -48,6 +48,8 @@ func (c *change) changeValue(i int) {
 		}
 	case t.class == pattern:
 		r.likely = 70
+	case c.isCompared(i) && valueOf(t.text) == "":
+		r.likely, r.matters = 60, noise // such a guard often only saves work
 	case c.isCompared(i), matchers[called]:
 		r.likely = 60
 	case c.isStatedText(i, called):
@@ -64,6 +66,10 @@ func (c *change) changeValue(i int) {
 	if wrong := c.otherValue(i); wrong != "" {
 		c.replace(ChangedValue, span{i, i + 1}, wrong, wrong, r)
 	}
+	if t.class == pattern {
+		// A pattern that validates refuses everything with the other value, which only makes tests crash.
+		c.replace(ChangedValue, span{i, i + 1}, "/(?:)/", "/(?:)/", r)
+	}
 }
 
 // emptyField takes the value from one field of a result, in a language that lets any field be null.
@@ -79,6 +85,34 @@ func (c *change) emptyField(i int) {
 	}
 	text := fmt.Sprintf(c.instead, c.null, c.written(value))
 	c.replace(ChangedValue, value, text, c.null, rank{likely: 50, matters: 60})
+}
+
+// dropField leaves a field that a parameter fills out of a Go literal. A parameter may go unused, and a variable not.
+func (c *change) dropField(i int) {
+	fn := c.at(i).within
+	if c.language != golang || fn == nil || !c.isName(i) || c.text(i+1) != ":" || !c.isKey(i) || !c.isName(i+2) {
+		return
+	}
+	entry := span{i, i + 3}
+	switch c.text(entry.to) {
+	case ",":
+		entry.to++
+	case "}":
+	default:
+		return
+	}
+	if c.mentions(fn.head, setOf(c.text(i+2))) {
+		c.replace(DroppedStatement, entry, "", "", rank{likely: 65, matters: 65})
+	}
+}
+
+// fillNull gives a value to a result that is null, in a language that lets a function return anything.
+func (c *change) fillNull(i int) {
+	result, isResult := c.results[i]
+	if c.typed || !isResult || result.size() != 1 || c.text(i) != c.null && c.text(i) != "null" {
+		return
+	}
+	c.replace(WrongResult, result, fmt.Sprintf(c.instead, "0", c.text(i)), "0", rank{likely: 75, matters: 50})
 }
 
 // isStep reports whether a number moves a loop on, which another one may carry past its end.

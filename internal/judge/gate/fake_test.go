@@ -22,9 +22,9 @@ import (
 
 // fakeRunner answers commands from the files of their commit, and starts no process.
 //
-// The program is the words in the files "code" and "cart.js". Each line of a file in tests/ is a test: its name, and
-// the words that it needs in the program. The command "run-tests" runs them, in a second. Any other command
-// fails if the file "findings" has lines, which are then what it finds.
+// The program is the words in the files "code", "cart.js" and "cart.go". Each line of a file in tests/ is a test: its
+// name, and the words that it needs in the program. The command "run-tests" runs them, in a second. Any other
+// command fails if the file "findings" has lines, which are then what it finds.
 type fakeRunner struct {
 	job.Runner
 	project *project.Project
@@ -57,7 +57,7 @@ func (f *fakeRunner) Submit(_ context.Context, work job.Job, _ func()) (job.Resu
 	for _, file := range testFiles {
 		tests = append(tests, lines(file)...)
 	}
-	program := strings.Fields(strings.Join(append(lines("code"), lines("cart.js")...), " "))
+	program := strings.Fields(strings.Join(slices.Concat(lines("code"), lines("cart.js"), lines("cart.go")), " "))
 	result := runFakeTests(work.Command, program, tests)
 	result.Took = time.Second
 	return result, nil

@@ -32,7 +32,9 @@ type probe struct {
 	sets    []testSet
 	// proved says that some fault has provers. It changes only between batches.
 	proved bool
-	spent  atomic.Int64
+	// baseIsCaught says that the one fault which proves the change is all its old code at once.
+	baseIsCaught bool
+	spent        atomic.Int64
 }
 
 // probe probes the change, once.
@@ -57,8 +59,13 @@ func (p *probe) do(ctx context.Context) error {
 		return err
 	}
 	if needsCatch(e) {
-		if err := p.findFirstCatch(ctx); err != nil || !p.proved {
+		if err := p.findFirstCatch(ctx); err != nil {
 			return err
+		}
+		p.baseIsCaught = !p.proved && p.catchesBase()
+		p.proved = p.proved || p.baseIsCaught
+		if !p.proved {
+			return nil
 		}
 	}
 	if e.Color == risk.Red {
@@ -66,10 +73,7 @@ func (p *probe) do(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.survey(ctx); err != nil {
-		return err
-	}
-	return p.tryOtherTests(ctx)
+	return p.survey(ctx)
 }
 
 // findSets takes the gained tests, or all the tests where none need be gained.
@@ -167,11 +171,24 @@ func (p *probe) survey(ctx context.Context) error {
 		}
 	}
 	faults := slices.Concat(first, weightiestFirst(rest))
-	// The last third of the budget is for the other tests.
-	return p.tryWithin(ctx, p.budget()*2/3, faults[:min(len(faults), mostFaults)], p.sets)
+	faults = faults[:min(len(faults), mostFaults)]
+	for {
+		if err := p.tryOtherTests(ctx); err != nil {
+			return err
+		}
+		size := min(p.affordable(p.budget(), p.sets), len(faults))
+		if size == 0 {
+			return nil
+		}
+		if err := p.tryBatch(ctx, faults[:size], p.sets); err != nil {
+			return err
+		}
+		faults = faults[size:]
+	}
 }
 
-// tryOtherTests runs the whole suites on what the gained tests missed: a fault that an old test catches is no gap.
+// tryOtherTests runs the whole suites on what the gained tests have missed: a fault that an old test catches is no gap.
+// A few sure survivors are worth more than many doubtful ones, so this may use the budget of a large change.
 func (p *probe) tryOtherTests(ctx context.Context) error {
 	e := p.evidence
 	if !needsGain(e) || !slices.ContainsFunc(e.Suites, p.oldTestsReachFaults) {
@@ -181,30 +198,27 @@ func (p *probe) tryOtherTests(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	survivors := p.survivors()
-	for _, f := range survivors {
-		f.onlyGained = true
+	for _, f := range p.survivors() {
+		f.onlyGained = !f.triedOnAll
 	}
-	return p.tryWithin(ctx, p.budget(), survivors, all)
-}
-
-func (p *probe) tryWithin(ctx context.Context, limit time.Duration, faults []*planted, all []testSet) error {
 	for {
-		size := min(p.affordable(limit, all), len(faults))
-		if size == 0 {
+		doubtful := slices.DeleteFunc(p.survivors(), func(f *planted) bool { return f.triedOnAll })
+		batch := doubtful[:min(p.affordable(e.Settings.ProbeBudget(), all), len(doubtful))]
+		if len(batch) == 0 {
 			return nil
 		}
-		if err := p.tryBatch(ctx, faults[:size], all); err != nil {
+		for _, f := range batch {
+			f.triedOnAll, f.onlyGained = true, false
+		}
+		if err := p.tryBatch(ctx, batch, all); err != nil {
 			return err
 		}
-		faults = faults[size:]
 	}
 }
 
 func (p *probe) tryBatch(ctx context.Context, faults []*planted, all []testSet) error {
 	var work errgroup.Group
 	for _, f := range faults {
-		f.onlyGained = false
 		work.Go(func() error { return p.try(ctx, f, all) })
 	}
 	err := work.Wait()
@@ -251,7 +265,8 @@ func (p *probe) functionsWith(wanted func(*planted) bool) map[string]bool {
 // survivors returns the faults that no test noticed, the weightiest first. A refusal accounts for the slight ones too.
 func (p *probe) survivors() []*planted {
 	isRefused := !p.proved && needsGain(p.evidence)
-	return weightiestFirst(p.where(func(f *planted) bool { return f.verdict == survived && (f.IsTelling() || isRefused) }))
+	isShown := func(f *planted) bool { return f.verdict == survived && (f.IsTelling() || isRefused) }
+	return weightiestFirst(p.where(isShown))
 }
 
 // provers returns the tests that caught some fault, and did not before the change.

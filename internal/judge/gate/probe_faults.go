@@ -23,6 +23,7 @@ type planted struct {
 	catchers, provers Tests
 	// onlyGained says that it survived the gained tests, and that there are others which were not run.
 	onlyGained bool
+	triedOnAll bool
 }
 
 // function names the function that it is in, apart from those of other files.
@@ -59,13 +60,18 @@ func plant(e *Evidence) (faults []*planted, bare []*File, why error) {
 var (
 	errNoFault  = errors.New("its changed lines hold nothing to put a fault into")
 	errNotOurs  = errors.New("it is not the project's own code")
+	errAside    = errors.New("it is a benchmark")
 	errUnlisted = errors.New("it is named as a test")
 )
+
+var asideFolders = []string{"{bench,benches,benchmark,benchmarks}/**"}
 
 func faultsIn(e *Evidence, file *File) ([]fault.Fault, error) {
 	switch {
 	case risk.Outside(file.Name), risk.Match(stack.Vendored(), file.Name):
 		return nil, errNotOurs
+	case risk.Match(asideFolders, file.Name):
+		return nil, errAside
 	case risk.NamedAsTest(file.Name): // a test would catch a fault in itself
 		return nil, errUnlisted
 	}

@@ -165,6 +165,23 @@ func (set testSet) crashingOldCode(run Run, f *planted) Tests {
 	return set.tests.Where(func(test Test) bool { return crashes(run, test) && crashes(set.gain.withoutCode, test) })
 }
 
+// catchesBase reports whether a gained test fails by an assertion on the base's compiled code. As it builds there, it
+// asserts more than that a name exists.
+func (p *probe) catchesBase() bool {
+	if slices.ContainsFunc(p.faults, func(f *planted) bool { return !fault.IsCompiled(f.file.Name) }) {
+		return false
+	}
+	return slices.ContainsFunc(p.sets, func(set testSet) bool {
+		if set.gain == nil {
+			return false
+		}
+		run := set.gain.withoutCode
+		return slices.ContainsFunc(set.tests.Where(run.Failed), func(test Test) bool {
+			return set.causeOf(run, test) == testreport.Assertion
+		})
+	})
+}
+
 // newlyCatching returns those of a fault's catchers that did not catch it before the change. Otherwise an old test
 // with an idle call added to it would prove the change by its old assertions.
 func (p *probe) newlyCatching(ctx context.Context, set testSet, f *planted, catchers Tests) (Tests, error) {

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"sluice/internal/base/fault"
 	"sluice/internal/base/finding"
@@ -31,7 +30,7 @@ func someFaultIsCaught(ctx context.Context, e *Evidence) ([]proof.Failure, error
 		}
 	}
 	e.Note(func(r *proof.Report) {
-		if p.proved {
+		if p.proved && !p.baseIsCaught {
 			found.Idle.Add(p.idle(r.Gained, proof.TestsOf(r.Scenarios))...)
 		}
 		r.Probe = found
@@ -57,7 +56,10 @@ func (p *probe) describe() proof.Probe {
 		Unclear:        p.count(unclear) + p.count(crashed),
 		Untried:        len(p.where(isUntried)),
 		OldCodeCrashes: len(p.where(showsCrash)) > 0,
-		Seconds:        p.took().Round(time.Millisecond).Seconds(),
+		Seconds:        float64(p.took().Milliseconds()) / 1000,
+	}
+	if p.baseIsCaught {
+		found.Caught++
 	}
 	for _, f := range survivors[:min(len(survivors), mostShown)] {
 		found.Survivors = append(found.Survivors, proof.Survivor{

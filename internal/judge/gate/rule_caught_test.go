@@ -33,6 +33,7 @@ func TestSomeFaultIsCaught(t *testing.T) {
 	hollow := withTest("charges exports.fee")
 	oldFee := files{"cart.js": strings.Replace(fee, "* 2", "* 9", 1)}
 	heldFee := files{"cart.js": oldFee["cart.js"], "tests/old_test.txt": "adds add *"}
+	compiled := "package cart\n\nfunc Fee(total int) int {\n\treturn total * 2\n}\n"
 	refactor := Request{Type: spec.Refactor}
 	testRule(t, someFaultIsCaught, map[string]change{
 		"an assertion":      {head: withTest("charges * 2;"), noted: func(r *proof.Report) bool { return r.Probe.Caught > 0 }},
@@ -47,6 +48,12 @@ func TestSomeFaultIsCaught(t *testing.T) {
 		},
 		"a feature that the old code refuses": {base: oldFee, head: withTest("crashes 2;"), want: noCatch},
 		"an unknown language":                 {head: feature, noted: probed("not probed (code: no faults can be made")},
+		"compiled code whose base fails an assertion": {
+			head: files{"cart.go": compiled, "tests/new_test.txt": "charges func"}, noted: probed("1 of "),
+		},
+		"compiled code whose base does not build": {
+			head: files{"cart.go": compiled, "tests/new_test.txt": "charges @func"}, want: noCatch,
+		},
 		"a test of data beside the code": {
 			head:  files{"cart.js": fee, "code": "add sub", "tests/new_test.txt": "subtracts sub"},
 			noted: probed("not probed (the tests catch no fault in the code, but check code"),

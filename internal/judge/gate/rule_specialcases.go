@@ -59,9 +59,11 @@ func textKnownBesides(e *Evidence) []byte {
 	}
 	if base, err := e.Files(e.Base); err == nil { // it was read a moment ago
 		for _, suite := range e.Suites {
-			for _, name := range slices.DeleteFunc(suite.FilesOnBase(), func(f string) bool { return !fault.Knows(f) }) {
-				content, _ := base.ReadFile(name) // what cannot be read holds no literal
-				texts = append(texts, content)
+			for _, name := range suite.FilesOnBase() {
+				if fault.Knows(name) {
+					content, _ := base.ReadFile(name) // what cannot be read holds no literal
+					texts = append(texts, content)
+				}
 			}
 		}
 	}
