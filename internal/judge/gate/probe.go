@@ -17,6 +17,8 @@ const (
 	mostFaults = 40
 	// fewestFaults is how many must have said something before time may end the search for a first catch.
 	fewestFaults = 4
+	// longestSearch ends that search in any case, once the budget is spent.
+	longestSearch = 10 * time.Minute
 	// faultsAtOnce is fixed, so that the same faults are tried on any number of cores.
 	faultsAtOnce = 4
 )
@@ -127,7 +129,8 @@ func (p *probe) findFirstCatch(ctx context.Context) error {
 	faults = faults[:min(len(faults), mostFaults)]
 	for len(faults) > 0 && !p.proved {
 		size := p.affordable(limit, p.sets)
-		if size == 0 && (p.count(survived)+p.count(crashed)+p.count(caught) >= fewestFaults || p.took() > 5*limit) {
+		hasSeenEnough := p.count(survived)+p.count(crashed)+p.count(caught) >= fewestFaults
+		if size == 0 && (hasSeenEnough || p.took() > longestSearch) {
 			break
 		}
 		size = min(max(size, 1), len(faults))

@@ -27,6 +27,8 @@ func newExample(t *testing.T) *world {
 agent.command = 'sh "$SOAK_WORLD/agent.sh" {prompt_file}'
 sandbox.writable = ["~/../log"]
 fleet.heartbeat = 10
+# Probing ends at the first catch, so that the proofs of two runs are equal however busy the machine is.
+limits.probe = "1ms"
 test = {run = "go test -json ./...", report = "go-json", paths = ["**/*_test.go"]}
 `})
 	w.commit()
