@@ -48,6 +48,11 @@ func sortLists(r *proof.Report) {
 	r.Flaky = sortedSet(r.Flaky)
 }
 
+// only returns a copy of a list with just the wanted items.
+func only[T any](items []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !wanted(item) })
+}
+
 func sortedSet(names []string) []string {
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -32,6 +32,8 @@ type probe struct {
 	bare    []*File
 	whyBare error
 	sets    []testSet
+	// others holds the whole suites, if they have tests besides the gained ones that may catch a survivor.
+	others []testSet
 	// proved says that some fault has provers. It changes only between batches.
 	proved bool
 	// baseIsCaught says that the one fault which proves the change is all its old code at once.
@@ -129,7 +131,7 @@ func (p *probe) findFirstCatch(ctx context.Context) error {
 	faults = faults[:min(len(faults), mostFaults)]
 	for len(faults) > 0 && !p.proved {
 		size := p.affordable(limit, p.sets)
-		hasSeenEnough := p.count(survived)+p.count(crashed)+p.count(caught) >= fewestFaults
+		hasSeenEnough := p.concluded() >= fewestFaults
 		if size == 0 && (hasSeenEnough || p.took() > longestSearch) {
 			break
 		}
@@ -175,6 +177,12 @@ func (p *probe) survey(ctx context.Context) error {
 	}
 	faults := slices.Concat(first, weightiestFirst(rest))
 	faults = faults[:min(len(faults), mostFaults)]
+	if e := p.evidence; needsGain(e) && slices.ContainsFunc(e.Suites, p.oldTestsReachFaults) {
+		var err error
+		if p.others, err = wholeSets(ctx, e); err != nil {
+			return err
+		}
+	}
 	for {
 		if err := p.tryOtherTests(ctx); err != nil {
 			return err
@@ -193,31 +201,23 @@ func (p *probe) survey(ctx context.Context) error {
 // tryOtherTests runs the whole suites on what the gained tests have missed: a fault that an old test catches is no gap.
 // A few sure survivors are worth more than many doubtful ones, so this may use the budget of a large change.
 func (p *probe) tryOtherTests(ctx context.Context) error {
-	e := p.evidence
-	if !needsGain(e) || !slices.ContainsFunc(e.Suites, p.oldTestsReachFaults) {
-		return nil
-	}
-	all, err := wholeSets(ctx, e)
-	if err != nil {
-		return err
-	}
-	for _, f := range p.survivors() {
-		f.onlyGained = !f.triedOnAll
-	}
 	for {
-		doubtful := slices.DeleteFunc(p.survivors(), func(f *planted) bool { return f.triedOnAll })
-		batch := doubtful[:min(p.affordable(e.Settings.ProbeBudget(), all), len(doubtful))]
+		doubtful := only(p.survivors(), p.isDoubtful)
+		batch := doubtful[:min(p.affordable(p.evidence.Settings.ProbeBudget(), p.others), len(doubtful))]
 		if len(batch) == 0 {
 			return nil
 		}
 		for _, f := range batch {
-			f.triedOnAll, f.onlyGained = true, false
+			f.triedOnAll = true
 		}
-		if err := p.tryBatch(ctx, batch, all); err != nil {
+		if err := p.tryBatch(ctx, batch, p.others); err != nil {
 			return err
 		}
 	}
 }
+
+// isDoubtful reports whether a test that has not been run on a survivor may catch it.
+func (p *probe) isDoubtful(f *planted) bool { return len(p.others) > 0 && !f.triedOnAll }
 
 func (p *probe) tryBatch(ctx context.Context, faults []*planted, all []testSet) error {
 	var work errgroup.Group
@@ -249,13 +249,14 @@ func (p *probe) spend(took time.Duration) { p.spent.Add(int64(took)) }
 
 func (p *probe) took() time.Duration { return time.Duration(p.spent.Load()) }
 
-func (p *probe) where(wanted func(*planted) bool) []*planted {
-	return slices.DeleteFunc(slices.Clone(p.faults), func(f *planted) bool { return !wanted(f) })
-}
+func (p *probe) where(wanted func(*planted) bool) []*planted { return only(p.faults, wanted) }
 
 func (p *probe) count(v verdict) int {
 	return len(p.where(func(f *planted) bool { return f.verdict == v }))
 }
+
+// concluded counts the faults that built and ran to their end.
+func (p *probe) concluded() int { return p.count(survived) + p.count(crashed) + p.count(caught) }
 
 func (p *probe) functionsWith(wanted func(*planted) bool) map[string]bool {
 	functions := map[string]bool{}

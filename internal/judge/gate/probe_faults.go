@@ -21,8 +21,7 @@ type planted struct {
 	verdict verdict
 	// catchers are the tests that caught it, and provers those of them that did not before the change.
 	catchers, provers Tests
-	// onlyGained says that it survived the gained tests, and that there are others which were not run.
-	onlyGained bool
+	// triedOnAll says that the whole suites were run on it, after it had survived the gained tests.
 	triedOnAll bool
 }
 

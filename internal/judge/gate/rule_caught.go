@@ -45,9 +45,8 @@ func (p *probe) describe() proof.Probe {
 	const mostShown = 10
 	// Those that are known to survive every test come first.
 	survivors := p.survivors()
-	isUnsure := func(f *planted) bool { return f.onlyGained }
-	isSure := func(f *planted) bool { return !f.onlyGained }
-	survivors = append(slices.DeleteFunc(slices.Clone(survivors), isUnsure), slices.DeleteFunc(survivors, isSure)...)
+	isSure := func(f *planted) bool { return !p.isDoubtful(f) }
+	survivors = append(only(survivors, isSure), only(survivors, p.isDoubtful)...)
 	isUntried := func(f *planted) bool { return f.verdict == untried && f.IsTelling() }
 	showsCrash := func(f *planted) bool { return f.verdict == crashed && len(f.provers) > 0 }
 	found := proof.Probe{
@@ -63,7 +62,7 @@ func (p *probe) describe() proof.Probe {
 	}
 	for _, f := range survivors[:min(len(survivors), mostShown)] {
 		found.Survivors = append(found.Survivors, proof.Survivor{
-			File: f.file.Name, Line: f.Line, Kind: string(f.Kind), OnlyGained: f.onlyGained,
+			File: f.file.Name, Line: f.Line, Kind: string(f.Kind), OnlyGained: p.isDoubtful(f),
 			Before: p.evidence.Project.Repo.Secrets.RedactOutput(f.Before),
 			After:  p.evidence.Project.Repo.Secrets.RedactOutput(f.After),
 		})
@@ -114,7 +113,7 @@ func (p *probe) whyNothingIsShown(ctx context.Context) (string, error) {
 		return "there is no test to run on a fault", nil
 	case p.count(untried) == len(p.faults):
 		return "one run of the tests takes longer than the budget", nil
-	case p.count(survived)+p.count(crashed)+p.count(caught) == 0:
+	case p.concluded() == 0:
 		return "no fault was seen to build and run to its end", nil
 	}
 	return p.whyTestsLookElsewhere(ctx)
@@ -145,7 +144,7 @@ func (p *probe) whyTestsLookElsewhere(ctx context.Context) (string, error) {
 }
 
 func (p *probe) explainNoCatch(found proof.Probe) proof.Failure {
-	tried := finding.Count(p.count(survived)+p.count(crashed)+p.count(caught), "fault")
+	tried := finding.Count(p.concluded(), "fault")
 	failure := proof.Failure{
 		Rule:    proof.Caught,
 		Message: fmt.Sprintf("Sluice put %s into the changed lines, and no gained test failed by an assertion", tried),

@@ -21,7 +21,7 @@ var owedTestsPass = inOrder(requirementTestsPass, eachSuite(ownTestFilesPass), s
 func requirementTestsPass(ctx context.Context, e *Evidence) ([]proof.Failure, error) {
 	isOwed := namedAfter(e.Requirements)
 	scenarios := scenariosOf(e.Requirements)
-	manual := slices.DeleteFunc(slices.Clone(scenarios), func(s *owedScenario) bool { return !s.source.IsManual() })
+	manual := only(scenarios, func(s *owedScenario) bool { return s.source.IsManual() })
 	isManual := standsFor(manual, scenarios)
 	var failures []proof.Failure
 	for _, suite := range e.Suites {

@@ -93,7 +93,7 @@ func (s *scenarioSearch) run(ctx context.Context) error {
 }
 
 func (s *scenarioSearch) open() []*owedScenario {
-	return slices.DeleteFunc(slices.Clone(s.owed), func(scenario *owedScenario) bool { return !scenario.isOpen() })
+	return only(s.owed, (*owedScenario).isOpen)
 }
 
 func (s *scenarioSearch) takeNamed(byKey map[string][]witness) {

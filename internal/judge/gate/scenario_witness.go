@@ -154,10 +154,6 @@ func labelsOf(tests []witness) []string {
 	return sortedSet(labels)
 }
 
-func only(tests []witness, wanted func(witness) bool) []witness {
-	return slices.DeleteFunc(slices.Clone(tests), func(test witness) bool { return !wanted(test) })
-}
-
 // inFiles tells the tests that lie in some files or folders of a commit.
 func inFiles(files document.Source, names []string) func(Test) bool {
 	contents := map[string][]byte{}

@@ -66,11 +66,11 @@ func (t Tree) within(usual, withBuild time.Duration) Tree {
 
 // treeWithFault is the head with a fault in it.
 func (e *Evidence) treeWithFault(f *planted) (Tree, error) {
-	commit, err := e.headWith(f.file, f.Apply(f.file.After()))
+	blob, err := e.Project.Repo.WriteBlob(f.Apply(f.file.After()))
 	if err != nil {
 		return Tree{}, fmt.Errorf("put a fault into %s: %w", f.file.Name, err)
 	}
-	return Tree{commit: commit, name: onFault, trustsOldFailures: true, noAdvice: true}, nil
+	return e.faultyHead(map[string]git.Entry{f.file.Path: {Mode: f.file.New.Mode, ID: blob}})
 }
 
 // treeWithFaultAndOldTests is the head with a fault in it, and the base's tests.
@@ -99,20 +99,15 @@ func (e *Evidence) treeWithout(files []*File) (Tree, error) {
 	for _, file := range files {
 		edits[file.Path] = file.Old
 	}
-	commit, err := e.Project.Repo.ScratchEdit(e.Head, edits, e.Head)
-	if err != nil {
-		return Tree{}, fmt.Errorf("put files back as the base has them: %w", err)
-	}
-	return Tree{commit: commit, name: onFault, trustsOldFailures: true, noAdvice: true}, nil
+	return e.faultyHead(edits)
 }
 
-func (e *Evidence) headWith(file *File, content []byte) (git.ID, error) {
-	blob, err := e.Project.Repo.WriteBlob(content)
+func (e *Evidence) faultyHead(edits map[string]git.Entry) (Tree, error) {
+	commit, err := e.Project.Repo.ScratchEdit(e.Head, edits, e.Head)
 	if err != nil {
-		return "", err
+		return Tree{}, fmt.Errorf("put a fault into the head: %w", err)
 	}
-	edits := map[string]git.Entry{file.Path: {Mode: file.New.Mode, ID: blob}}
-	return e.Project.Repo.ScratchEdit(e.Head, edits, e.Head)
+	return Tree{commit: commit, name: onFault, trustsOldFailures: true, noAdvice: true}, nil
 }
 
 // mixed is what a mix takes of one changed file: a whole test file, or the two parts of a source file.

@@ -61,14 +61,17 @@ func (s Scenario) String() string {
 	return line + " (" + how + ")"
 }
 
+// IsDoubtful reports whether anything less stands for the scenario than reported tests that are named after it.
+func (s Scenario) IsDoubtful() bool { return s.Match != ByName || s.Unreported }
+
 // ScenarioLines words the first scenarios, and counts the rest. Those that need a closer look come first.
 func ScenarioLines(scenarios []Scenario, most int) []string {
 	var doubtful, plain []string
 	for _, s := range scenarios {
-		if s.Match == ByName && !s.Unreported {
-			plain = append(plain, s.String())
-		} else {
+		if s.IsDoubtful() {
 			doubtful = append(doubtful, s.String())
+		} else {
+			plain = append(plain, s.String())
 		}
 	}
 	lines := slices.Concat(doubtful, plain)

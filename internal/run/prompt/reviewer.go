@@ -81,7 +81,7 @@ func Reviewer(s Subject, angle change.Angle, diffs Diffs) (Prompt, error) {
 	for _, scenario := range gate.Scenarios {
 		if scenario.Match == proof.ByBuilder {
 			data.Mapped = append(data.Mapped, scenario.String())
-		} else if scenario.Match != proof.ByName || scenario.Unreported {
+		} else if scenario.IsDoubtful() {
 			data.Doubtful = append(data.Doubtful, scenario.String())
 		}
 	}
